@@ -1,0 +1,68 @@
+"""One whole generated image."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from data_gen.canvas import Canvas
+from data_gen.clutter import draw_caption, draw_page
+from data_gen.degrade import degrade
+from data_gen.labels import Labels
+from data_gen.layout import NoRoomError, draw_plot
+from data_gen.others import draw_other
+from data_gen.plot import random_plot
+from data_gen.spec import Spec, random_spec
+from vizextract.geometry import Array, Box
+
+MOST_LAYOUTS = 50
+
+
+@dataclass(frozen=True)
+class Figure:
+    image: Array  # (height, width, 3) RGB bytes
+    labels: Labels
+    spec: Spec
+
+
+def _draw(rng: Random, spec: Spec, fixed: dict[str, Any], fonts: Path | None) -> Canvas:
+    size = spec.area**0.5
+    canvas = Canvas(round(size * spec.aspect**0.5), round(size / spec.aspect**0.5), spec.paper, spec.antialias)
+    box = Box(*(np.array(canvas.box) + [spec.margin * size * rng.uniform(0.3, 1.4) * sign for sign in (1, 1, -1, -1)]))
+    if rng.random() < 0.08:
+        canvas.rectangle(canvas.box.grown(-rng.uniform(0.5, 3)), None, rng.choice(["k", "#cccccc"]), 1)
+    plot = random_plot(rng, spec, size, fonts)
+    if spec.page:
+        box = draw_page(canvas, rng, box, plot.legend_pen)
+    if spec.caption:
+        box = draw_caption(canvas, rng, box, plot.legend_pen)
+    if spec.content == "other":
+        draw_other(canvas, rng, box, plot.legend_pen)
+    elif spec.content == "chart":
+        draw_plot(canvas, rng, plot, box)
+    else:
+        rows, columns = rng.choice([(1, 2), (1, 2), (2, 2)] if spec.aspect > 1.2 else [(2, 1), (2, 1), (2, 2)])
+        step = np.array([box.width / columns, box.height / rows])
+        shared = {key: getattr(spec, key) for key in ("style", "dark", "paper", "font", "palette")}
+        for row, column in np.ndindex(rows, columns):
+            panel = random_spec(rng, shared | fixed)
+            panel = replace(panel, marker_size=max(4, panel.marker_size * 0.7), text_share=min(panel.text_share, 0.036))
+            corner = box.quad[0] + step * (column, row)
+            plot = random_plot(rng, panel, float(np.sqrt(step.prod())), fonts)
+            draw_plot(canvas, rng, plot, Box(*corner, *(corner + step)).grown(-4))
+    return canvas
+
+
+def generate(seed: int, fonts: Path | None = None, **fixed: Any) -> Figure:
+    """The figure of this seed. Keywords fix attributes of `Spec`; `fonts` is a folder of further fonts."""
+    rng = Random(seed)
+    for _ in range(MOST_LAYOUTS):
+        spec = random_spec(rng, fixed)
+        try:
+            canvas = _draw(rng, spec, fixed, fonts)
+        except NoRoomError:
+            continue
+        return Figure(*degrade(rng, spec, canvas.pixels(), canvas.labels), spec)
+    raise ValueError("these attributes leave no room for a plot area")

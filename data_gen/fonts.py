@@ -1,0 +1,64 @@
+"""Fonts as glyph outlines, so that text can be measured exactly and drawn at any angle."""
+
+import re
+from functools import cache, lru_cache
+from pathlib import Path
+from random import Random
+
+import matplotlib
+import numpy as np
+from matplotlib.ft2font import FT2Font, LoadFlags
+
+from vizextract.geometry import Array
+
+BUNDLED = Path(matplotlib.get_data_path()) / "fonts" / "ttf"
+BUNDLED_NAMES = (
+    "DejaVuSans", "DejaVuSans-Bold", "DejaVuSerif", "DejaVuSansMono", "STIXGeneral", "STIXGeneralBol",
+)  # fmt: skip
+SUPERSCRIPTS = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺", "0123456789−+", strict=True))
+SUBSCRIPTS = dict(zip("₀₁₂₃₄₅₆₇₈₉ₓ", "0123456789x", strict=True))
+_OUTLINE_SIZE = 100
+
+
+@cache
+def font_files(folder: Path | None) -> tuple[Path, ...]:
+    """matplotlib's own fonts, and those in `folder`."""
+    extra = sorted(folder.rglob("*.[ot]tf")) if folder else []
+    return (*(BUNDLED / f"{name}.ttf" for name in BUNDLED_NAMES), *extra)
+
+
+def pick_font(rng: Random, folder: Path | None, family: str, bold: bool) -> Path:
+    """A font whose file name matches the pattern `family`; any font where none does."""
+    fonts = [path for path in font_files(folder) if ("Bol" in path.name) == bold]
+    return rng.choice([path for path in fonts if re.search(family, path.name)] or fonts)
+
+
+@cache
+def _face(font: Path) -> FT2Font:
+    face = FT2Font(str(font))
+    face.set_size(_OUTLINE_SIZE, 72)
+    return face
+
+
+@cache
+def _glyph(font: Path, letter: str) -> tuple[Array, Array, float]:
+    face = _face(font)
+    if not face.get_char_index(ord(letter)):
+        face = _face(BUNDLED / "DejaVuSans.ttf")
+    glyph = face.load_char(ord(letter), flags=LoadFlags.NO_HINTING)
+    vertices, codes = face.get_path()
+    return vertices.reshape(-1, 2) / _OUTLINE_SIZE, codes, glyph.linearHoriAdvance / 65536 / _OUTLINE_SIZE
+
+
+@lru_cache(4096)
+def outline(font: Path, text: str) -> tuple[Array, Array, float]:
+    """Vertices, path codes and width of `text`, in ems from the start of its baseline, y up."""
+    parts, all_codes, x = [np.empty((0, 2))], [np.empty(0, np.uint8)], 0.0
+    for letter in text:
+        rise = 0.38 if letter in SUPERSCRIPTS else -0.17 if letter in SUBSCRIPTS else 0.0
+        zoom = 0.7 if rise else 1.0
+        vertices, codes, advance = _glyph(font, SUPERSCRIPTS.get(letter, SUBSCRIPTS.get(letter, letter)))
+        parts.append(vertices * zoom + (x, rise))
+        all_codes.append(codes)
+        x += advance * zoom
+    return np.vstack(parts), np.concatenate(all_codes), x

@@ -1,0 +1,124 @@
+"""Draws what surrounds the marks: background, grid, frame, ticks and their labels."""
+
+import math
+from dataclasses import dataclass, field
+from random import Random
+
+import numpy as np
+
+from data_gen.canvas import Canvas, Pen
+from data_gen.plot import Plot
+from data_gen.scales import Scale
+from vizextract.facets.maps import Role
+from vizextract.geometry import Array, Box
+
+_OUTWARD = {"bottom": (0, 1), "top": (0, -1), "left": (-1, 0), "right": (1, 0)}
+
+
+@dataclass
+class Edge:
+    """An axis on one side of the plot area. `gap` is the distance from that side to the labels."""
+
+    side: str
+    scale: Scale
+    pen: Pen
+    gap: float
+    downwards: bool = False
+    labelled: bool = True
+    angle: float = 0
+    labels: list[tuple[float, str]] = field(default_factory=list)
+
+    @property
+    def flat(self) -> bool:
+        return self.side in ("bottom", "top")
+
+    def fit(self, rng: Random, length: float, depth: float) -> None:
+        """Wrap and turn the labels to fit along `length`, at most about `depth` deep."""
+        ticks, pen = self.scale.ticks if self.labelled else [], self.pen
+        if len(ticks) < 2:
+            self.labels = ticks
+            return
+        pitch = min(np.diff([position for position, _ in ticks])) * length
+        if self.flat and not self.angle and rng.random() < 0.6:
+            ticks = [(at, pen.wrap(text, pitch * 0.9) if text[0].isalpha() else text) for at, text in ticks]
+        widest = max(pen.measure(text)[0] for _, text in ticks)
+        if self.flat and not self.angle and widest > pitch and rng.random() < 0.3 + 0.6 * bool(self.scale.names):
+            self.angle = rng.choice([45, 45, 45, 90, 90, 30, 60, -45, -90])
+        if self.angle or not self.flat:
+            lines = 2 if pitch > 2.4 * pen.size and not self.angle else 1
+            ticks = [(at, pen.wrap(text, depth, lines) if text[0].isalpha() else text) for at, text in ticks]
+        self.labels = ticks
+
+    def thin(self, length: float) -> None:
+        """Drop labels until they do not collide along `length`."""
+        if len(self.labels) > 1:
+            need = max(self.pen.measure(text)[0 if self.flat and not self.angle else 1] for _, text in self.labels)
+            need = need / abs(math.sin(math.radians(self.angle))) if self.angle else need + self.pen.size * self.flat / 5
+            self.labels = self.labels[:: math.ceil(need / min(np.diff([at for at, _ in self.labels])) / length)]
+
+    @property
+    def depth(self) -> float:
+        return self.gap + max((self.pen.measure(text, self.angle)[self.flat] for _, text in self.labels), default=0)
+
+    def points(self, area: Box, positions: list[float]) -> Array:
+        along = np.array([position for position in positions if -1e-6 <= position <= 1 + 1e-6])
+        across = np.full(len(along), getattr(area, self.side))
+        if self.flat:
+            return np.column_stack([area.left + along * area.width, across])
+        return np.column_stack([across, area.top + (along if self.downwards else 1 - along) * area.height])
+
+    def draw_labels(self, canvas: Canvas, rng: Random, area: Box) -> None:
+        outward, centred = np.array(_OUTWARD[self.side]), rng.random() < 0.25
+        anchor = tuple(0.5 - outward / 2)
+        drift = np.array([0, 0 if self.flat else rng.choice([0, 0, 0, -0.2, 0.1, -0.35])]) * self.pen.size
+        points = self.points(area, [position for position, _ in self.labels])
+        for point, (_, text) in zip(points, self.labels, strict=True):
+            at = point + outward * self.gap + drift
+            if self.angle and centred and abs(self.angle) < 90:
+                anchor, at = (0.5, 0.5), at + outward * self.pen.measure(text, self.angle)[1] / 2
+            elif self.angle:
+                anchor = (float(self.angle > 0), 0.5 if abs(self.angle) == 90 else 0.2)
+            canvas.text(text, at, self.pen, Role.X_TICK if self.flat else Role.Y_TICK, anchor, self.angle)
+            (canvas.labels.x_ticks if self.flat else canvas.labels.y_ticks).append(point)
+
+
+def draw_background(canvas: Canvas, rng: Random, plot: Plot, area: Box, edges: list[Edge]) -> None:
+    spec = plot.spec
+    canvas.rectangle(area, spec.plot_color)
+    if spec.stripes and not spec.dark:
+        cuts = np.linspace(area.left, area.right, min(spec.points, 30) + 1)
+        for left, right in zip(cuts[1::2], cuts[2::2], strict=False):
+            canvas.rectangle(Box(left, area.top, right, area.bottom), "#f8f8f8")
+    greys = ["#e6e6e6", "#dddddd", "#dddddd", "#cccccc", "#b0b0b0", "#888888", "#444444"]
+    color = "#555555" if spec.dark else rng.choice(greys) if spec.plot_color == spec.paper else "#ffffff"
+    width, dashes = rng.uniform(0.6, 1.4), rng.choice([(), (), (), (1, 2), (4, 3)])
+    for edge in edges[:2]:
+        if ("y" if edge.flat == spec.horizontal else "x") in spec.grid and edge.labelled:
+            reach = np.array([0, -area.height] if edge.flat else [area.width, 0])
+            minor = edge.scale.minor if spec.minor_grid else []
+            for positions, weight in ((minor, 0.55), ([position for position, _ in edge.scale.ticks], 1)):
+                starts = edge.points(area, positions)
+                canvas.lines(np.stack([starts, starts + reach], axis=1), color, width * weight, dashes)
+
+
+def draw_frame(canvas: Canvas, rng: Random, plot: Plot, area: Box, edges: list[Edge], tick: float) -> None:
+    spec = plot.spec
+    color = rng.choice([plot.tick_pen.color] * 3 + ["#888888", "#bbbbbb"])
+    a, b, c, d = area.quad
+    paths = {"box": [a, b, c, d, a], "axes": [a, d, c], "bottom": [a, d] if spec.horizontal else [d, c], "none": []}
+    canvas.lines([paths[spec.frame]], color, spec.frame_width)
+    inner, outer = {"in": (1, 0), "out": (0, 1), "cross": (0.7, 0.7), "none": (0, 0)}[spec.tick_side]
+    between = rng.random() < 0.3
+    for edge in edges:
+        outward = np.array(_OUTWARD[edge.side])
+        major = [position for position, _ in edge.scale.ticks if edge.labelled]
+        if edge.scale.names and between:
+            major = list(edge.scale.position(np.arange(len(edge.scale.names) + 1) - 0.5))
+        minor = edge.scale.minor if (spec.minor_ticks or edge.scale.kind == "log") and edge.labelled else []
+        for positions, length in ((major, tick), (minor, tick * 0.55)):
+            points, step = edge.points(area, positions), outward * length
+            strokes = np.stack([points - step * inner, points + step * outer], axis=1)
+            canvas.lines(strokes, color, spec.frame_width)
+            if spec.mirror_ticks and spec.frame == "box" and sum(other.flat == edge.flat for other in edges) == 1:
+                mirrored = strokes + (area.centre - strokes) * 2 * abs(outward)
+                canvas.lines(mirrored, color, spec.frame_width)

@@ -1,0 +1,129 @@
+"""Draws the names of series: a legend, or labels beside the marks."""
+
+import math
+from dataclasses import replace
+from random import Random
+
+import numpy as np
+
+from data_gen import words
+from data_gen.canvas import Canvas
+from data_gen.labels import Ink
+from data_gen.looks import Look, draw_bars, draw_line, draw_markers
+from data_gen.marks import bar_quads
+from data_gen.plot import Plot
+from vizextract.facets.maps import Role
+from vizextract.geometry import Array, Box
+
+
+class Legend:
+    """A legend laid out to fit `room` pixels across; its `size` is known before it is drawn."""
+
+    def __init__(self, rng: Random, plot: Plot, room: float) -> None:
+        self.plot, spec, pen = plot, plot.spec, plot.legend_pen
+        self.lined = spec.kind.startswith("line") or (plot.traces[0].fit is not None and rng.random() < 0.4)
+        wide = rng.uniform(1.4, 3.2) if self.lined else rng.choice([0.7, 0.9, 1.0, 1.3, 2.0])
+        self.swatch = max(wide * pen.size, 0 if spec.kind == "bar" else spec.marker_size * (1.2 + self.lined))
+        self.patch = min(self.swatch, pen.size * rng.uniform(0.6, 1.25))
+        self.gap, self.pad = pen.size * rng.uniform(0.2, 0.9), pen.size * rng.uniform(0.25, 0.7)
+        self.pitch = max(pen.size * rng.uniform(1.1, 1.8), 0 if spec.kind == "bar" else spec.marker_size * 1.15)
+        self.round, self.tinted, self.opacity = rng.random() < 0.2, rng.random() < 0.1, rng.choice([1, 1, 0.8])
+        self.title = words.phrase(rng, 1, 2) if spec.legend_title else ""
+        widths = [self.swatch + self.gap + pen.measure(trace.name)[0] for trace in plot.traces]
+        space, flat = pen.size * rng.uniform(0.6, 2), plot.legend in ("top", "bottom")
+        columns = len(widths) if flat else 2 if plot.legend == "inside" and len(widths) > 3 and rng.random() < 0.3 else 1
+        while columns > 1 and sum(max(widths[c::columns]) + space for c in range(columns)) > room:
+            columns -= 1
+        self.widths = [max(widths[column::columns]) for column in range(columns)]
+        inline = bool(self.title) and flat and rng.random() < 0.6
+        self.indent = pen.measure(self.title)[0] + space if inline else 0
+        self.drop = self.pitch if self.title and not inline else 0
+        self.lefts = self.indent + np.cumsum([0, *(width + space for width in self.widths)])
+        width = max(self.lefts[-1] - space, pen.measure(self.title)[0])
+        self.size = np.array([width, self.drop + math.ceil(len(widths) / columns) * self.pitch]) + 2 * self.pad
+
+    def _draw_swatch(self, canvas: Canvas, left: float, middle: float, look: Look) -> None:
+        spec, centre = self.plot.spec, np.array([[left + self.swatch / 2, middle]])
+        half = np.array([self.swatch, max(look.width, self.plot.legend_pen.size * 0.6)]) / 2
+        if spec.style == "ggplot2":
+            canvas.rectangle(Box(left, middle - self.pitch / 2, left + self.swatch, middle + self.pitch / 2), spec.plot_color)
+        if spec.kind == "bar":
+            half[1] = self.patch / 2
+            if self.round:
+                half[0] = half[1]
+                draw_markers(canvas, centre, replace(look, shape="o", size=self.patch))
+                canvas.labels.inks.pop()
+            quad = Box(*(centre[0] - half), *(centre[0] + half)).quad
+            draw_bars(canvas, ((quad - centre) * (0.65 if self.round else 1) + centre)[None], look, swatch=True)
+        else:
+            if self.lined:
+                thin = look.width if spec.kind == "line" else min(look.width, look.size / 3.2)
+                draw_line(canvas, centre + [[-half[0], 0], [half[0], 0]], replace(look, width=thin))
+            if spec.kind != "line":
+                draw_markers(canvas, centre, look)
+                half = np.maximum(half * (self.lined, 1), look.size / 2)
+        canvas.labels.swatches.append(Box(*(centre[0] - half), *(centre[0] + half)).quad)
+
+    def draw(self, canvas: Canvas, corner: Array) -> None:
+        spec, pen = self.plot.spec, self.plot.legend_pen
+        box = Box(*corner, *(corner + self.size))
+        if spec.legend_frame:
+            edge = pen.color if self.opacity == 1 else "#cccccc"
+            canvas.rectangle(box, (spec.paper, self.opacity), edge, 1)
+            canvas.labels.inks.append(Ink("cover", box.quad[None]))
+        left, top = corner + self.pad
+        title_pen = replace(pen, font=self.plot.label_pen.font)
+        canvas.text(self.title, (left, top + self.pitch / 2), title_pen, Role.LEGEND_TITLE, (0, 0.5))
+        for index, trace in enumerate(self.plot.traces):
+            row, column = divmod(index, len(self.widths))
+            start, middle = left + self.lefts[column], top + self.drop + (row + 0.5) * self.pitch
+            text_pen = replace(pen, color=trace.look.color) if self.tinted else pen
+            if spec.swatch_after:
+                start += self.widths[column] - self.swatch
+                canvas.text(trace.name, (start - self.gap, middle), text_pen, Role.LEGEND, (1, 0.5))
+            else:
+                canvas.text(trace.name, (start + self.swatch + self.gap, middle), text_pen, Role.LEGEND, (0, 0.5))
+            self._draw_swatch(canvas, start, middle, trace.look)
+
+
+def emptiest_corner(canvas: Canvas, rng: Random, area: Box, size: Array, tries: int) -> Array:
+    """The top left corner of a box of `size` in `area`: of `tries` places, the one that hides least."""
+    busy = np.vstack(
+        [np.empty((0, 2)), *canvas.labels.swatches]
+        + [np.linspace(text.quad[0], text.quad[2], 12) for text in canvas.labels.texts]
+        + [_spread(ink) for ink in canvas.labels.inks]
+    )
+    inset = rng.uniform(4, 18)
+    room = np.maximum(np.array([area.width, area.height]) - size - 2 * inset, 0)
+    shares = [[rng.choice([0, 1, rng.random()]) for _ in "xy"] for _ in range(tries)]
+    corners = np.array([area.left, area.top]) + inset + room * shares
+    hidden = [((busy > corner - 5) & (busy < corner + size + 5)).all(axis=1).sum() for corner in corners]
+    return np.asarray(corners[int(np.argmin(hidden))])
+
+
+def _spread(ink: Ink) -> Array:
+    """Points all over a piece of ink."""
+    if ink.kind == "marker":
+        return ink.points
+    pairs = (ink.points[:-1], ink.points[1:]) if ink.kind == "line" else (ink.points[:, 0], ink.points[:, ink.points.shape[1] // 2])
+    return np.linspace(*pairs, 8).reshape(-1, 2)
+
+
+def draw_direct_labels(canvas: Canvas, rng: Random, plot: Plot, area: Box, at_end: bool) -> None:
+    tinted, leader = rng.random() < 0.7, rng.random() < 0.3
+    for trace in plot.traces:
+        pen = replace(plot.legend_pen, color=trace.look.color) if tinted else plot.legend_pen
+        points = plot.pixels(area, trace.points)
+        if trace.base is not None:
+            first = bar_quads(plot, area, trace)[0]
+            canvas.text(trace.name, (first[:, 0].mean(), first[:, 1].min() - 4), pen, Role.DIRECT, (0.5, 1))
+        elif at_end:
+            canvas.text(trace.name, points[-1] + (pen.size * 0.7, 0), pen, Role.DIRECT, (0, 0.5))
+        else:
+            point, size = points[rng.randrange(len(points) // 3, len(points))], np.array(pen.measure(trace.name))
+            reach = size + pen.size * (3 if leader else 1)
+            near = Box(*(point - reach), *(point + reach)).clipped(area)
+            corner = emptiest_corner(canvas, rng, near, size, 8)
+            canvas.text(trace.name, corner, pen, Role.DIRECT, (0, 0))
+            if leader:
+                canvas.lines([[np.clip(point, corner - 2, corner + size + 2), point]], pen.color, 0.9)

@@ -1,0 +1,115 @@
+"""How each series looks, and the drawing of one look's lines, markers and bars."""
+
+import colorsys
+from dataclasses import dataclass
+from functools import cache
+from random import Random
+
+import numpy as np
+from matplotlib.colors import to_hex, to_rgba
+from matplotlib.markers import MarkerStyle
+from matplotlib.path import Path
+
+from data_gen.canvas import Canvas, Color
+from data_gen.labels import Ink
+from data_gen.spec import Spec
+from data_gen.styles import PALETTES
+from vizextract.geometry import Array
+from vizextract.series.maps import SHAPES
+
+_DASHES = ((), (4, 2), (1, 1.7), (6, 2, 1, 2))  # in the order of vizextract.series.maps.DASHES
+_CODES = "os^v<>D+x*ph"  # matplotlib's codes, in the order of SHAPES; its last shape stands for the rest
+_HATCHES = ("", "///", "\\\\\\", "xxx", "...", "---", "|||", "++", "//////", "xxxxxx")
+
+
+@dataclass(frozen=True)
+class Look:
+    color: str
+    width: float
+    dash: int
+    dash_zoom: float
+    shape: str
+    size: float
+    face: Color  # of markers and bars; None where they are see-through
+    edge: Color
+    edge_width: float
+    hollow: bool
+    hatch: tuple[str, Color] | None
+
+
+def _colors(rng: Random, spec: Spec) -> list[str]:
+    if spec.palette in PALETTES:
+        colors = [f"#{color}" for color in PALETTES[spec.palette].split()]
+        if rng.random() < 0.3:
+            rng.shuffle(colors)
+    else:
+        hue, count = rng.random(), max(spec.series, 2)
+        if spec.palette == "shades":
+            hls = [(hue, 0.2 + 0.6 * (index % count) / (count - 1), 0.55) for index in range(8)]
+        else:
+            hls = [(hue + index * 0.382, rng.uniform(0.22, 0.72), rng.uniform(0.35, 1)) for index in range(8)]
+        colors = [to_hex(colorsys.hls_to_rgb(h % 1, light, s)) for h, light, s in hls]
+    return ["#eeeeee" if spec.dark and max(to_rgba(color)[:3]) < 0.4 else color for color in colors]
+
+
+def random_looks(rng: Random, spec: Spec) -> list[Look]:
+    colors, black = _colors(rng, spec), spec.palette == "black"
+    shapes = rng.sample(spec.shapes, len(spec.shapes)) if rng.random() < 0.4 else list(spec.shapes)
+    hatches = rng.sample(_HATCHES, len(_HATCHES))
+    dashes = [0, *rng.sample([1, 2, 3], 3)][:: 1 if rng.random() < 0.8 else -1]
+    paired, first_hollow, see_through = rng.random() < 0.5, rng.randrange(2), rng.random() < 0.4
+    outline, edge_width = rng.choice(["#000000", "#000000", "#333333", spec.paper]), rng.uniform(0.7, 1.9)
+    dash_zoom, fills = rng.uniform(0.7, 2.2), rng.sample(["#000000", "#ffffff", "#999999", "#d0d0d0", "#555555"], 5)
+    dashed = spec.vary_dash or (black and spec.kind == "line" and rng.random() < 0.7)
+    looks = []
+    for index in range(spec.series):
+        color, hatch = colors[index % len(colors)], None
+        hollow = spec.hollow == "all" or (spec.hollow == "some" and index % 2 == first_hollow)
+        turn = index // 2 if paired and spec.hollow == "some" else index
+        shape = shapes[turn % len(shapes) if spec.vary_shape or black else 0]
+        face: Color = to_rgba(color, spec.opacity)
+        edge: Color = outline if spec.marker_edge else None
+        if spec.kind == "bar":
+            face, edge = (fills[index % 5], "#000000") if black else (color, outline if spec.bar_edge else None)
+            if (spec.hatch or (black and (index > 4 or paired))) and hatches[index]:
+                plain = black or see_through
+                face, hatch = ("#ffffff", (hatches[index], color)) if plain else (color, (hatches[index], "#000000"))
+                edge = color if plain else edge
+        elif shape in "+x" or (shape == "*" and hollow):
+            face, edge, hollow = None, color, False
+        elif hollow:
+            face, edge = None if see_through else spec.plot_color, color
+        dash = dashes[index % 4] if dashed else 0
+        size = spec.marker_size * (0.6 if spec.points > 150 else 1)
+        width = min(edge_width, size / 5)
+        looks.append(Look(color, spec.line_width, dash, dash_zoom, shape, size, face, edge, width, hollow, hatch))
+    return looks
+
+
+@cache
+def _marker(shape: str, stroked: bool) -> Path:
+    style = MarkerStyle((8, 2, 0) if shape == "*" and stroked else shape)
+    path = style.get_path().transformed(style.get_transform())
+    zoom = {"D": 0.8, "*": 1.25, "s": 0.92}.get(shape, 1.0)
+    return Path(np.asarray(path.vertices) * (zoom, -zoom), path.codes)
+
+
+def draw_markers(canvas: Canvas, points: Array, look: Look) -> None:
+    marker = _marker(look.shape, look.face is None)
+    vertices = np.asarray(marker.vertices) * look.size
+    canvas.shapes([Path(vertices + point, marker.codes) for point in points], look.face, look.edge, look.edge_width)
+    style = min(_CODES.index(look.shape), len(SHAPES) - 1)
+    identity = hash((look.color, look.shape, look.hollow))
+    canvas.labels.inks.append(Ink("marker", points, look.size, identity, style, look.hollow))
+
+
+def draw_line(canvas: Canvas, points: Array, look: Look) -> None:
+    canvas.lines([points], look.color, look.width, [length * look.dash_zoom for length in _DASHES[look.dash]])
+    canvas.labels.inks.append(Ink("line", points, look.width, hash((look.color, look.dash)), look.dash))
+
+
+def draw_bars(canvas: Canvas, quads: Array, look: Look, horizontal: bool = False, swatch: bool = False) -> None:
+    paths = [Path(np.vstack([quad, quad[:1]]), closed=True) for quad in quads]
+    canvas.shapes(paths, look.face, look.edge, look.edge_width, look.hatch)
+    kind = "patch" if swatch else "bar"
+    canvas.labels.inks.append(Ink(kind, quads, look=hash((look.face, look.hatch)), style=horizontal))  # type: ignore[arg-type]

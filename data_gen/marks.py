@@ -1,0 +1,105 @@
+"""Draws a plot's series: bars, lines, markers, error bars and printed values."""
+
+from dataclasses import replace
+from random import Random
+
+import numpy as np
+from matplotlib.colors import to_rgba
+from matplotlib.path import Path
+
+from data_gen.canvas import Canvas
+from data_gen.curves import smoothed
+from data_gen.labels import Ink
+from data_gen.looks import draw_bars, draw_line, draw_markers
+from data_gen.plot import Plot, Trace
+from vizextract.facets.maps import Role
+from vizextract.geometry import Array, Box
+
+
+def bar_quads(plot: Plot, area: Box, trace: Trace) -> Array:
+    (x, y), half = trace.points.T, trace.thickness / 2
+    corners = [(x - half, y), (x + half, y), (x + half, trace.base), (x - half, trace.base)]
+    return np.stack([plot.pixels(area, np.column_stack(corner)) for corner in corners], axis=1)
+
+
+def _error_bars(canvas: Canvas, rng: Random, plot: Plot, area: Box, trace: Trace) -> None:
+    if trace.errors is None:
+        return
+    reach = np.outer(trace.errors, (0, 1))
+    one_sided, cap = rng.random() < (0.5 if trace.base is not None else 0.15), rng.choice([0, 2.5, 4, 4, 6, 8])
+    color = "k" if (trace.base is not None or rng.random() < 0.25) and not plot.spec.dark else trace.look.color
+    tips = [plot.pixels(area, trace.points + reach), plot.pixels(area, trace.points - reach * (not one_sided))]
+    side = np.array([0, cap] if plot.spec.horizontal else [cap, 0])
+    strokes = [np.stack(tips, axis=1)]
+    strokes += [np.stack([tip - side, tip + side], axis=1) for tip in tips[: 2 - one_sided] if cap]
+    if trace.base is None and rng.random() < 0.12:
+        centres, sideways = plot.pixels(area, trace.points), reach[:, ::-1] * area.width / 2
+        strokes.append(np.stack([centres - sideways, centres + sideways], axis=1))
+    width = rng.uniform(0.8, 1.8)
+    canvas.lines(np.vstack(strokes), color, width)
+    canvas.labels.inks.append(Ink("error", np.vstack(strokes), width))
+
+
+def _values(canvas: Canvas, rng: Random, plot: Plot, area: Box, trace: Trace) -> None:
+    spec = plot.spec
+    inside = trace.base is not None and ((spec.stacked and spec.series > 1) or rng.random() < 0.2)
+    light = inside and sum(to_rgba(trace.look.face)[:3]) < 1.8
+    pen = replace(plot.tick_pen, size=plot.tick_pen.size * rng.uniform(0.85, 1.1))
+    if inside:
+        pen = replace(pen, color="w" if light else "k")
+    if rng.random() < 0.4:
+        pen = replace(pen, font=plot.title_pen.font, halo="k" if light else plot.spec.plot_color)
+    decimals, suffix = int(np.clip(2 - np.log10(plot.y.high - plot.y.low) + rng.random(), 0, 4)), rng.choice("  %")
+    places = trace.points.copy()
+    if inside and trace.base is not None:
+        places[:, 1] = (places[:, 1] + trace.base) / 2
+    anchor, nudge = ((0.0, 0.5), (0.4, 0.0)) if spec.horizontal else ((0.5, 1.0), (0.0, -rng.uniform(0.2, 0.7)))
+    last = np.array([-1e9, -1e9])
+    for at, value in zip(plot.pixels(area, places), plot.values(trace), strict=True):
+        text = f"{value:.{decimals}f}{suffix}".strip() if abs(value) > 1e-3 else f"{value:.1e}"
+        if (abs(at - last) > pen.measure(text)).any():
+            shift = 0 if inside else np.array(nudge) * pen.size
+            canvas.text(text, at + shift, pen, Role.VALUE, (0.5, 0.5) if inside else anchor)
+            last = at
+
+
+def draw_series(canvas: Canvas, rng: Random, plot: Plot, area: Box) -> None:
+    spec, seed = plot.spec, rng.random()
+    crisp, markers_last, plain_lines = rng.random() < 0.6, rng.random() < 0.5, rng.random() < 0.2
+    highlight, fit_dash, gaps = rng.random() < 0.2, rng.choice([None, None, 0, 1, 2]), rng.random() < 0.06
+    for trace in plot.traces:
+        points, look = plot.pixels(area, trace.points), trace.look
+        if spec.kind == "bar":
+            quads = bar_quads(plot, area, trace)
+            quads = quads.round() if crisp else quads
+            odd = (np.arange(len(quads)) == len(quads) // 3) & (highlight and spec.series == 1 and len(quads) > 4)
+            draw_bars(canvas, quads[~odd], look, spec.horizontal)
+            draw_bars(canvas, quads[odd], replace(look, face="#b0b0b0"), spec.horizontal)
+            for share in np.linspace(0.1, 0.9, 9) if spec.shaded and not spec.stacked else ():
+                lower = np.concatenate([quads[:, :2] + share * (quads[:, :1:-1] - quads[:, :2]), quads[:, 2:]], axis=1)
+                canvas.shapes([Path(quad) for quad in lower], (spec.plot_color, 0.13))
+        _error_bars(canvas, Random(seed), plot, area, trace)
+        if spec.kind != "line":
+            black = plain_lines and not spec.dark
+            look = replace(look, width=min(look.width, look.size / 3.2), color="#000000" if black else look.color)
+        if trace.fit is not None:
+            fit_look = look if fit_dash is None else replace(look, dash=fit_dash)
+            draw_line(canvas, smoothed(plot.pixels(area, trace.fit)), fit_look)
+        if spec.kind.startswith("line"):
+            path = smoothed(points) if spec.smooth and len(points) < 40 else points
+            if spec.steps:
+                path = np.column_stack([points[:, 0].repeat(2)[1:], points[:, 1].repeat(2)[:-1]])
+            if spec.filled:
+                feet = [(path[-1, 0], area.bottom), (path[0, 0], area.bottom)]
+                canvas.polygon(np.vstack([path, feet]), (look.color, Random(seed).uniform(0.2, 1.1 - 0.2 * spec.series)))
+            draw_line(canvas, path, look)
+            if gaps and spec.kind != "line":
+                draw_markers(canvas, points, replace(look, shape="o", size=look.size * 1.6, face=spec.plot_color, edge=None))
+                canvas.labels.inks.pop()
+        if spec.kind in ("scatter", "line+marker") and not markers_last:
+            draw_markers(canvas, points, trace.look)
+    for trace in plot.traces:
+        if spec.kind in ("scatter", "line+marker") and markers_last:
+            draw_markers(canvas, plot.pixels(area, trace.points), trace.look)
+        if (spec.values or not spec.value_axis) and spec.points * spec.series <= 70:
+            _values(canvas, Random(seed), plot, area, trace)

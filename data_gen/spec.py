@@ -1,0 +1,163 @@
+"""The attributes of a generated figure, each with the way it is drawn when left random."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields
+from random import Random
+from types import SimpleNamespace
+from typing import Any
+
+from data_gen.styles import PALETTES, STYLE_WEIGHTS, STYLES
+
+STYLE_LOYALTY = 0.88  # how often an attribute follows the style rather than its own distribution
+
+
+def drawn(draw: Callable[[Random, Any], Any]) -> Any:
+    """An attribute drawn by `draw(rng, earlier attributes)`."""
+    return field(metadata={"draw": draw})
+
+
+def one_of(*options: Any) -> Any:
+    return drawn(lambda rng, _: rng.choice(options))
+
+
+def weighted(**weights: float) -> Any:
+    return drawn(lambda rng, _: rng.choices(list(weights), list(weights.values()))[0])
+
+
+def chance(probability: float) -> Any:
+    return drawn(lambda rng, _: rng.random() < probability)
+
+
+def between(low: float, high: float) -> Any:
+    """Evenly spread on a log scale."""
+    return drawn(lambda rng, _: low * (high / low) ** rng.random())
+
+
+def _point_count(rng: Random, spec: Any) -> int:
+    if spec.kind == "bar":
+        most = (24 if spec.stacked else 40 // spec.series) + 2
+        return rng.randint(25, 55) if rng.random() < 0.1 and spec.series < 4 else rng.randint(2, rng.randint(4, most))
+    if spec.x_scale == "category":
+        return rng.randint(4, rng.choice([12, 32]))
+    ranges = {
+        "scatter": [(4, 12), (4, 12), (5, 16), (10, 30), (15, 60), (30, 120)] * 2 + [(200, 900)],
+        "line": [(3, 12), (8, 30), (8, 30), (30, 130), (80, 120)],
+        "line+marker": [(3, 8), (5, 12), (5, 12), (8, 20), (15, 50)],
+    }
+    return rng.randint(*rng.choice(ranges[spec.kind]))
+
+
+def _x_scale(rng: Random, spec: Any) -> str:
+    weights = {"bar": [2, 0, 10, 0], "scatter": [10, 1.5, 0.2, 0.2]}.get(spec.kind, [10, 1, 2, 1])
+    return rng.choices(["linear", "log", "category", "date"], weights)[0]
+
+
+def _plot_color(rng: Random, spec: Any) -> str:
+    tints = ["#333333"] if spec.dark else ["#ebebeb", "#e5ecf6", "#f5f5f0", "#c0c0c0", "#e0f0fa"]
+    return rng.choice(tints) if rng.random() < 0.08 else spec.paper
+
+
+@dataclass(frozen=True)
+class Spec:
+    """Lengths are in pixels before degrading, unless the name says otherwise."""
+
+    # The figure
+    style: str = weighted(**STYLE_WEIGHTS)
+    content: str = weighted(chart=90, panels=4, other=6)
+    aspect: float = one_of(0.7, 0.85, 1.0, 1.15, 1.25, 1.33, 1.33, 1.45, 1.45, 1.6, 1.8, 2.0)
+    area: float = between(220_000, 420_000)
+    margin: float = between(0.004, 0.09)  # as a share of the size
+    page: bool = chance(0.04)  # footers, buttons and icons around the chart
+    caption: bool = chance(0.05)
+    # The data
+    kind: str = weighted(**{"scatter": 26, "line": 22, "line+marker": 26, "bar": 26})
+    series: int = one_of(1, 1, 1, 1, 2, 2, 2, 2, 2, 3, 3, 3, 3, 4, 4, 5, 6, 7, 8)
+    stacked: bool = chance(0.35)
+    horizontal: bool = drawn(lambda rng, s: s.kind == "bar" and rng.random() < 0.28)
+    negative: bool = chance(0.18)
+    x_scale: str = drawn(_x_scale)
+    y_scale: str = drawn(lambda rng, s: "log" if s.kind != "bar" and rng.random() < 0.18 else "linear")
+    points: int = drawn(_point_count)
+    curve: str = weighted(any=8, trend=3, saturating=1, peak=1, walk=2, noise=2)
+    smooth: bool = chance(0.35)
+    steps: bool = drawn(lambda rng, s: s.kind == "line" and rng.random() < 0.05)
+    filled: bool = drawn(lambda rng, s: s.kind == "line" and s.series < 4 and rng.random() < 0.07)  # an area chart
+    errors: bool = chance(0.18)
+    fit: bool = chance(0.35)  # a fitted line through each scatter series
+    # Colours and marks
+    dark: bool = chance(0.04)
+    paper: str = drawn(
+        lambda rng, s: rng.choice(["#111111", "#222831", "#404040"] if s.dark else ["#ffffff"] * 14 + ["#f0f0f0", "#fff1e5"])
+    )
+    plot_color: str = drawn(_plot_color)
+    ink: str = one_of("#000000", "#000000", "#222222", "#555555", "#808080")
+    palette: str = one_of(*PALETTES, "random", "random", "random", "shades")
+    line_width: float = between(0.9, 3.8)
+    vary_dash: bool = chance(0.3)
+    marker_size: float = between(4.5, 15)
+    shapes: str = one_of("os^vD<>*ph", "os^Dv", "os^Dv", "sDo^x*+", "o^s+xD*")
+    vary_shape: bool = chance(0.6)
+    hollow: str = weighted(none=6, some=3, all=1)
+    marker_edge: bool = chance(0.15)
+    opacity: float = one_of(1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 0.7, 0.5)
+    bar_fill: float = drawn(lambda rng, _: min(1, rng.uniform(0.4, 1.05)))  # of a slot; 1 makes a histogram
+    bar_edge: bool = chance(0.35)
+    shaded: bool = chance(0.06)  # bars that fade towards their base
+    hatch: bool = chance(0.12)
+    # The axes
+    frame: str = weighted(box=5, axes=4, bottom=1, none=1)
+    frame_width: float = between(0.7, 2.4)
+    tick_side: str = weighted(out=5, none=2, cross=0.5, **{"in": 3})
+    tick_count: int = one_of(3, 4, 5, 6, 6, 7, 8, 10, 12)
+    minor_ticks: bool = chance(0.35)
+    mirror_ticks: bool = chance(0.35)
+    tick_angle: float = one_of(*[0] * 20, 30, 45, 45, 90, -45, -90)
+    padding: float = one_of(0.0, 0.0, 0.03, 0.05, 0.1)  # of the range, beyond the outer ticks
+    grid: str = one_of("", "", "", "y", "xy", "xy")
+    minor_grid: bool = chance(0.12)
+    stripes: bool = chance(0.02)
+    value_axis: bool = chance(0.98)
+    axis_at_zero: bool = chance(0.2)
+    right_axis: bool = chance(0.07)
+    top_axis: bool = chance(0.03)
+    # Text
+    font: str = one_of("")  # a pattern for the font's file name
+    text_share: float = between(0.017, 0.046)  # the tick labels' em, as a share of the size
+    bold: bool = chance(0.2)
+    bold_labels: bool = chance(0.2)
+    scrambled: bool = drawn(lambda rng, s: rng.random() < (0.4 if s.style == "matplotlib" else 0.02))
+    title: bool = chance(0.5)
+    title_align: float = one_of(0.5, 0.5, 0.5, 0.5, 0.0, 0.0, 1.0)
+    x_label: bool = chance(0.85)
+    y_label: bool = chance(0.88)
+    labels_opposite: bool = drawn(lambda rng, s: rng.random() < (0.6 if s.scrambled else 0.01))
+    values: bool = chance(0.1)
+    notes: int = one_of(0, 0, 0, 0, 1, 2)
+    legend: str = weighted(inside=8, right=3, bottom=2, top=2, direct=1.5, none=1)
+    legend_frame: bool = chance(0.45)
+    legend_title: bool = chance(0.1)
+    swatch_after: bool = chance(0.05)
+    # Wear
+    antialias: bool = chance(0.95)
+    scan: bool = drawn(lambda rng, s: s.palette == "black" and s.text_share > 0.022 and not s.dark and rng.random() < 0.5)
+    zoom: float = drawn(lambda rng, s: min(1, max(rng.uniform(0.55, 1.4), 7 / (s.text_share * s.area**0.5))))
+    blur: float = one_of(0.0, 0.0, 0.0, 0.0, 0.5, 0.8)
+    jpeg: int = one_of(0, 0, 0, 0, 0, 40, 60, 75, 75, 85, 92)  # its quality; 0 for none
+
+
+def random_spec(rng: Random, fixed: Mapping[str, Any]) -> Spec:
+    """Draw every attribute that is not in `fixed`."""
+    if unknown := set(fixed) - {attribute.name for attribute in fields(Spec)}:
+        raise ValueError(f"no such attribute: {', '.join(sorted(unknown))}")
+    spec = SimpleNamespace(style="any", dark=False)
+    for attribute in fields(Spec):
+        usual = STYLES[spec.style].get(attribute.name)
+        if attribute.name in fixed:
+            value = fixed[attribute.name]
+        elif usual and rng.random() < STYLE_LOYALTY and not (spec.dark and attribute.name in ("paper", "plot_color")):
+            value = rng.choice(usual)
+        else:
+            value = attribute.metadata["draw"](rng, spec)
+        setattr(spec, attribute.name, value)
+    spec.horizontal &= spec.kind == "bar"
+    return Spec(**vars(spec))

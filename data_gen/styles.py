@@ -1,0 +1,85 @@
+"""The looks of plotting tools: for each, the values that some attributes of a `Spec` tend to take."""
+
+from typing import Any
+
+PALETTES = {
+    "tab10": "1f77b4 ff7f0e 2ca02c d62728 9467bd 8c564b e377c2 7f7f7f",
+    "primary": "ff0000 008000 0000ff 00bfbf bf00bf bfbf00 000000 ff8000",
+    "origin": "000000 ff0000 0000ff 008080 ff00ff 808000 000080 00c000",
+    "office": "4472c4 ed7d31 a5a5a5 ffc000 5b9bd5 70ad47 264478 9e480e",
+    "office2007": "4f81bd c0504d 9bbb59 8064a2 4bacc6 f79646 2c4d75 772c2a",
+    "hue": "f8766d 00bfc4 7cae00 c77cff cd9600 00a9ff ff61cc 00be67",
+    "gnuplot": "9400d3 009e73 56b4e9 e69f00 f0e442 0072b2 e51e10 000000",
+    "plotly": "636efa ef553b 00cc96 ab63fa ffa15a 19d3f3 ff6692 b6e880",
+    "vega": "4c78a8 f58518 e45756 72b7b2 54a24b eeca3b b279a2 ff9da6",
+    "matlab": "0072bd d95319 edb120 7e2f8e 77ac30 4dbeee a2142f 404040",
+    "news": "2a74d8 12293f b8b8b8 a81414 84bc28 e8b428 602090 c070d8",
+    "earth": "436983 949d48 d1a730 a55a26 82a6bf e4cb84 746a7e 333333",
+    "grey": "000000 999999 555555 cccccc 333333 777777 b0b0b0 1a1a1a",
+    "black": "000000 000000 000000 000000 000000 000000 000000 000000",
+}
+_ARIAL, _TIMES = "LiberationSans-|NimbusSans", "LiberationSerif|STIX|cmunrm|C059"
+
+STYLES: dict[str, dict[str, list[Any]]] = {
+    "any": {},
+    "matplotlib": dict(
+        font=["DejaVuSans[.-]"], frame=["box"], tick_side=["out"], grid=["", "", "xy"], minor_ticks=[False],
+        palette=["tab10", "primary", "random"], legend=["inside"], legend_frame=[True], padding=[0.05], bold=[False],
+        plot_color=["#ffffff", "#ffffff", "#ffffff", "#eaeaf2"], values=[False],
+    ),
+    "excel": dict(
+        font=["Carlito", _ARIAL, ""], frame=["bottom", "axes", "none"], tick_side=["none", "out"],
+        grid=["y", "y", "xy", ""], palette=["office", "office2007"], legend=["right", "bottom", "inside"],
+        legend_frame=[False], padding=[0.0], ink=["#595959", "#000000"], minor_ticks=[False],
+    ),
+    "origin": dict(
+        font=[_ARIAL, _ARIAL, _TIMES], frame=["box", "box", "axes"], tick_side=["in", "out"], grid=[""],
+        minor_ticks=[True], palette=["origin", "primary"], legend=["inside", "inside", "inside", "direct"],
+        text_share=[0.034, 0.04, 0.047, 0.055], title=[False], ink=["#000000"], plot_color=["#ffffff"],
+        values=[False], marker_size=[8.0, 10.0, 12.0, 14.0, 17.0], notes=[0, 1, 2, 3], vary_shape=[True],
+    ),
+    "ggplot2": dict(
+        font=[_ARIAL, "DejaVuSans[.-]"], frame=["none", "none", "box", "axes"], tick_side=["out"], grid=["xy"],
+        plot_color=["#ebebeb", "#ebebeb", "#ffffff"], minor_ticks=[False], minor_grid=[True], palette=["hue"],
+        legend=["right", "right", "bottom", "top"], legend_title=[True], legend_frame=[False], padding=[0.05],
+        title_align=[0.0], title=[True], marker_size=[4.0, 5.0, 6.0, 8.0], bold=[False], notes=[0],
+    ),
+    "gnuplot": dict(
+        font=[_ARIAL, "DejaVuSans[.-]"], frame=["box"], tick_side=["in"], mirror_ticks=[True], grid=["", "xy"],
+        palette=["gnuplot"], legend=["inside", "right"], swatch_after=[True], line_width=[0.8, 1.0, 1.5],
+        shapes=["+x*sso", "+xso^v"], vary_shape=[True], padding=[0.0], marker_size=[5.0, 6.0, 8.0], notes=[0],
+    ),
+    "plotly": dict(
+        font=["OpenSans|DejaVuSans[.-]"], frame=["none"], tick_side=["none"], grid=["xy", "y"], bold=[False],
+        plot_color=["#e5ecf6", "#ffffff"], palette=["plotly", "tab10"], legend=["right", "top"], notes=[0],
+        legend_frame=[False], ink=["#2a3f5f", "#444444"], margin=[0.06, 0.1], minor_ticks=[False], title=[True],
+    ),
+    "vega": dict(
+        font=[_ARIAL], frame=["axes"], tick_side=["out"], grid=["xy"], palette=["vega"], legend=["right", "bottom"],
+        legend_title=[True], legend_frame=[False], padding=[0.0], text_share=[0.016, 0.02, 0.025], tick_count=[9, 14],
+        bold_labels=[True], margin=[0.01], title=[True], minor_ticks=[False], notes=[0],
+    ),
+    "newsroom": dict(
+        font=["OpenSans|Lato|Roboto|Sans"], frame=["bottom", "none"], tick_side=["none"], grid=["y", "y", ""],
+        palette=["news", "earth"], legend=["bottom", "top", "direct"], legend_frame=[False], values=[True, True, False],
+        x_scale=["category"], y_scale=["linear"], page=[True], stripes=[True, False], title_align=[0.0],
+        text_share=[0.016, 0.018, 0.022, 0.034], x_label=[False], errors=[False], ink=["#666666", "#333333"],
+        notes=[0], minor_ticks=[False], value_axis=[True, True, False], marker_size=[6.0, 8.0], shapes=["o"],
+        kind=["bar", "bar", "bar", "line", "line+marker", "line+marker"], bar_edge=[False], hatch=[False],
+    ),
+    "survey": dict(
+        kind=["bar"], horizontal=[True], stacked=[True], series=[1, 2, 2, 3], points=[2, 3, 4, 6, 8], frame=["none"],
+        x_scale=["category"], value_axis=[False], tick_side=["none"], grid=[""], legend=["direct", "direct", "top"],
+        legend_frame=[False], palette=["earth", "shades"], title=[True], title_align=[0.0], caption=[True], notes=[0],
+        x_label=[False], aspect=[0.7, 0.85, 1.0], text_share=[0.028, 0.034], errors=[False], bar_edge=[False],
+    ),
+    "journal": dict(
+        font=[_ARIAL, _TIMES, "Comic|Gothic|Mono|cmun"], frame=["box", "box", "axes"], tick_side=["in", "in", "out"],
+        grid=[""], palette=["black", "black", "black", "grey"], legend=["inside", "inside", "none", "direct"],
+        title=[False], ink=["#000000"], plot_color=["#ffffff"], paper=["#ffffff"], vary_shape=[True],
+        hollow=["some"], caption=[True, False], values=[False], notes=[0, 1, 2, 4],
+        errors=[True, False, False], top_axis=[True, False, False, False], line_width=[1.0, 1.3, 1.7, 2.2],
+    ),
+}  # fmt: skip
+STYLE_WEIGHTS = dict(any=4, matplotlib=3, excel=2, origin=4, ggplot2=2, gnuplot=2, plotly=1.5, vega=1.5, newsroom=3)
+STYLE_WEIGHTS |= dict(survey=0.5, journal=6)

@@ -1,0 +1,87 @@
+"""Random text of the kinds that charts carry."""
+
+import string
+from random import Random
+
+WORDS = """
+time temperature pressure growth rate thickness concentration energy density number of cycles mass ratio
+frequency voltage current intensity length depth distance speed yield stress strain dose plasma response
+share revenue sales price income population percent total annual average mean relative year month age
+country region group in by per for and the with million billion dollars respondents users exports output
+control treated model theory measured simulation experiment sample baseline high low men women north
+south urban rural coal gas wind solar other index score count value level weight height flow loss error
+accuracy efficiency absorbance wavelength biomass activity expression survival market production quarter
+France Japan Brazil Kenya Canada India Germany Mexico Egypt Norway Chile Poland United States Kingdom
+""".split()
+UNITS = "nm s h min % °C K eV mg/L µg/ml m² cm⁻¹ kg a.u. mA/cm² MPa Hz days $ km/h Å mol⁻¹ V g/cm³ USD".split()
+FORMULAS = "SiO₂ Al₂O₃ H₂O CO₂ TiN O₂ N₂ CH₄ ZnO Fe Cu NH₃ Tₓ ΔG α β σ λ R² log₁₀ pH x y t T".split()
+MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
+
+
+def scramble(rng: Random, shortest: int = 3, longest: int = 12) -> str:
+    return "".join(rng.choices(string.ascii_letters, k=rng.randint(shortest, longest)))
+
+
+def phrase(rng: Random, fewest: int, most: int) -> str:
+    words = rng.choices(WORDS, k=rng.randint(fewest, most))
+    if rng.random() < 0.15:
+        words[rng.randrange(len(words))] = rng.choice([*FORMULAS, str(rng.randint(1, 2030))])
+    text = " ".join(words)
+    return rng.choices([text[0].upper() + text[1:], text.title(), text.upper(), text], [6, 2, 1, 1])[0]
+
+
+def axis_label(rng: Random) -> str:
+    name = rng.choice(FORMULAS) if rng.random() < 0.12 else phrase(rng, 1, rng.choice([1, 2, 3, 5]))
+    return name + rng.choice(["", "", " ({})", " ({})", " ({})", " [{}]", " / {}", ", {}"]).format(rng.choice(UNITS))
+
+
+def note(rng: Random) -> str:
+    number = f"{rng.uniform(0, 10 ** rng.randint(0, 3)):.{rng.randint(0, 3)}f}"
+    return rng.choice(
+        [
+            phrase(rng, 1, 4),
+            f"{rng.choice(FORMULAS)} = {number} {rng.choice(UNITS)}",
+            f"y = {number}x + {rng.random():.2f}",
+            f"({rng.choice('abcdef')})",
+            rng.choice("ABCDabcd"),
+        ]
+    )
+
+
+def _distinct(options: list[list[str]], rng: Random) -> list[str]:
+    names = rng.choice(options)
+    return [name if name not in names[:index] else f"{name} {index}" for index, name in enumerate(names)]
+
+
+def series_names(rng: Random, count: int) -> list[str]:
+    stem, unit, step = phrase(rng, 1, 1), rng.choice(UNITS), rng.choice([0.1, 0.5, 1, 5, 25, 100])
+    indices = range(1, count + 1)
+    return _distinct(
+        [
+            *([phrase(rng, 1, most) for _ in indices] for most in (1, 1, 2, 2, 4)),
+            [f"{stem} {index}" for index in indices],
+            [f"{index * step:g} {unit}" for index in indices],
+            [f"{rng.choice(FORMULAS)} = {index * step:g}" for index in indices],
+            [rng.choice(FORMULAS) for _ in indices],
+            [rng.choice(["{}", "Q{}", "200{}"]).format(index) for index in indices],
+        ],
+        rng,
+    )
+
+
+def categories(rng: Random, count: int) -> list[str]:
+    year, stem = rng.randint(1950, 2020), rng.choice(["", "", "Q", "T", "Day ", "S"])
+    indices = range(count)
+    return _distinct(
+        [
+            *([phrase(rng, 1, most) for _ in indices] for most in (1, 1, 1, 2, 4)),
+            *([f"{year + index}" for index in indices] for _ in range(3)),
+            [f"{year + index}/{(year + index + 1) % 100:02}" for index in indices],
+            [f"{MONTHS[index % 12]} '{(year + index // 12) % 100:02}" for index in indices],
+            [f"Q{index % 4 + 1} {year + index // 4}" for index in indices],
+            [f"{stem}{index + 1}" for index in indices],
+            [f"{10 * index}-{10 * index + 9}" for index in indices],
+            [scramble(rng, 1, 3).upper() for _ in indices],
+        ],
+        rng,
+    )

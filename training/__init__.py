@@ -1,0 +1,1 @@
+"""Trains the networks on freshly generated charts, and exports them to ONNX."""

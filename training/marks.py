@@ -1,0 +1,147 @@
+"""Batches and losses for the mark network."""
+
+from collections.abc import Iterator
+from random import Random
+
+import cv2
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional as F
+
+from data_gen import Figure
+from data_gen.labels import Ink, Labels
+from training.losses import Batch, centre_loss, mask_loss, weighted_mean
+from training.raster import bump, disc, fill, recoloured, stroke
+from vizextract.geometry import Array, Box
+from vizextract.networks import network_input
+from vizextract.series import maps
+
+CROP = 160
+CROPS_PER_FIGURE = 3
+FIGURES_PER_BATCH = 4
+PROBES = 40  # places in a crop at which the coarse output is trained
+KINDS = {"marker": 1, "line": 2, "bar": 3, "patch": 3}  # 0 is an unused probe
+CROWD = 25  # markers in a crop beyond which each counts for less
+
+
+def _paint(masks: Array, owner: Array, counted: Array, ink: Ink, number: int) -> None:
+    """Add one ink to the masks. `owner` keeps the number of the topmost ink in each pixel."""
+    patch = np.zeros_like(owner)
+    if ink.kind == "marker":
+        for point in ink.points[Box(0, 0, CROP, CROP).grown(ink.size).contains(ink.points)]:
+            disc(patch, point, ink.size * 0.47)
+        masks[maps.MARKER] |= patch
+    elif ink.kind in ("line", "error"):
+        stroke(patch, ink.points.reshape(-1, *ink.points.shape[-2:]), ink.size)
+        channel = masks[maps.LINE if ink.kind == "line" else maps.ERROR_BAR]
+        np.maximum(channel, patch, out=channel)
+    else:
+        for quad in ink.points:
+            fill(patch, quad)
+        if ink.kind == "bar":
+            masks[maps.BAR] |= patch
+            stroke(masks[maps.BAR_EDGE], ink.points, 1, closed=True)
+        elif ink.kind == "cover":
+            masks[:, patch > 0] = 0
+        else:
+            counted[cv2.dilate(patch, np.ones((7, 7), np.uint8)) > 0] = 0
+    owner[patch > 160] = number
+
+
+def targets(labels: Labels, rng: np.random.Generator) -> dict[str, Array]:
+    masks = np.zeros((maps.MASK_CHANNELS, CROP, CROP), np.uint8)
+    owner, counted = np.zeros((CROP, CROP), np.uint8), np.ones((CROP, CROP), np.float32)
+    inks = labels.inks[:255]
+    for number, ink in enumerate(inks, 1):
+        _paint(masks, owner, counted, ink, number)
+    fine = np.zeros((maps.FINE_CHANNELS, CROP // 2, CROP // 2), np.float32)
+    probes, markers = [], 0
+    for number, ink in enumerate(inks, 1):
+        if ink.kind == "marker":
+            places = ink.points[Box(0, 0, CROP - 1e-3, CROP - 1e-3).contains(ink.points)]
+            places = places[masks[maps.MARKER][tuple(places.astype(int).T[::-1])] > 0]
+            for place in places / 2:
+                (x, y), spread = place.astype(int), max(0.7, ink.size / 12)
+                bump(fine[maps.CENTRE], place, (spread, spread))
+                fine[:, y, x] = 1, *(place - (x, y) - 0.5)
+            markers += len(places)
+            places = places[owner[tuple(places.astype(int).T[::-1])] == number]
+        elif ink.kind in KINDS:
+            clear = (masks[maps.BAR_EDGE] < 128) & (masks[maps.MARKER] == 0)
+            places = np.argwhere((owner == number) & clear)[:, ::-1] + 0.5
+        else:
+            continue
+        for place in places[rng.integers(len(places), size=min(len(places), 6))] if len(places) else ():
+            size = np.log(ink.size / maps.USUAL_MARKER)
+            probes.append((*place, KINDS[ink.kind], ink.look % 99991, ink.style, ink.hollow, size))
+    table = np.zeros((PROBES, 7), np.float32)
+    table[: len(probes)] = rng.permutation(np.reshape(probes, (-1, 7)))[:PROBES]
+    crowding = np.float32(min(1, CROWD / (markers + 1)))
+    return {"masks": masks, "counted": counted[None], "fine": fine, "probes": table, "crowding": np.array(crowding)}
+
+
+def _focus(rng: Random, figure: Figure) -> Array:
+    """A place worth looking at: mostly on a mark."""
+    inks = [ink for ink in figure.labels.inks if len(ink.points) and ink.kind != "cover"]
+    if not inks or rng.random() < 0.12:
+        return np.array([rng.random(), rng.random()]) * figure.image.shape[1::-1]
+    points = rng.choices(inks, [min(len(ink.points), 8) for ink in inks])[0].points.reshape(-1, 2)
+    return np.asarray(points[rng.randrange(len(points))] + [rng.uniform(-55, 55) for _ in "xy"])
+
+
+def _crops(figure: Figure, rng: Random) -> Iterator[dict[str, Array]]:
+    zoom = rng.choice([1, 1, rng.uniform(0.8, 1.5)]) / figure.spec.zoom ** rng.choice([0.5, 1, 1])
+    image = recoloured(rng, figure.image)
+    for _ in range(CROPS_PER_FIGURE):
+        matrix = np.column_stack([np.eye(2) * zoom, (CROP / 2 - _focus(rng, figure) * zoom).round()])
+        on_centres = matrix + [[0, 0, (zoom - 1) / 2]] * 2
+        crop = cv2.warpAffine(image, on_centres, (CROP, CROP), flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
+        inks = Labels(inks=figure.labels.inks).warped(matrix)
+        yield {"input": network_input(crop), **targets(inks, np.random.default_rng(rng.getrandbits(32)))}
+
+
+def batches(figures: Iterator[Figure], rng: Random) -> Iterator[dict[str, Array]]:
+    """Crops, with those of one figure next to each other."""
+    while True:
+        samples = [crop for _ in range(FIGURES_PER_BATCH) for crop in _crops(next(figures), rng)]
+        yield {key: np.stack([sample[key] for sample in samples]) for key in samples[0]}
+
+
+def _embedding_loss(embedding: Tensor, kind: Tensor, look: Tensor) -> Tensor:
+    """Within a figure and a kind of mark, pull marks of one look together and push the others apart."""
+    embedding = embedding.reshape(FIGURES_PER_BATCH, -1, embedding.shape[-1])
+    kind, look = kind.reshape(FIGURES_PER_BATCH, -1, 1), look.reshape(FIGURES_PER_BATCH, -1, 1)
+    distance = ((embedding[:, None] - embedding[:, :, None]).square().sum(-1) + 1e-6).sqrt()
+    rivals, alike = (kind == kind.mT) & (kind > 0), look == look.mT
+    pull = weighted_mean(F.smooth_l1_loss(distance, torch.zeros_like(distance), reduction="none"), rivals & alike)
+    return pull + weighted_mean(F.relu(2 - distance).square() / 2, rivals & ~alike)
+
+
+def losses(outputs: tuple[Tensor, ...], batch: Batch) -> dict[str, Tensor]:
+    masks, fine, coarse = outputs
+    line, marker, bar, edge, error = mask_loss(masks.contiguous(), batch["masks"] / 255 * batch["counted"], batch["counted"])
+    heat, probes = batch["fine"][:, maps.CENTRE], batch["probes"]
+    weight = batch["counted"][:, 0, ::2, ::2] * batch["crowding"][:, None, None]
+    slip = (fine[:, maps.OFFSET] - batch["fine"][:, maps.OFFSET]).abs().sum(1)
+    found = F.grid_sample(coarse, probes[:, None, :, :2] / CROP * 2 - 1, padding_mode="border", align_corners=False)
+    found = found[:, :, 0].mT
+    kind, look, style, hollow, size = probes[..., 2:].unbind(-1)
+    is_marker, is_line = kind == KINDS["marker"], kind == KINDS["line"]
+
+    def style_loss(channels: slice, where: Tensor) -> Tensor:
+        return weighted_mean(F.cross_entropy(found[..., channels].mT, (style * where).long(), reduction="none"), where)
+
+    filling = F.binary_cross_entropy_with_logits(found[..., maps.HOLLOW], hollow, reduction="none")
+    return {
+        "line": 1.5 * line,
+        "marker": 0.5 * marker,
+        "bar": 0.6 * (bar + edge),
+        "error": 0.4 * error,
+        "centre": centre_loss(fine[:, maps.CENTRE], heat, weight),
+        "offset": 0.4 * weighted_mean(slip, (heat == 1) * weight),
+        "embedding": _embedding_loss(found[..., maps.EMBEDDING], kind, look),
+        "shape": 0.4 * style_loss(maps.SHAPE, is_marker) + 0.3 * weighted_mean(filling, is_marker),
+        "size": 0.5 * weighted_mean((found[..., maps.LOG_SIZE] - size).abs(), is_marker),
+        "dash": 0.2 * style_loss(maps.DASH, is_line),
+    }

@@ -1,0 +1,66 @@
+"""Loading and running the trained networks."""
+
+import os
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from vizextract.geometry import Array
+
+if TYPE_CHECKING:
+    from onnxruntime import InferenceSession
+
+GRAIN = 32  # the convolutional networks' inputs have sides that are multiples of this
+
+
+def network_input(image: Array) -> Array:
+    """(height, width, 3) RGB bytes as (3, height, width) floats, with white at 0."""
+    return ((255 - image).astype(np.float32) / 128).transpose(2, 0, 1)
+
+
+def grained(length: float) -> int:
+    return max(2, round(length / GRAIN)) * GRAIN
+
+
+def sigmoid(logits: Array) -> Array:
+    return np.asarray(1 / (1 + np.exp(-logits.clip(-30, 30))))
+
+
+def softmax(logits: Array) -> Array:
+    """Along the last axis."""
+    odds = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    return np.asarray(odds / odds.sum(axis=-1, keepdims=True))
+
+
+def package_folder(name: str) -> Path:
+    """Where an installed package lies, found without running it."""
+    spec = find_spec(name)
+    if spec is None or spec.origin is None:
+        raise ModuleNotFoundError(f"the package {name} is not installed")
+    return Path(spec.origin).parent
+
+
+@cache
+def session(path: Path) -> "InferenceSession":
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # or its builds upload usage events
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1  # more threads cost more CPU time than they save on networks this small
+    options.enable_mem_pattern = False  # every image has another size
+    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+
+
+class Models:
+    """A folder of trained networks; by default, those that ship with the package."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self.folder = folder or package_folder("vizextract_models")
+
+    def run(self, name: str, sample: Array) -> list[Array]:
+        """The outputs of one network for one input."""
+        outputs = session(self.folder / f"{name}.onnx").run(None, {"input": np.ascontiguousarray(sample[None])})
+        return [output[0] for output in outputs]

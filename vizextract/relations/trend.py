@@ -1,0 +1,28 @@
+"""The trend of a series by its rank correlation."""
+
+from typing import Literal
+
+import numpy as np
+
+from vizextract.geometry import Array
+
+Relation = Literal["increasing", "decreasing", "neutral"]
+RELATIONS: tuple[Relation, ...] = ("increasing", "decreasing", "neutral")
+THRESHOLD = 0.4  # of Spearman's rho, as in the VizExtract paper
+
+
+def _ranks(values: Array) -> Array:
+    """Ranks with ties averaged; `scipy.stats` would cost a second to import."""
+    _, inverse, counts = np.unique(values, return_inverse=True, return_counts=True)
+    return np.asarray((np.cumsum(counts) - (counts - 1) / 2)[inverse])
+
+
+def spearman(x: Array, y: Array) -> float:
+    """Spearman's rho; 0 where either side is constant."""
+    if len(x) < 2 or not np.ptp(x) or not np.ptp(y):
+        return 0.0
+    return float(np.corrcoef(_ranks(x), _ranks(y))[0, 1])
+
+
+def relation_of(rho: float) -> Relation:
+    return "increasing" if rho > THRESHOLD else "decreasing" if rho < -THRESHOLD else "neutral"
