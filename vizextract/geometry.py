@@ -62,3 +62,44 @@ class Box(NamedTuple):
 def resized(image: Array, width: int, height: int) -> Array:
     shrinking = width * height < image.shape[0] * image.shape[1]
     return cv2.resize(image, (width, height), interpolation=cv2.INTER_AREA if shrinking else cv2.INTER_CUBIC)
+
+
+def regions(mask: Array, connectivity: int = 4) -> list[tuple[Array, Array]]:
+    """The rows and columns of each connected part of a mask."""
+    count, labels = cv2.connectedComponents(mask.astype(np.uint8), connectivity=connectivity)
+    cells = np.flatnonzero(labels)
+    cells = cells[np.argsort(labels.flat[cells], kind="stable")]
+    parts = np.split(cells, np.searchsorted(labels.flat[cells], np.arange(2, count)))
+    return [np.divmod(part, mask.shape[1]) for part in parts if len(part)]
+
+
+def dilated(image: Array, size: int) -> Array:
+    """The largest value in the square of side `size` round each pixel."""
+    if image.dtype == bool:
+        return dilated(image.view(np.uint8), size).view(bool)
+    return cv2.dilate(image, np.ones((size, size), np.uint8))
+
+
+def peaks(image: Array, floor: float, size: int) -> tuple[Array, Array]:
+    """The rows and columns of the pixels above `floor` that top their square of side `size`."""
+    rows, columns = np.nonzero((image > floor) & (image == dilated(image, size)))
+    return rows, columns
+
+
+def sample(image: Array, points: Array) -> Array:
+    """The pixels under (n, 2) points; beyond the image, its nearest."""
+    columns, rows = np.clip(points.astype(int), 0, np.array(image.shape[1::-1]) - 1).T
+    return np.asarray(image[rows, columns])
+
+
+def distances(these: Array, those: Array) -> Array:
+    """The (n, m) distances between two sets of vectors."""
+    squares = (these**2).sum(axis=1)[:, None] + (those**2).sum(axis=1) - 2 * these @ those.T
+    return np.asarray(np.sqrt(np.maximum(squares, 0)))
+
+
+def along(polyline: Array, step: float = 1.0) -> Array:
+    """Points about `step` apart on a polyline."""
+    run = np.concatenate([[0], np.cumsum(np.hypot(*np.diff(polyline, axis=0).T))])
+    steps = np.linspace(0, run[-1], int(run[-1] / step) + 2)
+    return np.column_stack([np.interp(steps, run, side) for side in polyline.T])

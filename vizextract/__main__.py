@@ -1,0 +1,3 @@
+from vizextract.cli.app import app
+
+app(prog_name="vizextract")

@@ -1,0 +1,1 @@
+"""Turns tick labels into scales."""

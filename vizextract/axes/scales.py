@@ -1,0 +1,137 @@
+"""Scales from pixels to values, fitted to ticks by consensus so that a misread label is outvoted."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from vizextract.axes.dates import ORDERS, iso_date, parse_dates
+from vizextract.axes.numbers import parse_number, rounded
+from vizextract.axes.ticks import Tick
+from vizextract.geometry import Array
+from vizextract.text.reader import SURE
+
+Kind = Literal["linear", "log", "date"]
+
+SLACK_EMS, SLACK_SHARE = 0.15, 0.006  # a tick agrees within so many ems plus so much of the axis
+QUORUM = 0.6  # the share of the labels that must agree
+MOST_TICKS = 60  # of more, only so many are used to propose scales
+
+
+@dataclass(frozen=True, eq=False)
+class Scale:
+    """Straight between its knots and beyond them. `levels` are values, their logarithms on a log scale, or days."""
+
+    kind: Kind
+    pixels: Array
+    levels: Array
+    factor: float = 1.0
+    agreeing: int = 0  # how many labels lie on it
+    residual: float = 0.0  # their root mean square distance from it, in pixels
+    doubts: tuple[str, ...] = ()
+
+    def level(self, pixels: Array) -> Array:
+        piece = np.clip(np.searchsorted(self.pixels, pixels) - 1, 0, len(self.pixels) - 2)
+        slopes = np.diff(self.levels) / np.diff(self.pixels)
+        return np.asarray(self.levels[piece] + (pixels - self.pixels[piece]) * slopes[piece])
+
+    def values(self, pixels: Array) -> Array:
+        level = self.level(pixels)
+        return (10.0 ** level.clip(-300, 300) if self.kind == "log" else level) * self.factor
+
+    @property
+    def slope(self) -> float:
+        return float((self.levels[-1] - self.levels[0]) / (self.pixels[-1] - self.pixels[0]))
+
+    @property
+    def precision(self) -> float:
+        """The value of one pixel; in decades on a log scale."""
+        return abs(self.slope * (1 if self.kind == "log" else self.factor))
+
+    def step(self, value: float) -> float:
+        """How much a value changes in one pixel."""
+        return self.precision * (abs(value) * float(np.log(10)) if self.kind == "log" else 1)
+
+    def number(self, value: float) -> float:
+        return rounded(float(value), self.step(value))
+
+    def written(self, value: float) -> float | str:
+        return iso_date(value, self.precision) if self.kind == "date" else self.number(value)
+
+
+def _interpretations(ticks: list[Tick]) -> Iterator[tuple[Kind, Array]]:
+    """Each way to understand the labels, as (n, 2) levels: two readings a tick, and NaN for no number."""
+    texts = [[tick.readings[0].text, tick.readings[-1].text] for tick in ticks]
+    for point in ".,":
+        values = np.array([[parse_number(text, point) for text in pair] for pair in texts], float)
+        yield "linear", values
+        yield "log", np.log10(np.where(values > 0, values, np.nan))
+    for order in ORDERS:
+        yield "date", np.array([parse_dates(list(column), order) for column in zip(*texts, strict=True)], float).T
+
+
+def _consensus(kind: Kind, ticks: list[Tick], levels: Array) -> tuple[Scale, Array] | None:
+    """The straight scale that most ticks lie on, and which ticks those are."""
+    pixels, anchored = np.array([tick.pixel for tick in ticks]), np.array([tick.anchored for tick in ticks])
+    slack = (SLACK_EMS * ticks[0].em + SLACK_SHARE * np.ptp(pixels)) * np.where(anchored, 1, 1.6)
+    known = np.argwhere(np.isfinite(levels) & ((levels != levels[:, :1]) | [True, False]))
+    known = known[:: len(known) // MOST_TICKS + 1]
+    at, level = pixels[known[:, 0]], levels[tuple(known.T)]
+    a, b = np.nonzero((at[:, None] < at - 2) & (level[:, None] != level))
+    if not len(a):
+        return None
+    reach = (at[b] - at[a]) / (level[b] - level[a])
+    misses = np.abs(at[a, None, None] + (levels - level[a, None, None]) * reach[:, None, None] - pixels[:, None])
+    misses = np.nan_to_num(misses, nan=np.inf) / slack[:, None]
+    best = misses[(np.minimum(misses + [0, 0.3], 1) ** 2).min(axis=2).sum(axis=1).argmin()]
+    agree = best.min(axis=1) < 1
+    at, level = pixels[agree], levels[agree, best[agree].argmin(axis=1)]
+    if not np.ptp(level):
+        return None
+    unit = (level - level[0]) / np.ptp(level)
+    line = np.polyfit(unit, at, 1, w=np.where(anchored[agree], 1, 0.4))
+    residual = float(np.sqrt(np.mean((np.polyval(line, unit) - at) ** 2)))
+    scale = Scale(kind, np.polyval(line, unit[[0, -1]]), level[[0, -1]], agreeing=int(agree.sum()), residual=residual)
+    return (scale, agree) if scale.pixels[1] > scale.pixels[0] else None
+
+
+def _merit(scale: Scale) -> float:
+    """More ticks win; among equals a linear scale does, unless another fits clearly better or runs in whole decades."""
+    decades = scale.kind == "log" and bool(np.allclose(scale.levels, scale.levels.round()))
+    return scale.agreeing - min(scale.residual, 3) / 4 + (0.2 if decades else 0.1 if scale.kind == "linear" else 0)
+
+
+def _piecewise(kind: Kind, ticks: list[Tick], levels: Array) -> Scale | None:
+    """A scale through every tick, where all are clearly read and in order."""
+    pixels, steps = np.array([tick.pixel for tick in ticks]), np.diff(levels[:, 0])
+    if not ((steps > 0).all() or (steps < 0).all()) or not np.diff(pixels).all():
+        return None
+    doubt = "is broken or unevenly stepped, so it was read piece by piece between its ticks"
+    return Scale(kind, pixels, levels[:, 0], doubts=(doubt,))
+
+
+def fit_scale(ticks: list[Tick]) -> Scale | None:
+    """The scale of these ticks; None where they are too few, are not numbers or contradict each other."""
+    if len(ticks) < 2:
+        return None
+    fits = [(*fit, levels) for kind, levels in _interpretations(ticks) if (fit := _consensus(kind, ticks, levels))]
+    if not fits:
+        return None
+    scale, agree, levels = max(fits, key=lambda fit: _merit(fit[0]))
+    numeric = np.isfinite(levels[:, 0])
+    clear = numeric & np.array([tick.readings[0].sureness > SURE for tick in ticks])
+    dissent = clear & ~agree
+    if dissent.sum() >= 2 or (dissent.any() and scale.agreeing < 3):
+        kept = clear | (agree & numeric)
+        if uneven := _piecewise(scale.kind, [tick for tick, keep in zip(ticks, kept, strict=True) if keep], levels[kept]):
+            return uneven
+        expected = scale.level(np.array([tick.pixel for tick in ticks])[~agree])
+        if (np.abs(levels[dissent, :1] - expected) < abs(scale.slope) * ticks[0].em / 2).any(axis=1).sum() >= 2:
+            return None  # labels that stand in each other's places
+    if scale.agreeing < QUORUM * numeric.sum() or scale.agreeing < 0.4 * len(ticks) or (scale.agreeing < 3 and dissent.any()):
+        return None
+    doubts = [f"has the label {tick.text!r}, which does not fit the others" for tick, off in zip(ticks, dissent, strict=True) if off]
+    if scale.agreeing < 3:
+        doubts.append("has only two readable ticks, so nothing confirms its scale")
+    return replace(scale, doubts=tuple(doubts[:1]))

@@ -1,0 +1,86 @@
+"""Joins pieces of text into lines, lines into blocks, and blocks to their legend swatches."""
+
+import numpy as np
+
+from vizextract.facets.maps import Role
+from vizextract.facets.panel import Block, LegendEntry, TextBox
+from vizextract.geometry import Box
+from vizextract.matching import match
+
+# Lengths are in ems.
+WORD_GAP = 0.75
+LINE_GAP = 0.65
+SWATCH_REACH = 3.5
+_SEPARATE = (Role.X_TICK, Role.VALUE)  # these stand close to neighbours that they are no part of
+
+
+def _same_line(a: TextBox, b: TextBox, swatches: list[Box]) -> bool:
+    if a.role in _SEPARATE or b.role in _SEPARATE or a.frame[:, 0] @ b.frame[:, 0] < 0.98:
+        return False
+    this, that, em = a.seen_from(a), b.seen_from(a), min(a.em, b.em)
+    if abs(this.centre[1] - that.centre[1]) > 0.4 * em or this.gap(that) > WORD_GAP * em * (1 if a.role == b.role else 0.5):
+        return False
+    span = Box.around(np.array([a.box.centre, b.box.centre])).grown(em / 2)
+    return not any(span.contains(swatch.centre) for swatch in swatches)
+
+
+def join_words(pieces: list[TextBox], swatches: list[Box]) -> list[TextBox]:
+    """Rejoin lines that were cut at a space. A line takes the role and height of its longest piece."""
+    lines: list[TextBox] = []
+    for piece in sorted(pieces, key=lambda text: text.seen_from(text).left):
+        near = (line for line in reversed(lines) if line.box.gap(piece.box) < piece.em)
+        if line := next((line for line in near if _same_line(line, piece, swatches)), None):
+            lines.remove(line)
+            main = max(line, piece, key=lambda text: text.seen_from(text).width)
+            both = Box.around(np.vstack([line.quad, piece.quad]) @ main.frame)
+            box = main.seen_from(main)._replace(left=both.left, right=both.right)
+            piece = TextBox(box.quad @ main.frame.T, main.role)
+        lines.append(piece)
+    return lines
+
+
+def follows(above: TextBox, below: TextBox, gap: float = LINE_GAP) -> bool:
+    """Whether `below` could be the next line of the text that `above` is in."""
+    this, that = above.seen_from(above), below.seen_from(above)
+    parallel = above.frame[:, 0] @ below.frame[:, 0] > 0.95
+    overlap = min(this.right, that.right) - max(this.left, that.left)
+    return bool(parallel and overlap > 0 and -0.5 < (that.top - this.bottom) / above.em < gap)
+
+
+def paragraphs(lines: list[TextBox], starts: tuple[TextBox, ...] = ()) -> list[Block]:
+    """Stack lines into blocks. Each of `starts` begins a new one."""
+    blocks: list[list[TextBox]] = []
+    for line in sorted(lines, key=lambda text: text.seen_from(text).top):
+        block = next((block for block in blocks if line not in starts and follows(block[-1], line)), None)
+        if block:
+            block.append(line)
+        else:
+            blocks.append([line])
+    return [tuple(block) for block in blocks]
+
+
+def _swatch_costs(lines: list[TextBox], swatches: list[Box], after: bool) -> np.ndarray:
+    cost = np.full((len(lines), len(swatches)), np.inf)
+    for row, line in enumerate(lines):
+        for column, swatch in enumerate(swatches):
+            gap = (swatch.left - line.box.right if after else line.box.left - swatch.right) / line.em
+            drop = abs(swatch.centre[1] - line.box.centre[1]) / line.em
+            if gap > -0.8 and drop < 0.8:
+                cost[row, column] = abs(gap) + 2 * drop + (line.role != Role.LEGEND) * 1.5
+    return cost
+
+
+def legend_entries(texts: list[TextBox], swatches: list[Box]) -> list[LegendEntry]:
+    """Pair swatches with the text before or after them, whichever fits all of them better."""
+    lines = [text for text in texts if text.role in (Role.LEGEND, Role.LEGEND_TITLE, Role.DIRECT, Role.OTHER)]
+    options = []
+    for after in (False, True):
+        cost = _swatch_costs(lines, swatches, after)
+        pairs = match(cost, SWATCH_REACH)
+        options.append((sum(SWATCH_REACH - cost[pair] for pair in pairs.items()) * (0.85 if after else 1), pairs))
+    found = {lines[row]: swatches[column] for row, column in max(options, key=lambda option: option[0])[1].items()}
+    if not any(line.role == Role.LEGEND for line in found):
+        return []
+    blocks = paragraphs([line for line in lines if line.role == Role.LEGEND or line in found], tuple(found))
+    entries = [LegendEntry(found[block[0]], block) for block in blocks if block[0] in found]
+    return sorted(entries, key=lambda entry: (round(entry.swatch.centre[1] / entry.text[0].em), entry.swatch.left))

@@ -1,0 +1,93 @@
+"""Finds the panels of an image."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from vizextract.facets import decode, maps
+from vizextract.facets.blocks import join_words, legend_entries
+from vizextract.facets.maps import Role
+from vizextract.facets.panel import Panel, TextBox
+from vizextract.geometry import Array, Box, resized
+from vizextract.networks import Models, grained, network_input, sigmoid
+
+FIRST_PIXELS, MOST_PIXELS = 250_000, 1_000_000  # the network's input
+LONGEST_SIDE = 2048
+SMALL_EM, GOOD_EM = 9.5, 11.5  # text that comes out under the first is looked at again, at the second
+
+
+@dataclass(frozen=True)
+class _Look:
+    """One pass of the network."""
+
+    fine: Array
+    coarse: Array
+    zoom: Array
+    texts: list[TextBox]
+
+
+def _look(image: Array, pixels: float, models: Models) -> _Look:
+    size = np.array(image.shape[1::-1])
+    width, height = (grained(min(side, LONGEST_SIDE)) for side in size * np.sqrt(pixels / size.prod()))
+    fine, coarse = models.run("facets", network_input(resized(image, width, height)))
+    zoom = size / (width, height)
+    return _Look(fine, coarse, zoom, list(decode.text_boxes(fine, coarse, zoom)))
+
+
+def _owner(box: Box, role: Role | None, areas: list[Box]) -> int:
+    """The plot area that something belongs to: the nearest, favouring those that have it on its usual side."""
+
+    def distance(area: Box) -> float:
+        x, y = box.centre
+        unusual = {
+            Role.TITLE: y > area.bottom,
+            Role.X_LABEL: y < area.top,
+            Role.X_TICK: y < area.top,
+            Role.Y_LABEL: x > area.right,
+            Role.Y_TICK: x > area.right,
+        }
+        return box.gap(area) * (3 if role is not None and unusual.get(role) else 1)
+
+    return min(range(len(areas)), key=lambda index: distance(areas[index]))
+
+
+def _reading_order(areas: list[Box]) -> list[Box]:
+    def row(area: Box) -> float:
+        return min(other.top for other in areas if other.top <= area.centre[1] <= other.bottom)
+
+    return sorted(areas, key=lambda area: (row(area), area.left))
+
+
+def _whole_areas(areas: list[Box]) -> list[Box]:
+    """Join parts of one area, which overlap."""
+    whole: list[Box] = []
+    for area in areas:
+        for other in [other for other in whole if other.gap(area) == 0]:
+            whole.remove(other)
+            area = Box.around(np.vstack([area.quad, other.quad]))
+        whole.append(area)
+    return whole
+
+
+def find_panels(image: Array, models: Models) -> list[Panel]:
+    """One panel for each plot area, in reading order."""
+    first = look = _look(image, FIRST_PIXELS, models)
+    ems = [text.em for text in look.texts if text.role in (Role.X_TICK, Role.Y_TICK)] or [t.em for t in look.texts]
+    em = float(np.median(ems) / np.sqrt(look.zoom.prod())) if len(ems) > 3 else SMALL_EM / 2
+    if em < SMALL_EM:
+        look = _look(image, min(FIRST_PIXELS * (GOOD_EM / em) ** 2, MOST_PIXELS), models)
+    areas = _reading_order(_whole_areas(list(decode.plot_areas(first.coarse[maps.AREA], first.zoom))))
+    if not areas:
+        return []
+    swatches = list(decode.swatch_boxes(look.fine[maps.SWATCHES], look.zoom))
+    texts = join_words(look.texts, swatches)
+    x_ticks, y_ticks = (decode.tick_points(look.fine[channel], look.zoom) for channel in (maps.X_TICKS, maps.Y_TICKS))
+    bars = sigmoid(first.coarse[[maps.UPRIGHT_BARS, maps.FLAT_BARS]])
+    panels, owners = [], [_owner(text.box, text.role, areas) for text in texts]
+    for index, area in enumerate(areas):
+        own = [text for text, owner in zip(texts, owners, strict=True) if owner == index]
+        legend = legend_entries(own, swatches)
+        corners = [area.quad, *(text.quad for text in own if text.role != Role.OTHER), *(e.swatch.quad for e in legend)]
+        box = Box.around(np.vstack(corners)).clipped(Box(0, 0, *image.shape[1::-1]))
+        panels.append(Panel(area, box, tuple(own), x_ticks, y_ticks, tuple(legend), bars))
+    return panels

@@ -1,0 +1,69 @@
+"""Draws what was found over the image."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from vizextract.chart import Chart, Series
+from vizextract.facets.maps import Role
+from vizextract.geometry import Array, Box, resized
+
+SIDE = 900  # pixels: small images are enlarged to about this, so that thin marks stay visible
+SERIES_COLORS = ("#e6194b", "#0060ff", "#00a000", "#ff8c00", "#b000d0", "#00b0b0", "#8b4513", "#ff50c0", "#707000")
+GUIDE_COLOR, AREA_COLOR = "#808080", "#00c060"
+ROLE_COLORS = {
+    Role.TITLE: "#b000d0",
+    Role.X_LABEL: "#0060ff",
+    Role.Y_LABEL: "#e6194b",
+    Role.X_TICK: "#00b0e0",
+    Role.Y_TICK: "#ff8c00",
+    Role.LEGEND: "#00a000",
+    Role.DIRECT: "#00a000",
+    Role.VALUE: "#ff50c0",
+    Role.MULTIPLIER: "#8b4513",
+}
+_ROW = 17  # pixels, of the key under the image
+
+
+def _draw_facets(pen: ImageDraw.ImageDraw, chart: Chart, zoom: float) -> None:
+    panel = chart.panel
+    outlines = [(panel.area.quad, AREA_COLOR), *((entry.swatch.quad, ROLE_COLORS[Role.LEGEND]) for entry in panel.legend)]
+    for quad, color in outlines + [(text.quad, ROLE_COLORS.get(text.role, "#c0c0c0")) for text in panel.texts]:
+        pen.polygon((quad * zoom).ravel().tolist(), outline=color)
+    for ticks, reach, role in ((panel.x_ticks, (0, 6), Role.X_TICK), (panel.y_ticks, (6, 0), Role.Y_TICK)):
+        for tick in ticks[panel.box.contains(ticks)] * zoom:
+            pen.line([*(tick - reach), *(tick + reach)], ROLE_COLORS[role], 2)
+
+
+def _draw_series(pen: ImageDraw.ImageDraw, series: Series, zoom: float, color: str) -> None:
+    points = series.pixels * zoom
+    if series.mark.startswith("line"):
+        pen.line(points.ravel().tolist(), color, 2 if series.mark == "line" else 1)
+    for point in points if series.mark != "line" else ():
+        pen.ellipse(Box(*point, *point).grown(3.5), color, "white")
+
+
+def _summary(series: Series) -> str:
+    kind = "guide" if series.guide else series.mark
+    return f"{series.name or '(unnamed)'}: {kind}, {len(series.pixels)} points, {series.relation}"
+
+
+def draw_overlay(image: Array, charts: Iterable[Chart]) -> Image.Image:
+    """The faded image with each chart's facets and series over it, and a key to the series below."""
+    charts, zoom = list(charts), max(1.0, SIDE / max(image.shape))
+    width, height = (max(1, round(side * zoom)) for side in image.shape[1::-1])
+    faded = Image.fromarray((resized(image, width, height) * np.float32(0.55) + 114).astype(np.uint8))
+    sheet = Image.new("RGB", (width, height + _ROW * sum(1 + len(chart.series) for chart in charts)), "white")
+    sheet.paste(faded)
+    pen, key = ImageDraw.Draw(sheet), []
+    for chart in charts:
+        _draw_facets(pen, chart, zoom)
+        key.append((f"{chart.status}; x: {chart.x_axis.scale or 'unread'}, y: {chart.y_axis.scale or 'unread'}", "black"))
+        for index, series in enumerate(chart.series):
+            color = GUIDE_COLOR if series.guide else SERIES_COLORS[index % len(SERIES_COLORS)]
+            _draw_series(pen, series, zoom, color)
+            key.append((_summary(series), color))
+    for row, (text, color) in enumerate(key):
+        pen.text((4, height + row * _ROW), text, color, ImageFont.load_default(_ROW - 3))
+    return sheet

@@ -1,0 +1,1 @@
+"""Says whether a series increases, decreases or does neither."""

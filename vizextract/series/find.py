@@ -1,0 +1,76 @@
+"""From a panel's pixels to its series."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from vizextract.facets.panel import Panel
+from vizextract.geometry import Array
+from vizextract.networks import Models
+from vizextract.series import bars, lines, maps, markers
+from vizextract.series.error_bars import measure_error_bars
+from vizextract.series.joining import join
+from vizextract.series.track import Track
+from vizextract.series.view import View, look_at
+
+SMALL_MARKER, GOOD_MARKER, LARGE_MARKER = 6.5, 9.0, 17.0  # pixels of the view
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """What a panel shows, in the image's pixels. `flat` says that its bars are horizontal."""
+
+    tracks: list[Track]
+    flat: bool
+    view: View
+
+
+def _in_image(view: View, track: Track) -> Track:
+    places = {name: view.to_image(points) for name in ("points", "bases", "cloud") if (points := getattr(track, name)) is not None}
+    for axis, name in enumerate(("x_errors", "y_errors")):
+        if (ends := getattr(track, name)) is not None:
+            places[name] = ends / view.zoom[axis] + view.origin[axis]
+    return replace(track, size=track.size / float(view.zoom.max()), **places)  # type: ignore[arg-type]
+
+
+def _bar_chart(image: Array, view: View, models: Models) -> Drawing | None:
+    size = np.array(image.shape[1::-1])
+    expected = bars.expected_bars(view, size)
+    barred, lined, marked = (((view.masks[kind] > 0.5) & view.plotted).sum() for kind in (maps.BAR, maps.LINE, maps.MARKER))
+    upright, lying = ((chance > 0.5)[view.plotted].sum() for chance in expected)
+    if np.sqrt(float(barred) * (upright + lying + 0.1 * barred)) < max(lined + marked, 100):
+        return None
+    flat = bool(lying > upright)
+    found = bars.find_bars(view, expected.max(axis=0), flat)
+    width = bars.usual_width(found) if found else 0
+    if width < bars.THIN:
+        closer = min(1.3 * bars.THIN / max(width, 1), 3)
+        view = look_at(image, view.panel, models, (1, closer) if flat else (closer, 1))
+        found = bars.find_bars(view, np.zeros_like(view.ink), flat)
+    return Drawing(bars.bar_tracks(view, found, flat), flat, view) if found else None
+
+
+def _point_chart(image: Array, view: View, models: Models) -> Drawing:
+    found = markers.detect(view)
+    plotted = markers.in_plot(view, found)
+    size = float(np.median(plotted.sizes)) if len(plotted) >= 3 else GOOD_MARKER
+    if not SMALL_MARKER < size < LARGE_MARKER:
+        closer = float(np.clip(size, GOOD_MARKER, 0.8 * LARGE_MARKER) / size)
+        view = look_at(image, view.panel, models, (closer, closer))
+        found = markers.detect(view)
+        plotted = markers.in_plot(view, found)
+    strokes = lines.find_strokes(view)
+    marker_swatches, line_swatches = markers.in_legend(view, found), lines.lines_in_legend(view, strokes)
+    marked, traced = markers.marker_tracks(view, plotted, marker_swatches), lines.line_tracks(view, strokes, line_swatches)
+    return Drawing(join(view, marked, traced, set(marker_swatches), set(line_swatches)), False, view)
+
+
+def find_series(image: Array, panel: Panel, models: Models) -> Drawing:
+    """The series in the legend's order, then the others from the top down, then guides."""
+    view = look_at(image, panel, models)
+    drawing = _bar_chart(image, view, models) or _point_chart(image, view, models)
+    for track in drawing.tracks:
+        measure_error_bars(drawing.view, track, drawing.flat)
+    tracks = [_in_image(drawing.view, track) for track in drawing.tracks]
+    tracks.sort(key=lambda track: (track.guide, track.entry is None, track.entry, track.points[:, 1].mean()))
+    return replace(drawing, tracks=tracks)

@@ -1,0 +1,95 @@
+"""k-selection and k-means over marks, with the legend's swatches as a prior."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vizextract.geometry import Array, distances
+from vizextract.matching import match
+
+MOST_GROUPS = 12
+MOST_SAMPLES = 1500
+APART = 1.25  # centres nearer than this are one series, unless the legend says otherwise
+STRANGER = 2.4  # marks further than this from every legend entry's centre are a series that it does not list
+SWATCH_TRUST = 0.25  # the weight of a centre's distance from its swatch, against that of its marks from it
+
+
+@dataclass(frozen=True)
+class Groups:
+    """`entries` holds, for each centre, the index of its swatch or None."""
+
+    centres: Array
+    entries: list[int | None]
+
+    def assign(self, features: Array) -> Array:
+        return np.asarray(distances(features, self.centres).argmin(axis=1))
+
+
+def _kmeans(features: Array, k: int) -> tuple[Array, Array]:
+    """Centres and their sizes."""
+    if k >= len(features):
+        return features, np.ones(len(features))
+    cv2.setRNGSeed(0)
+    stop = (cv2.TERM_CRITERIA_MAX_ITER | cv2.TERM_CRITERIA_EPS, 20, 0.01)
+    _, labels, centres = cv2.kmeans(features, k, np.empty(0, np.int32), stop, 3, cv2.KMEANS_PP_CENTERS)
+    return centres, np.bincount(labels.ravel(), minlength=k).astype(float)
+
+
+def _select_k(features: Array, fewest: float) -> Array:
+    """Centres at the knee: start from too many, and merge until all are apart and have `fewest` marks."""
+    centres, sizes = _kmeans(features, MOST_GROUPS)
+    centres = centres.copy()
+    while len(centres) > 1:
+        gaps = distances(centres, centres) + np.diag(np.full(len(centres), np.inf))
+        a, b = np.unravel_index(gaps.argmin(), gaps.shape)
+        if gaps[a, b] < APART:
+            centres[a] = np.average(centres[[a, b]], axis=0, weights=sizes[[a, b]] + 1e-9)
+            sizes[a] += sizes[b]
+        elif sizes.min() < fewest:
+            b = sizes.argmin()
+        else:
+            break
+        centres, sizes = np.delete(centres, b, axis=0), np.delete(sizes, b)
+    return centres
+
+
+def _from_swatches(features: Array, swatches: Array) -> Array:
+    """k-means that starts at the swatches, each of which keeps a vote."""
+    centres = swatches
+    for _ in range(6):
+        gaps = distances(features, centres)
+        member = (gaps.argmin(axis=1)[:, None] == np.arange(len(centres))) * (gaps < STRANGER)
+        vote = 1 + 0.1 * member.sum(axis=0)[:, None]
+        centres = (member.T @ features + vote * swatches) / (member.sum(axis=0)[:, None] + vote)
+    return np.asarray(centres, np.float32)
+
+
+def _with_legend(features: Array, swatches: Array) -> Array:
+    """A centre for each swatch: grown from it, or found freely and then matched, whichever fits better."""
+    options = [_from_swatches(features, swatches)]
+    if len(features) >= 2 * len(swatches):
+        free = _kmeans(features, len(swatches))[0]
+        pairs = match(distances(swatches, free) ** 2, np.inf)
+        options.append(free[[pairs[row] for row in range(len(swatches))]])
+
+    def cost(centres: Array) -> float:
+        spread = np.minimum(distances(features, centres).min(axis=1), STRANGER) ** 2
+        return float(spread.mean() + SWATCH_TRUST * ((centres - swatches) ** 2).sum(axis=1).mean())
+
+    return min(options, key=cost)
+
+
+def group(features: Array, swatches: dict[int, Array], fewest: float) -> Groups:
+    """Group (n, d) features. A group that the legend does not list needs at least `fewest` marks."""
+    stride = len(features) // MOST_SAMPLES + 1
+    features, fewest = np.ascontiguousarray(features[::stride], np.float32), fewest / stride
+    if not swatches:
+        centres = _select_k(features, fewest)
+        return Groups(centres, [None] * len(centres))
+    centres = _with_legend(features, np.array(list(swatches.values()), np.float32))
+    strangers = features[distances(features, centres).min(axis=1) > STRANGER]
+    if len(strangers) >= 1.5 * fewest:
+        extra = _select_k(strangers, 1.5 * fewest)
+        centres = np.vstack([centres, extra[(distances(extra, strangers) < APART).sum(axis=1) >= 1.5 * fewest]])
+    return Groups(centres, [*swatches, *[None] * (len(centres) - len(swatches))])

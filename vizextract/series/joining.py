@@ -1,0 +1,72 @@
+"""Decides what lines and markers are to each other: one series, a series and its fit, or strangers."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from vizextract.geometry import Array, along, dilated, distances, sample
+from vizextract.series import maps
+from vizextract.series.lines import FLOOR, share_on
+from vizextract.series.paths import vertices
+from vizextract.series.track import Track
+from vizextract.series.view import View
+
+ON_LINE = 0.4  # of a marker's size
+MOST = 0.75
+
+
+def _linked(view: View, markers: Track, lines: list[Track]) -> bool:
+    """Whether a line runs from marker to marker."""
+    if len(markers.points) < 2 or markers.cloud is not None and len(lines) == 0:
+        return False
+    inked = dilated(view.masks[maps.LINE], 3) > FLOOR
+    pairs = np.stack([markers.points[:-1], markers.points[1:]], axis=1)[:: len(markers.points) // 60 + 1]
+    if np.mean([sample(inked, along(pair, 2)).mean() > 0.85 for pair in pairs]) >= MOST:
+        return True
+    return any(share_on(view, markers.points, [line.points], ON_LINE * markers.size * 0.6) > 0.9 for line in lines)
+
+
+def _split(markers: Track, lines: list[Track]) -> list[Track]:
+    """Markers of one look that lie on several lines are several series."""
+    if markers.entry is not None or len(lines) < 2 or markers.cloud is not None:
+        return [markers]
+    gaps = np.column_stack([distances(markers.points, line.points[::2]).min(axis=1) for line in lines])
+    owner = gaps.argmin(axis=1)
+    parts = [part for index in range(len(lines)) if len(part := markers.points[owner == index]) >= 3]
+    spans = sum(np.ptp(part[:, 0]) for part in parts)
+    if (gaps.min(axis=1) < markers.size).mean() < 0.85 or spans < 1.5 * np.ptp(markers.points[:, 0]):
+        return [markers]
+    return [replace(markers, points=part, doubts=list(markers.doubts)) for part in parts]
+
+
+def _is_stray(view: View, markers: Track, lines: list[Track], line_entries: set[int]) -> bool:
+    """Whether a few markers are really the dots or corners of a line."""
+    if not lines or (markers.entry is not None and markers.entry not in line_entries):
+        return False
+    hosts = [line for line in lines if share_on(view, markers.points, [line.points], markers.size / 2) > 0.3]
+    reach = max((np.ptp(line.points[:, 0]) for line in hosts), default=0)
+    few = len(markers.points) < 3 and np.ptp(markers.points[:, 0]) < 0.5 * max(reach, view.area.width / 2)
+    unlisted = markers.entry is None and any(line.entry is not None for line in hosts)
+    return bool(few or (unlisted and len(markers.points) < 5))
+
+
+def join(view: View, markers: list[Track], lines: list[Track], marker_entries: set[int], line_entries: set[int]) -> list[Track]:
+    markers = [part for track in markers if not _is_stray(view, track, lines, line_entries) for part in _split(track, lines)]
+    for track in markers:
+        if _linked(view, track, lines):
+            track.mark, track.cloud = "line+marker", None
+    joins: list[Array] = [track.points for track in markers if track.mark == "line+marker"]
+    taken = {track.entry for track in markers} - {None}
+    size, rest = max((track.size for track in markers), default=0), []
+    for line in lines:
+        own_entry = line.entry is not None and line.entry not in taken
+        if share_on(view, line.points, joins, size * 0.9) > (0.9 if own_entry else 0.6):
+            for track in markers if own_entry else ():
+                if track.entry is None and share_on(view, track.points, [line.points], size / 2) > MOST:
+                    track.entry = line.entry
+            continue
+        listed = own_entry and line.entry not in marker_entries
+        unlisted = not own_entry and len(line_entries) > 1 and line_entries <= {other.entry for other in lines}
+        guide = not listed and (bool(markers) or unlisted)
+        rest.append(replace(line, points=vertices(line.points), guide=guide, entry=line.entry if own_entry else None))
+    return markers + rest

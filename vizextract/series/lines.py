@@ -1,0 +1,128 @@
+"""Finds lines: groups their pixels by look, then traces each along its cheapest path."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vizextract.geometry import Array, dilated, distances, sample
+from vizextract.networks import softmax
+from vizextract.series import maps
+from vizextract.series.colors import hex_color, saturated
+from vizextract.series.grouping import group
+from vizextract.series.paths import cheapest_path, untangle
+from vizextract.series.track import Track
+from vizextract.series.view import View
+
+FLOOR = 0.4
+EMBEDDING_WEIGHT, DASH_WEIGHT = 0.55, 0.5
+# What a step onto a pixel costs; one onto the middle of a line of the right look earns up to 1.
+BLANK_COST, EDGE_COST, OTHER_LINE_COST = 0.6, 0.12, 0.03
+LOOK_SLACK = 0.9  # the extra squared distance from a group's centre at which a pixel is half its own
+SHORTEST = 0.12  # of the plot's width: the least ink of its own that a line has
+MOST_OF_A_LOOK = 10
+
+
+@dataclass(frozen=True)
+class Strokes:
+    """The pixels along the middles of lines."""
+
+    points: Array
+    colors: Array
+    features: Array
+
+
+def _middles(chance: Array) -> Array:
+    depth = cv2.distanceTransform((chance > FLOOR).astype(np.uint8), cv2.DIST_L2, 3)
+    height = np.pad(cv2.GaussianBlur(chance + depth / 2, (0, 0), 0.9), 1)
+    here, up, down, left, right = height[1:-1, 1:-1], height[:-2, 1:-1], height[2:, 1:-1], height[1:-1, :-2], height[1:-1, 2:]
+    crest = np.where(up + down < left + right, (here >= up) & (here > down), (here >= left) & (here > right))
+    return np.asarray(crest & (chance > FLOOR))
+
+
+def find_strokes(view: View) -> Strokes:
+    chance = view.masks[maps.LINE]
+    points = np.argwhere(_middles(chance))[:, ::-1] + 0.5
+    weight = (view.ink / 100) ** 3 * chance * (1.02 - view.masks[maps.MARKER]) + 1e-9
+    weighted = np.dstack([view.image * weight[..., None], weight])
+    near, wide = (sample(cv2.blur(weighted, (size, size)), points) for size in (3, 11))
+    total = near + 0.15 * wide  # the wide one carries the colour across the gaps of dashes
+    colors, traits = total[:, :3] / total[:, 3:], view.traits(points)
+    features = [
+        saturated(colors, view.paper),
+        traits[:, maps.EMBEDDING] * EMBEDDING_WEIGHT,
+        softmax(traits[:, maps.DASH]) * DASH_WEIGHT,
+    ]
+    return Strokes(points, colors, np.hstack(features))
+
+
+def lines_in_legend(view: View, strokes: Strokes) -> dict[int, Array]:
+    """The features of each legend entry that shows a line."""
+    found = {}
+    for index, swatch in enumerate(view.swatches):
+        inside = swatch.grown(1).contains(strokes.points)
+        if inside.sum() >= max(4, swatch.width * 0.25):
+            found[index] = np.median(strokes.features[inside], axis=0)
+    return found
+
+
+def _trace(base: Array, points: Array, ownership: Array, shortest: float) -> list[Array]:
+    """Peel the lines of one look off its pixels, longest first; each is indices into `points`."""
+    (columns, rows), ownership, paths, best = points.astype(int).T, ownership.copy(), [], 0.0
+    index = np.full(base.shape, -1)
+    index[rows, columns] = np.arange(len(points))
+    while len(paths) < MOST_OF_A_LOOK and (ownership > 0.5).sum() >= max(shortest, 0.3 * best):
+        cost, own = base.copy(), ownership > 0.3
+        cost[rows, columns] = OTHER_LINE_COST - ownership
+        top, left = rows[own].min(), columns[own].min()
+        pixels = cheapest_path(cost[top : rows[own].max() + 1, left : columns[own].max() + 1]) + (left, top)
+        path = sample(index, pixels)
+        path = path[path >= 0]
+        gain = float(ownership[path].sum())
+        if gain < max(shortest, 0.3 * best, 0.2 * len(path)):
+            break
+        paths.append(path)
+        best = max(best, gain)
+        covered = np.zeros(base.shape, bool)
+        covered[rows[path], columns[path]] = True
+        ownership[dilated(covered, 5)[rows, columns]] = 0
+    return paths
+
+
+def _near(shape: tuple[int, ...], path: Array, reach: int) -> Array:
+    mask = np.zeros(shape, np.uint8)
+    cv2.polylines(mask, [path.astype(np.int32)], False, (1,), 2 * reach + 1)
+    return mask.view(bool)
+
+
+def share_on(view: View, points: Array, paths: list[Array], reach: float) -> float:
+    """The share of `points` that lie within `reach` of any of the polylines."""
+    masks = [sample(_near(view.plotted.shape, path, round(reach)), points) for path in paths]
+    return float(np.any(masks, axis=0).mean()) if masks else 0.0
+
+
+def line_tracks(view: View, strokes: Strokes, swatches: dict[int, Array]) -> list[Track]:
+    """Lines with every pixel of their paths as points."""
+    inside, shortest = sample(view.plotted, strokes.points), SHORTEST * view.area.width
+    points, colors, features = strokes.points[inside], strokes.colors[inside], strokes.features[inside]
+    bare = sample(view.masks[maps.MARKER], points) < 0.5
+    if bare.sum() < shortest:
+        return []
+    groups = group(features[bare], swatches, fewest=max(2 * shortest, 0.04 * bare.sum()))
+    gaps = distances(features, groups.centres) ** 2
+    ownership = 0.5 ** ((gaps - gaps.min(axis=1, keepdims=True)) / LOOK_SLACK)
+    inked = np.maximum(dilated(view.masks[maps.LINE], 3) / FLOOR, view.masks[maps.MARKER]).clip(0, 1)
+    base = (BLANK_COST + (EDGE_COST - BLANK_COST) * np.maximum(inked, 0.7 * ~view.plotted)).astype(np.float32)
+
+    found = []
+    for label, entry in enumerate(groups.entries):
+        paths = _trace(base, points, ownership[:, label], shortest / (1 if entry is None else 3))
+        for rank, (path, course) in enumerate(zip(paths, untangle([points[path] for path in paths]), strict=True)):
+            own = path[ownership[path, label] >= np.median(ownership[path, label])]
+            track = Track("line", course, hex_color(colors[own]), None if rank else entry)
+            found.append((track.entry is not None, ownership[path, label].sum(), track))
+    tracks: list[Track] = []
+    for listed, _, track in sorted(found, key=lambda item: item[:2], reverse=True):
+        if share_on(view, track.points, [other.points for other in tracks], 2) < (0.97 if listed else 0.65):
+            tracks.append(track)
+    return tracks

@@ -1,0 +1,125 @@
+"""Finds markers and groups them into series."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from vizextract.geometry import Array, dilated, distances, peaks, sample
+from vizextract.networks import sigmoid, softmax
+from vizextract.series import maps
+from vizextract.series.colors import hex_color, saturated
+from vizextract.series.grouping import Groups, group
+from vizextract.series.track import Track
+from vizextract.series.view import View
+
+FLOOR, CLEAR = 0.27, 0.42  # chances of a marker's centre: the least that counts, and what a series' best must reach
+EMBEDDING_WEIGHT, SHAPE_WEIGHT, HOLLOW_WEIGHT = 0.55, 0.9, 0.9
+SAME_PLACE = 0.3  # of a marker's size
+BURIED = 0.3  # a series is a cloud when this share of its markers lie half over others
+FEWEST_IN_CLOUD = 60
+MOST_MARKERS = 20_000
+
+
+@dataclass(frozen=True)
+class Markers:
+    points: Array
+    chances: Array
+    sizes: Array
+    colors: Array
+    features: Array
+
+    def __getitem__(self, which: Array) -> "Markers":
+        return Markers(*(values[which] for values in vars(self).values()))
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+
+def _colors(view: View, points: Array, sizes: Array) -> Array:
+    """The colour of each marker's strongest ink, which is its rim if it is hollow."""
+    turns = np.linspace(0, 2 * np.pi, 8, endpoint=False)
+    pattern = np.vstack([radius * np.column_stack([np.cos(turns), np.sin(turns)]) for radius in (0.08, 0.2, 0.3, 0.4)])
+    probes = (points[:, None] + pattern * sizes[:, None, None]).reshape(-1, 2)
+    ink = sample(view.ink, probes).reshape(len(points), len(pattern))
+    weights = np.minimum(ink, np.quantile(ink, 0.7, axis=1, keepdims=True)) ** 3 + 1e-6
+    colors = sample(view.image, probes).reshape(len(points), len(pattern), 3)
+    return np.asarray((colors * weights[..., None]).sum(axis=1) / weights.sum(axis=1, keepdims=True))
+
+
+def describe(view: View, points: Array, chances: Array) -> Markers:
+    """Markers as they look at these places."""
+    traits = view.traits(points)
+    sizes = maps.USUAL_MARKER * np.exp(traits[:, maps.LOG_SIZE])
+    colors = _colors(view, points, sizes)
+    features = [
+        saturated(colors, view.paper),
+        traits[:, maps.EMBEDDING] * EMBEDDING_WEIGHT,
+        softmax(traits[:, maps.SHAPE]) * SHAPE_WEIGHT,
+        sigmoid(traits[:, maps.HOLLOW, None]) * HOLLOW_WEIGHT,
+    ]
+    return Markers(points, chances, sizes, colors, np.hstack(features))
+
+
+def detect(view: View) -> Markers:
+    """All the markers in view, the legend's too, likeliest first."""
+    rows, columns = peaks(view.fine[maps.CENTRE], FLOOR * 0.6, 3)
+    order = np.argsort(-view.fine[maps.CENTRE, rows, columns])[:MOST_MARKERS]
+    rows, columns = rows[order], columns[order]
+    points = (np.column_stack([columns, rows]) + 0.5 + view.fine[maps.OFFSET][:, rows, columns].T) * 2
+    return describe(view, points, view.fine[maps.CENTRE, rows, columns])
+
+
+def in_plot(view: View, markers: Markers) -> Markers:
+    return markers[sample(view.plotted, markers.points) & (markers.chances > FLOOR)]
+
+
+def in_legend(view: View, markers: Markers) -> dict[int, Array]:
+    """The features of each legend entry that shows a marker."""
+    found = {}
+    for index, swatch in enumerate(view.swatches):
+        inside = markers[swatch.grown(2).contains(markers.points)]
+        if len(inside):
+            found[index] = inside.features[0]
+    return found
+
+
+def _crowding(points: Array, reach: float) -> Array:
+    """Whether each point has an earlier one within `reach`."""
+    order = np.argsort(points[:, 0], kind="stable")
+    crowded, ranked = np.zeros(len(points), bool), points[order]
+    for step in range(1, len(points)):
+        gaps = ranked[step:] - ranked[:-step]
+        if gaps[:, 0].min() > reach:
+            break
+        crowded[np.maximum(order[step:], order[:-step])[np.hypot(*gaps.T) < reach]] = True
+    return crowded
+
+
+def _cloud(view: View, markers: Markers, labels: Array, label: int) -> Array:
+    """The ink of one series: marker pixels nearest its colour, near its markers."""
+    own = np.zeros(view.plotted.shape, bool)
+    own[tuple(markers.points[labels == label].astype(int).T[::-1])] = True
+    reach = dilated(own, int(np.median(markers.sizes) * 8) | 1)
+    pixels = np.argwhere((view.masks[maps.MARKER] > 0.5) & view.plotted & reach)[:, ::-1] + 0.5
+    kinds = np.unique(labels)
+    palette = np.array([np.median(markers.colors[labels == kind], axis=0) for kind in kinds])
+    gaps = distances(saturated(sample(view.image, pixels), view.paper), saturated(palette, view.paper))
+    return np.asarray(pixels[gaps[:, kinds == label][:, 0] <= gaps.min(axis=1) + 0.1])
+
+
+def marker_tracks(view: View, markers: Markers, swatches: dict[int, Array]) -> list[Track]:
+    if not len(markers):
+        return []
+    groups: Groups = group(markers.features, swatches, fewest=max(2.5, 0.04 * len(markers)))
+    labels, tracks = groups.assign(markers.features), []
+    for label, entry in enumerate(groups.entries):
+        own = markers[labels == label]
+        if not len(own) or (entry is None and np.sort(own.chances)[-2:].mean() < CLEAR):
+            continue
+        size = float(np.median(own.sizes))
+        own = own[~_crowding(own.points, SAME_PLACE * size)]
+        track = Track("scatter", own.points[np.argsort(own.points[:, 0])], hex_color(own.colors), entry, size)
+        if len(own) >= FEWEST_IN_CLOUD and _crowding(own.points, size * 0.8).mean() > BURIED / 2:
+            track.cloud = _cloud(view, markers, labels, label)
+        tracks.append(track)
+    return tracks

@@ -1,0 +1,55 @@
+"""Names series after their legend entries, or after labels beside their marks."""
+
+import numpy as np
+
+from vizextract.facets.blocks import paragraphs
+from vizextract.facets.maps import Role
+from vizextract.facets.panel import Panel, block_box
+from vizextract.geometry import Array, Box, along
+from vizextract.matching import match
+from vizextract.series.colors import rgb, saturated
+from vizextract.series.track import Track
+from vizextract.text.reader import Reader
+
+LABEL_REACH = 7.0  # ems, from a direct label to its series
+TINT_WEIGHT = 4.0  # ems of distance that one unit of colour difference is worth
+
+
+def tint_gaps(image: Array, box: Box, tracks: list[Track]) -> Array | None:
+    """How far the colour of the text in `box` is from each track's; None where the text is black or grey."""
+    pixels = image[box.slices].reshape(-1, 3).astype(np.float32)
+    if not len(pixels):
+        return None
+    paper = np.median(pixels, axis=0)
+    strength = np.abs(pixels - paper).sum(axis=1)
+    color = pixels[strength >= np.quantile(strength, 0.92)].mean(axis=0)
+    if np.ptp(color - paper) < 0.2 * np.abs(color - paper).max() + 10:
+        return None
+    hues = saturated(np.array([color, *(rgb(track.color) for track in tracks)]), paper)[:, :3]
+    return np.asarray(np.linalg.norm(hues[1:] - hues[0], axis=1))
+
+
+def _distance(box: Box, track: Track) -> float:
+    points = along(track.points, 4) if track.mark.startswith("line") else track.points
+    points = points if track.bases is None else (points + track.bases) / 2
+    return float(np.hypot(*(points - np.clip(points, box[:2], box[2:])).T).min())
+
+
+def name_series(image: Array, panel: Panel, tracks: list[Track], reader: Reader) -> None:
+    for track in tracks:
+        if track.entry is not None:
+            track.name = reader.text(panel.legend[track.entry].text)
+    nameless = [track for track in tracks if track.name is None and not track.guide]
+    listed = {line for entry in panel.legend for line in entry.text}
+    lines = [line for line in panel.with_role(Role.DIRECT, Role.LEGEND) if line not in listed]
+    blocks = [(line,) for line in lines] if len(lines) <= len(nameless) else paragraphs(lines)
+    if not nameless or not blocks:
+        return
+    cost = np.empty((len(blocks), len(nameless)))
+    for row, block in enumerate(blocks):
+        box = block_box(block)
+        cost[row] = [_distance(box, track) / block[0].em for track in nameless]
+        if (gaps := tint_gaps(image, box, nameless)) is not None:
+            cost[row] = np.minimum(cost[row], LABEL_REACH) / 3 + TINT_WEIGHT * gaps
+    for row, column in match(cost, LABEL_REACH).items():
+        nameless[column].name = reader.text(blocks[row])

@@ -1,0 +1,93 @@
+"""Paths from left to right through a map of costs."""
+
+from itertools import combinations
+
+import cv2
+import numpy as np
+
+from vizextract.geometry import Array
+
+TOUCH, RUN_UP = 3.5, 14  # pixels: lines this near have met, and this much either side shows their directions
+STRAIGHT = 0.9  # pixels by which a line may stray from its simplified form
+MOST_VERTICES = 250
+
+
+def cheapest_path(cost: Array) -> Array:
+    """The (n, 2) pixels of the cheapest path, which may start and end anywhere and climb any height in a column."""
+    after = np.cumsum(np.ascontiguousarray(cost.T), axis=1)
+    before = after - cost.T
+    totals = np.zeros((len(after) + 1, len(cost)), np.float32)  # of the best path that leaves each pixel
+    for x, (upto, above) in enumerate(zip(after, before, strict=True)):
+        entering = np.minimum(totals[x], 0)
+        falling = np.minimum.accumulate(entering - above) + upto
+        rising = np.minimum.accumulate((entering + upto)[::-1])[::-1] - above
+        np.minimum(falling, rising, out=totals[x + 1])
+    x, y = map(int, np.unravel_index(totals.argmin(), totals.shape))
+    pixels = []
+    while x > 0 and totals[x, y] < 0:
+        x -= 1
+        climb = np.concatenate([after[x, y] - before[x, :y], after[x, y:] - before[x, y]])
+        start = int((np.minimum(totals[x], 0) + climb).argmin())
+        pixels += [(x, row) for row in (range(y, start + 1) if start >= y else range(y, start - 1, -1))]
+        y = start
+    return np.array(pixels[::-1], int).reshape(-1, 2)
+
+
+def heights(path: Array, columns: Array) -> Array:
+    return np.asarray(np.interp(columns, path[:, 0], path[:, 1]))
+
+
+def _meetings(a: Array, b: Array) -> list[Array]:
+    columns = np.arange(max(a[0, 0], b[0, 0]), min(a[-1, 0], b[-1, 0]))
+    touching = columns[np.abs(heights(a, columns) - heights(b, columns)) < TOUCH]
+    return [run for run in np.split(touching, np.flatnonzero(np.diff(touching) > RUN_UP / 2) + 1) if len(run)]
+
+
+def untangle(paths: list[Array]) -> list[Array]:
+    """Where two paths of one look meet, swap their tails if both then bend less."""
+    paths = list(paths)
+    for i, j in combinations(range(len(paths)), 2):
+        for run in _meetings(paths[i], paths[j]):
+            a, b, middle = paths[i], paths[j], run.mean()
+            probes = np.array([run[0] - RUN_UP, run[0], run[-1], run[-1] + RUN_UP])
+            if probes[0] < max(a[0, 0], b[0, 0]) or probes[-1] > min(a[-1, 0], b[-1, 0]):
+                continue
+            (a_in, a_out), (b_in, b_out) = (np.arctan(np.diff(heights(p, probes))[::2] / RUN_UP) for p in (a, b))
+            if (a_in - b_out) ** 2 + (b_in - a_out) ** 2 < (a_in - a_out) ** 2 + (b_in - b_out) ** 2:
+                paths[i] = np.vstack([a[a[:, 0] <= middle], b[b[:, 0] > middle]])
+                paths[j] = np.vstack([b[b[:, 0] <= middle], a[a[:, 0] > middle]])
+    return paths
+
+
+def _simplified(path: Array, slack: float) -> Array:
+    return cv2.approxPolyDP(path.astype(np.float32), slack, False)[:, 0].astype(float)
+
+
+def _even_steps(path: Array) -> Array | None:
+    """The x of every vertex, where the path's bends show that it was drawn through evenly spaced data."""
+    corners = _simplified(path, 2 * STRAIGHT)
+    bends = np.abs(np.diff(np.arctan2(*np.diff(corners, axis=0).T[::-1])))
+    start, span = path[0, 0], np.ptp(path[:, 0])
+    if (bends > 0.3).sum() < 8:
+        return None
+    counts = np.arange(len(bends) * 0.6, min(MOST_VERTICES, span / 2.5), 0.05)
+    echo = np.exp(2j * np.pi * np.outer(counts, corners[1:-1, 0] - start) / span) @ bends / bends.sum()
+    if not len(echo) or abs(echo).max() < 0.4 + 1.5 / np.sqrt(len(bends)):
+        return None
+    best = abs(echo).argmax()
+    step = span / counts[best]
+    return np.asarray(np.arange(start + np.angle(echo[best]) / (2 * np.pi) * step, start + span + step / 2, step))
+
+
+def vertices(path: Array) -> Array:
+    """The data points of a polyline, or enough points to redraw a smooth curve."""
+    corners = _simplified(path, STRAIGHT)
+    if (steps := _even_steps(path)) is None:
+        return corners
+    points = np.column_stack([steps, heights(corners, steps)])
+    for index, x in enumerate(steps[1:-1], 1):  # a sharp tip is the path's extreme, which interpolation would cut off
+        near = path[abs(path[:, 0] - x) <= min(1.6, (steps[1] - steps[0]) / 3), 1]
+        sides = heights(corners, x + np.array([-0.5, 0.5]) * (steps[1] - steps[0]))
+        if len(near) and (near.min() < sides.min() or near.max() > sides.max()):
+            points[index, 1] = near.min() if sides.min() - near.min() > near.max() - sides.max() else near.max()
+    return points

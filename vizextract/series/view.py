@@ -1,0 +1,93 @@
+"""The mark network's view of a plot area and its legend."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from vizextract.facets.maps import Role
+from vizextract.facets.panel import Panel
+from vizextract.geometry import Array, Box, resized
+from vizextract.networks import Models, grained, network_input, sigmoid
+from vizextract.series import maps
+
+AREA_PIXELS, MOST_PIXELS = 230_000, 1_000_000  # of the plot area at first, and of the whole view at most
+MOST_ZOOM = 2.2  # enlarging small images further only blurs them
+MARGIN = 14  # pixels of the view round the plot area
+OVERHANG = 6  # pixels of the view by which marks may stand out of the plot area
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """A scaled crop with the network's maps of it. Its coordinates are its own pixels."""
+
+    image: Array
+    origin: Array
+    zoom: Array
+    masks: Array  # chances
+    fine: Array
+    coarse: Array
+    panel: Panel
+
+    def to_image(self, points: Array) -> Array:
+        return np.asarray(points / self.zoom + self.origin)
+
+    def to_view(self, points: Array) -> Array:
+        return np.asarray((points - self.origin) * self.zoom)
+
+    def box(self, box: Box) -> Box:
+        return Box.around(self.to_view(box.quad))
+
+    @cached_property
+    def area(self) -> Box:
+        return self.box(self.panel.area)
+
+    @cached_property
+    def swatches(self) -> list[Box]:
+        return [self.box(entry.swatch) for entry in self.panel.legend]
+
+    @cached_property
+    def plotted(self) -> Array:
+        """Where data may be: the plot area without the legend's swatches and words."""
+        mask = np.zeros(self.image.shape[:2], bool)
+        mask[self.area.grown(OVERHANG).slices] = True
+        for text in self.panel.with_role(Role.LEGEND, Role.LEGEND_TITLE):
+            mask[self.box(text.box).slices] = False
+        for swatch in self.swatches:
+            mask[swatch.grown(3).slices] = False
+        return mask
+
+    @cached_property
+    def paper(self) -> Array:
+        """The colour behind the marks."""
+        pixels, marked = self.image[self.area.slices][::3, ::3], self.masks.max(axis=0)[self.area.slices][::3, ::3] > 0.3
+        return np.asarray(np.median(pixels[~marked], axis=0) if not marked.all() else [255] * 3, np.float32)
+
+    @cached_property
+    def ink(self) -> Array:
+        """How far each pixel's colour is from the paper's, in RGB levels."""
+        return np.asarray(np.sqrt(cv2.transform((self.image - self.paper) ** 2, np.ones((1, 3)))))
+
+    def traits(self, points: Array) -> Array:
+        """The coarse output at (n, 2) points, as (n, channels)."""
+        limit = np.array(self.coarse.shape[:0:-1]) - 1.001
+        cells = np.clip(points / 4 - 0.5, 0, limit)
+        (x, y), (dx, dy), table = cells.astype(int).T, (cells % 1).T, self.coarse
+        upper, lower = (table[:, row, x] * (1 - dx) + table[:, row, x + 1] * dx for row in (y, y + 1))
+        return np.asarray((upper * (1 - dy) + lower * dy).T, np.float32)
+
+
+def look_at(image: Array, panel: Panel, models: Models, closer: tuple[float, float] = (1, 1)) -> View:
+    """`closer` enlarges the view beyond its usual size, across and down."""
+    zoom = min(float(np.sqrt(AREA_PIXELS / (panel.area.width * panel.area.height))), MOST_ZOOM)
+    wanted = Box.around(np.vstack([panel.area.quad, *(entry.swatch.quad for entry in panel.legend)]))
+    rows, columns = wanted.grown(MARGIN / zoom).slices
+    crop = image[rows, columns]
+    size = np.array(crop.shape[1::-1]) * zoom * closer
+    width, height = map(grained, size * min(1, np.sqrt(MOST_PIXELS / size.prod())))
+    scaled = resized(crop, width, height)
+    masks, fine, coarse = models.run("marks", network_input(scaled))
+    origin, zooms = np.array([columns.start, rows.start]), np.array([width, height]) / crop.shape[1::-1]
+    fine[maps.CENTRE] = sigmoid(fine[maps.CENTRE])
+    return View(scaled, origin, zooms, sigmoid(masks), fine, coarse, panel)

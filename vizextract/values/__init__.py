@@ -1,0 +1,1 @@
+"""Gives the points of series their values in axis units."""

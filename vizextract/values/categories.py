@@ -1,0 +1,66 @@
+"""Category axes: their slots, and which slot each mark is in."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from vizextract.axes.calibrate import Ruler
+from vizextract.axes.numbers import parse_number
+from vizextract.geometry import Array
+from vizextract.matching import match
+from vizextract.series.track import Track
+
+OFF_SLOT = 0.3  # of the pitch: the furthest that a mark or a group of bars stands from its label
+
+
+@dataclass(frozen=True)
+class Categories:
+    """The slots' pixels in drawn order, and their labels; None where a label is not drawn."""
+
+    pixels: Array
+    labels: list[str | None]
+
+    def slots(self, pixels: Array) -> Array:
+        return np.asarray(np.searchsorted((self.pixels[1:] + self.pixels[:-1]) / 2, pixels))
+
+
+def _mark_places(tracks: list[Track], axis: int) -> Array:
+    """The places along the axis that marks gather at. Neighbouring bars of different series are one group."""
+    marks = sorted((point[axis], index) for index, track in enumerate(tracks) for point in track.points)
+    size = max(track.size for track in tracks)
+    bars = tracks[0].mark == "bar"
+    groups: list[list[tuple[float, int]]] = []
+    for place, index in marks:
+        gap = place - groups[-1][-1][0] if groups else np.inf
+        beside = bars and gap < 1.45 * size and index not in [member for _, member in groups[-1]]
+        if gap < size / 2 or beside:
+            groups[-1].append((place, index))
+        else:
+            groups.append([(place, index)])
+    return np.array([(group[0][0] + group[-1][0]) / 2 for group in groups])
+
+
+def find_categories(ruler: Ruler, tracks: list[Track], axis: int) -> Categories | None:
+    """The categories of the independent axis; None where it is a scale, or cannot be read."""
+    marked = [track for track in tracks if track.mark != "line" and not track.guide]
+    bars = any(track.mark == "bar" for track in marked)
+    ticks, places = np.array([tick.pixel for tick in ruler.ticks]), _mark_places(marked, axis) if marked else np.empty(0)
+    labels: list[str | None] = [tick.text for tick in ruler.ticks]
+    pitch = float(np.median(np.diff(ticks))) if len(ticks) > 1 else np.inf
+    step = float(np.median(np.diff(places))) if len(places) > 1 else pitch
+    pairs = match(np.abs(places[:, None] - ticks), OFF_SLOT * min(pitch, step) + 2)
+    one_each = len(pairs) >= 0.9 * len(places) and len(pairs) >= 0.6 * len(ticks) > 0
+    if ruler.scale:
+        if not (one_each and (bars or (not ruler.scale.agreeing and np.allclose(np.diff(ticks), pitch, rtol=0.08)))):
+            return None
+    elif not bars and (len(ticks) < 2 or np.mean([parse_number(tick.text) is not None for tick in ruler.ticks]) > 0.7):
+        return None
+    if step > 0.75 * pitch:  # every category has its label, unless one was missed
+        extra = [place for place in places if np.abs(place - ticks).min() > 0.7 * pitch]
+    else:
+        extra = [place for index, place in enumerate(places) if index not in pairs]
+        ticks = ticks.copy()
+        ticks[list(pairs.values())] = places[list(pairs)]
+    order = np.argsort(pixels := np.concatenate([ticks, extra]))
+    labels += [None] * len(extra)
+    return Categories(pixels[order], [labels[index] for index in order]) if len(order) else None

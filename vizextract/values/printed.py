@@ -1,0 +1,59 @@
+"""Numbers printed on marks: exact values where they agree with the axis, and the scale where there is none."""
+
+import numpy as np
+
+from vizextract.axes.numbers import parse_number
+from vizextract.axes.scales import Scale
+from vizextract.facets.maps import Role
+from vizextract.facets.panel import Panel
+from vizextract.geometry import Array
+from vizextract.matching import match
+from vizextract.series.track import Track
+from vizextract.text.reader import Reader
+
+REACH = 2.0  # ems from a mark to its number
+AGREES = 0.005  # a number agrees with its mark within this share of the plot's length, plus a pixel
+MOST_MARKS = 1000
+
+
+def printed_values(panel: Panel, tracks: list[Track], flat: bool, reader: Reader) -> list[Array]:
+    """For each track, the number printed at each of its points, or NaN."""
+    values = [np.full(len(track.points), np.nan) for track in tracks]
+    marks = [(row, index) for row, track in enumerate(tracks) if track.mark != "line" for index in range(len(track.points))]
+    lines = panel.with_role(Role.VALUE)
+    if not marks or not lines or len(marks) > MOST_MARKS:
+        return values
+    tips = np.array([tracks[row].points[index] for row, index in marks])
+    feet = np.array([(tracks[row].points if (bases := tracks[row].bases) is None else bases)[index] for row, index in marks])
+    low, high, cost = np.minimum(tips, feet), np.maximum(tips, feet), []
+    for line in lines:
+        centre = line.box.centre
+        gap = np.abs(np.clip(centre, low, high) - centre)
+        gap[:, int(not flat)] -= (line.box.width if flat else line.box.height) / 2
+        off_middle = np.abs(centre - (low + high) / 2)[:, int(not flat)] / (np.hypot(*(high - low).T) + line.em)
+        cost.append((gap[:, int(flat)] * 1.5 + gap[:, int(not flat)].clip(0)) / line.em + 0.3 * off_middle)
+    for line_index, mark_index in match(np.array(cost), REACH).items():
+        (row, index), readings = marks[mark_index], reader.readings(lines[line_index])
+        numbers = [parse_number(reading.text, point) for reading in readings for point in ".,"]
+        values[row][index] = next((number for number in numbers if number is not None), np.nan)
+    return values
+
+
+def scale_from_printed(tracks: list[Track], printed: list[Array], axis: int, slack: float) -> Scale | None:
+    """The scale that most printed numbers lie on, within `slack` pixels. For bars it measures length."""
+    bars = tracks[0].bases is not None
+    pixels = np.concatenate([t.points[:, axis] if t.bases is None else abs(t.points - t.bases)[:, axis] for t in tracks])
+    values = np.concatenate(printed)
+    pixels, values = pixels[np.isfinite(values)][:100], values[np.isfinite(values)][:100]
+    if bars:
+        pixels, values = np.append(pixels, 0), np.append(np.abs(values), 0)
+    a, b = np.nonzero((pixels[:, None] < pixels - slack) & (values[:, None] != values))
+    if not len(a):
+        return None
+    reach = (pixels[b] - pixels[a]) / (values[b] - values[a])
+    agree = np.abs(pixels[a, None] + (values - values[a, None]) * reach[:, None] - pixels) < slack + abs(reach[:, None]).clip(max=4 * slack) / 2
+    best = agree[agree.sum(axis=1).argmax()]
+    if best.sum() < max(3, 0.6 * len(values)):
+        return None
+    knots = np.array([pixels.min(), pixels.max()])
+    return Scale("linear", knots, np.polyval(np.polyfit(pixels[best], values[best], 1), knots), agreeing=int(best.sum()))
