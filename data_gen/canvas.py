@@ -5,7 +5,6 @@ Drawing below matplotlib's `Axes` is several times faster, and lets the layout i
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path as FilePath
 from typing import Any
 
 import numpy as np
@@ -16,7 +15,7 @@ from matplotlib.path import Path
 from matplotlib.transforms import Affine2D, Bbox
 from numpy.typing import ArrayLike
 
-from data_gen.fonts import SUPERSCRIPTS, outline
+from data_gen.fonts import SUPERSCRIPTS, Typeface, outline
 from data_gen.labels import Labels, Text
 from vizextract.facets.maps import Role
 from vizextract.geometry import Array, Box
@@ -29,7 +28,7 @@ ASCENT, DESCENT = 0.82, 0.18  # a line of text's box around its baseline, in ems
 class Pen:
     """How text is written. `size` is the em in pixels, and `leading` the line pitch in ems."""
 
-    font: FilePath
+    font: Typeface
     size: float
     color: Color
     leading: float = 1.2
@@ -90,6 +89,7 @@ class Canvas:
         context.set_joinstyle("miter")
         if hatch:
             context.set_hatch(hatch[0])
+            context.set_hatch_linewidth(min(width, 1.5))
             context.set_hatch_color(to_rgba(hatch[1]))
         face = None if fill is None else to_rgba(fill)
         for path in paths:
@@ -137,6 +137,7 @@ class Canvas:
             if pen.halo is not None:
                 self._renderer.draw_path(self._context(pen.halo, pen.size / 4), path, self._flip)
             self.shapes([path], pen.color)
-            ascent = ASCENT + 0.12 * any(letter in SUPERSCRIPTS for letter in line)
+            raised = any(letter in SUPERSCRIPTS for letter in line)
+            ascent = max(ASCENT, raised * (pen.font.script_rise + 0.76 * pen.font.script_zoom))
             quad = (Box(0, -ascent, width, DESCENT).quad + start) @ turn + at
             self.labels.texts.append(Text(quad, role, line))

@@ -48,6 +48,10 @@ def draw_notes(canvas: Canvas, rng: Random, plot: Plot, area: Box) -> None:
             start = corner + size * (0.5, 1) + (0, 3)
             step = np.array(rng.choice([(60, 0), (-60, 0), (0, 50), (rng.uniform(-60, 60), rng.uniform(15, 60))]))
             draw_arrow(canvas, start, start + step, color, rng.uniform(0.8, 2.4))
+    if plot.spec.kind == "scatter" and plot.spec.notes and plot.spec.points < 20 and rng.random() < 0.12:
+        for point in plot.pixels(area, plot.traces[0].points):
+            at = point + (plot.spec.marker_size * 0.7, 0)
+            canvas.text(rng.choice([str(rng.randint(1, 40)), words.phrase(rng, 1, 1)]), at, plot.legend_pen, Role.OTHER, (0, 0.7))
     if plot.spec.kind == "bar" and not plot.spec.horizontal and rng.random() < 0.5:
         signs = rng.choice([["*", "**", "", ""], ["a", "b", "ab", "c"]])
         for trace in (trace for trace in plot.traces if trace.errors is not None):
@@ -74,7 +78,13 @@ def draw_page(canvas: Canvas, rng: Random, box: Box, pen: Pen) -> Box:
                 _icon(canvas, rng, icon, pen.size * 0.45, link.color)
             canvas.text(words.phrase(rng, 1, 3), at + (pen.size * (1.2 - 2.4 * side), 0), link, Role.OTHER, (side, 1))
     box = box._replace(bottom=box.bottom - pen.size * rng.uniform(3.5, 8))
-    if rng.random() < 0.5:
+    if rng.random() < 0.2:
+        text, at = words.phrase(rng, 2, 3), np.array([box.centre[0], box.bottom + 2 * pen.size])
+        half = np.array(pen.measure(text)) / 2 + (1.6 * pen.size, 0.6 * pen.size)
+        canvas.rectangle(Box(*(at - half), *(at + half)), None, link.color)
+        canvas.text(text, at + (pen.size / 2, 0), link, Role.OTHER)
+        _icon(canvas, rng, at - (half[0] - pen.size, 0), pen.size * 0.45, link.color)
+    if rng.random() < 0.6:
         for row in range(rng.randint(2, 6)):
             centre = np.array([box.right - 14, box.top + 16 + row * 36])
             canvas.rectangle(Box(*centre, *centre).grown(14), None, "#eeeeee", 2)

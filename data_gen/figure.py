@@ -31,6 +31,8 @@ def _draw(rng: Random, spec: Spec, fixed: dict[str, Any], fonts: Path | None) ->
     size = spec.area**0.5
     canvas = Canvas(round(size * spec.aspect**0.5), round(size / spec.aspect**0.5), spec.paper, spec.antialias)
     box = Box(*(np.array(canvas.box) + [spec.margin * size * rng.uniform(0.3, 1.4) * sign for sign in (1, 1, -1, -1)]))
+    blank = spec.blank * box.width
+    box = box._replace(left=box.left + blank) if rng.random() < 0.4 else box._replace(right=box.right - blank)
     if rng.random() < 0.08:
         canvas.rectangle(canvas.box.grown(-rng.uniform(0.5, 3)), None, rng.choice(["k", "#cccccc"]), 1)
     plot = random_plot(rng, spec, size, fonts)

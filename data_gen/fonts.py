@@ -1,6 +1,7 @@
 """Fonts as glyph outlines, so that text can be measured exactly and drawn at any angle."""
 
 import re
+from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
 from random import Random
@@ -20,6 +21,17 @@ SUBSCRIPTS = dict(zip("₀₁₂₃₄₅₆₇₈₉ₓ", "0123456789x", strict
 _OUTLINE_SIZE = 100
 
 
+@dataclass(frozen=True)
+class Typeface:
+    """A font and the way it is set. Lengths are in ems."""
+
+    file: Path
+    tracking: float = 0.0
+    script_zoom: float = 0.7
+    script_rise: float = 0.38
+    script_minus: str = "−"
+
+
 @cache
 def font_files(folder: Path | None) -> tuple[Path, ...]:
     """matplotlib's own fonts, and those in `folder`."""
@@ -27,10 +39,12 @@ def font_files(folder: Path | None) -> tuple[Path, ...]:
     return (*(BUNDLED / f"{name}.ttf" for name in BUNDLED_NAMES), *extra)
 
 
-def pick_font(rng: Random, folder: Path | None, family: str, bold: bool) -> Path:
+def pick_font(rng: Random, folder: Path | None, family: str, bold: bool) -> Typeface:
     """A font whose file name matches the pattern `family`; any font where none does."""
     fonts = [path for path in font_files(folder) if ("Bol" in path.name) == bold]
-    return rng.choice([path for path in fonts if re.search(family, path.name)] or fonts)
+    file = rng.choice([path for path in fonts if re.search(family, path.name)] or fonts)
+    tracking = rng.choice([0, 0, 0, 0, -0.02, 0.04, 0.1])
+    return Typeface(file, tracking, rng.uniform(0.55, 0.9), rng.uniform(0.3, 0.62), rng.choice("−--"))
 
 
 @cache
@@ -51,14 +65,15 @@ def _glyph(font: Path, letter: str) -> tuple[Array, Array, float]:
 
 
 @lru_cache(4096)
-def outline(font: Path, text: str) -> tuple[Array, Array, float]:
+def outline(font: Typeface, text: str) -> tuple[Array, Array, float]:
     """Vertices, path codes and width of `text`, in ems from the start of its baseline, y up."""
     parts, all_codes, x = [np.empty((0, 2))], [np.empty(0, np.uint8)], 0.0
     for letter in text:
-        rise = 0.38 if letter in SUPERSCRIPTS else -0.17 if letter in SUBSCRIPTS else 0.0
-        zoom = 0.7 if rise else 1.0
-        vertices, codes, advance = _glyph(font, SUPERSCRIPTS.get(letter, SUBSCRIPTS.get(letter, letter)))
+        rise = font.script_rise if letter in SUPERSCRIPTS else -0.17 if letter in SUBSCRIPTS else 0.0
+        zoom = font.script_zoom if rise else 1.0
+        letter = font.script_minus if letter == "⁻" else letter
+        vertices, codes, advance = _glyph(font.file, SUPERSCRIPTS.get(letter, SUBSCRIPTS.get(letter, letter)))
         parts.append(vertices * zoom + (x, rise))
         all_codes.append(codes)
-        x += advance * zoom
+        x += advance * zoom + font.tracking
     return np.vstack(parts), np.concatenate(all_codes), x

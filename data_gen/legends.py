@@ -22,11 +22,12 @@ class Legend:
     def __init__(self, rng: Random, plot: Plot, room: float) -> None:
         self.plot, spec, pen = plot, plot.spec, plot.legend_pen
         self.lined = spec.kind.startswith("line") or (plot.traces[0].fit is not None and rng.random() < 0.4)
-        wide = rng.uniform(1.4, 3.2) if self.lined else rng.choice([0.7, 0.9, 1.0, 1.3, 2.0])
+        wide = rng.uniform(1.4, 3.2) if self.lined else rng.choice([0.7, 0.9, 1.0, 1.3, 2.0, 2.6])
         self.swatch = max(wide * pen.size, 0 if spec.kind == "bar" else spec.marker_size * (1.2 + self.lined))
-        self.patch = min(self.swatch, pen.size * rng.uniform(0.6, 1.25))
+        self.patch = min(self.swatch, pen.size * rng.uniform(0.6, 1.5))
         self.gap, self.pad = pen.size * rng.uniform(0.2, 0.9), pen.size * rng.uniform(0.25, 0.7)
-        self.pitch = max(pen.size * rng.uniform(1.1, 1.8), 0 if spec.kind == "bar" else spec.marker_size * 1.15)
+        self.pitch = max(pen.size * rng.uniform(1.0, 1.8), 0 if spec.kind == "bar" else spec.marker_size * 1.15)
+        self.patch = min(self.patch, self.pitch - 1)
         self.round, self.tinted, self.opacity = rng.random() < 0.2, rng.random() < 0.1, rng.choice([1, 1, 0.8])
         self.title = words.phrase(rng, 1, 2) if spec.legend_title else ""
         widths = [self.swatch + self.gap + pen.measure(trace.name)[0] for trace in plot.traces]

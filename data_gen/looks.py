@@ -19,7 +19,7 @@ from vizextract.series.maps import SHAPES
 
 _DASHES = ((), (4, 2), (1, 1.7), (6, 2, 1, 2))  # in the order of vizextract.series.maps.DASHES
 _CODES = "os^v<>D+x*ph"  # matplotlib's codes, in the order of SHAPES; its last shape stands for the rest
-_HATCHES = ("", "///", "\\\\\\", "xxx", "...", "---", "|||", "++", "//////", "xxxxxx")
+_HATCHES = ("", "/", "\\", "x", ".", "-", "|", "+", "/")
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,7 @@ class Look:
     edge_width: float
     hollow: bool
     hatch: tuple[str, Color] | None
+    halved: bool  # a hollow marker with its left half filled
 
 
 def _colors(rng: Random, spec: Spec) -> list[str]:
@@ -55,11 +56,11 @@ def _colors(rng: Random, spec: Spec) -> list[str]:
 def random_looks(rng: Random, spec: Spec) -> list[Look]:
     colors, black = _colors(rng, spec), spec.palette == "black"
     shapes = rng.sample(spec.shapes, len(spec.shapes)) if rng.random() < 0.4 else list(spec.shapes)
-    hatches = rng.sample(_HATCHES, len(_HATCHES))
+    hatches = [pattern * rng.choice([2, 3, 4, 5, 6, 8, 12]) for pattern in rng.sample(_HATCHES, len(_HATCHES))]
     dashes = [0, *rng.sample([1, 2, 3], 3)][:: 1 if rng.random() < 0.8 else -1]
     paired, first_hollow, see_through = rng.random() < 0.5, rng.randrange(2), rng.random() < 0.4
-    outline, edge_width = rng.choice(["#000000", "#000000", "#333333", spec.paper]), rng.uniform(0.7, 1.9)
-    dash_zoom, fills = rng.uniform(0.7, 2.2), rng.sample(["#000000", "#ffffff", "#999999", "#d0d0d0", "#555555"], 5)
+    outline, edge_width = rng.choice(["#000000", "#000000", "#333333", spec.paper]), spec.edge_width
+    dash_zoom, fills = rng.uniform(0.7, 2.2), rng.sample(["#000000", "#ffffff", "#bbbbbb"], 3) + ["#e0e0e0", "#666666"]
     dashed = spec.vary_dash or (black and spec.kind == "line" and rng.random() < 0.7)
     looks = []
     for index in range(spec.series):
@@ -81,8 +82,9 @@ def random_looks(rng: Random, spec: Spec) -> list[Look]:
             face, edge = None if see_through else spec.plot_color, color
         dash = dashes[index % 4] if dashed else 0
         size = spec.marker_size * (0.6 if spec.points > 150 else 1)
-        width = min(edge_width, size / 5)
-        looks.append(Look(color, spec.line_width, dash, dash_zoom, shape, size, face, edge, width, hollow, hatch))
+        width = edge_width if spec.kind == "bar" else min(edge_width, size / 5)
+        halved = hollow and rng.random() < 0.06
+        looks.append(Look(color, spec.line_width, dash, dash_zoom, shape, size, face, edge, width, hollow, hatch, halved))
     return looks
 
 
@@ -98,8 +100,11 @@ def draw_markers(canvas: Canvas, points: Array, look: Look) -> None:
     marker = _marker(look.shape, look.face is None)
     vertices = np.asarray(marker.vertices) * look.size
     canvas.shapes([Path(vertices + point, marker.codes) for point in points], look.face, look.edge, look.edge_width)
+    if look.halved:
+        half = np.minimum(vertices, (0, np.inf))
+        canvas.shapes([Path(half + point, marker.codes) for point in points], look.edge)
     style = min(_CODES.index(look.shape), len(SHAPES) - 1)
-    identity = hash((look.color, look.shape, look.hollow))
+    identity = hash((look.color, look.shape, look.hollow, look.halved))
     canvas.labels.inks.append(Ink("marker", points, look.size, identity, style, look.hollow))
 
 

@@ -26,7 +26,7 @@ def _error_bars(canvas: Canvas, rng: Random, plot: Plot, area: Box, trace: Trace
     if trace.errors is None:
         return
     reach = np.outer(trace.errors, (0, 1))
-    one_sided, cap = rng.random() < (0.5 if trace.base is not None else 0.15), rng.choice([0, 2.5, 4, 4, 6, 8])
+    one_sided, cap = rng.random() < (0.5 if trace.base is not None else 0.15), rng.choice([0, 2.5, 4, 4, 6, 8, 11])
     color = "k" if (trace.base is not None or rng.random() < 0.25) and not plot.spec.dark else trace.look.color
     tips = [plot.pixels(area, trace.points + reach), plot.pixels(area, trace.points - reach * (not one_sided))]
     side = np.array([0, cap] if plot.spec.horizontal else [cap, 0])
@@ -35,7 +35,7 @@ def _error_bars(canvas: Canvas, rng: Random, plot: Plot, area: Box, trace: Trace
     if trace.base is None and rng.random() < 0.12:
         centres, sideways = plot.pixels(area, trace.points), reach[:, ::-1] * area.width / 2
         strokes.append(np.stack([centres - sideways, centres + sideways], axis=1))
-    width = rng.uniform(0.8, 1.8)
+    width = rng.uniform(0.8, 2.2)
     canvas.lines(np.vstack(strokes), color, width)
     canvas.labels.inks.append(Ink("error", np.vstack(strokes), width))
 
@@ -50,13 +50,14 @@ def _values(canvas: Canvas, rng: Random, plot: Plot, area: Box, trace: Trace) ->
     if rng.random() < 0.4:
         pen = replace(pen, font=plot.title_pen.font, halo="k" if light else plot.spec.plot_color)
     decimals, suffix = int(np.clip(2 - np.log10(plot.y.high - plot.y.low) + rng.random(), 0, 4)), rng.choice("  %")
+    group = rng.choice(["", ",", " "])
     places = trace.points.copy()
     if inside and trace.base is not None:
-        places[:, 1] = (places[:, 1] + trace.base) / 2
+        places[:, 1] += (trace.base - places[:, 1]) * rng.choice([0.5, 0.5, 0.25])
     anchor, nudge = ((0.0, 0.5), (0.4, 0.0)) if spec.horizontal else ((0.5, 1.0), (0.0, -rng.uniform(0.2, 0.7)))
     last = np.array([-1e9, -1e9])
     for at, value in zip(plot.pixels(area, places), plot.values(trace), strict=True):
-        text = f"{value:.{decimals}f}{suffix}".strip() if abs(value) > 1e-3 else f"{value:.1e}"
+        text = f"{value:,.{decimals}f}{suffix}".strip().replace(",", group)
         if (abs(at - last) > pen.measure(text)).any():
             shift = 0 if inside else np.array(nudge) * pen.size
             canvas.text(text, at + shift, pen, Role.VALUE, (0.5, 0.5) if inside else anchor)

@@ -154,7 +154,7 @@ def random_plot(rng: Random, spec: Spec, size: float, fonts: Path | None) -> Plo
         _points(numbers, spec, x, traces)
     if spec.errors and spec.points <= 25 and spec.kind != "line" and not (bar and spec.stacked):
         for trace in traces:
-            trace.errors = numbers.uniform(0.3, 1, len(trace.points)) * rng.uniform(0.02, 0.13)
+            trace.errors = numbers.uniform(0.3, 1, len(trace.points)) * rng.uniform(0.02, rng.choice([0.06, 0.15]))
 
     ink = "#dddddd" if spec.dark else spec.ink
     regular, bold = (pick_font(rng, fonts, spec.font, weight) for weight in (False, True))

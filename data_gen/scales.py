@@ -47,11 +47,12 @@ def _number_format(rng: Random, step: float, largest: float) -> Callable[[float]
     if step >= 1000 and rng.random() < 0.3:
         unit, suffix = (1e6, "M") if largest > 2e6 else (1e3, rng.choice("kK"))
     pattern = rng.choice(["{}"] * 14 + ["{}%", "{}%", "${}"])
-    trim = unit > 1 or rng.random() < 0.3
+    trim, bare = unit > 1 or rng.random() < 0.3, rng.random() < 0.06
 
     def write(value: float) -> str:
         text = f"{abs(value) / unit:,.{3 if trim else decimals}f}" if unit > 1 else f"{abs(value):,.{decimals}f}"
         text = text.rstrip("0").rstrip(".") if trim and "." in text else text
+        text = text[1:] if bare and text.startswith("0.") else text
         text = text.replace(",", group).replace(".", point) + (suffix if value else "")
         return (minus if value < 0 else "") + pattern.format(text)
 
@@ -81,13 +82,13 @@ def linear_scale(rng: Random, count: int, padding: float, zero: str = "any", yea
 
 
 def log_scale(rng: Random, padding: float) -> Scale:
-    decades, first = rng.choice([1, 2, 2, 3, 3, 4, 5, 7]), rng.choice([-14, -9, -6, -3, -2, -1, 0, 0, 1, 2])
+    decades, first = rng.choice([1, 2, 2, 3, 3, 4, 5, 7]), rng.choice([rng.randint(-19, 14)] * 4 + [-3, -2, -1, 0, 0, 1])
     scale = Scale("log", first - padding * rng.uniform(0, 6), first + decades + padding * rng.uniform(0, 6))
     plain = first >= -4 and first + decades <= 6 and rng.random() < 0.55
-    pattern = rng.choice(["10", "10", "10", "10", "1×10", "1E{:+03}", "1e{}"])
+    pattern = rng.choice(["10"] * 7 + [rng.choice(["{}×10", "{} × 10", "{}x10", "{}.0x10"]), "1E{:+03}", "1e{}"])
     for power in range(first, first + decades + 1):
-        for factor in (1, 2, 5) if plain and decades <= 2 else (1,):
-            raised = pattern.format(power) if "{" in pattern else pattern + str(power).translate(_RAISED)
+        for factor in (1, 2, 5) if (plain or pattern.startswith("{")) and decades <= 2 else (1,):
+            raised = pattern.format(factor) + str(power).translate(_RAISED) if "10" in pattern else pattern.format(power)
             label = np.format_float_positional(round(factor * 10.0**power, 9), trim="-") if plain else raised
             if (position := scale.position(power + math.log10(factor))) <= 1:
                 scale.ticks.append((position, label))

@@ -36,6 +36,7 @@ def between(low: float, high: float) -> Any:
 def _point_count(rng: Random, spec: Any) -> int:
     if spec.kind == "bar":
         most = (24 if spec.stacked else 40 // spec.series) + 2
+        most = 4 if rng.random() < 0.25 else most
         return rng.randint(25, 55) if rng.random() < 0.1 and spec.series < 4 else rng.randint(2, rng.randint(4, most))
     if spec.x_scale == "category":
         return rng.randint(4, rng.choice([12, 32]))
@@ -68,15 +69,16 @@ class Spec:
     area: float = between(220_000, 420_000)
     margin: float = between(0.004, 0.09)  # as a share of the size
     page: bool = chance(0.04)  # footers, buttons and icons around the chart
+    blank: float = one_of(*[0.0] * 20, 0.15, 0.3)  # the share of the width left empty on one side
     caption: bool = chance(0.05)
     # The data
     kind: str = weighted(**{"scatter": 26, "line": 22, "line+marker": 26, "bar": 26})
     series: int = one_of(1, 1, 1, 1, 2, 2, 2, 2, 2, 3, 3, 3, 3, 4, 4, 5, 6, 7, 8)
     stacked: bool = chance(0.35)
-    horizontal: bool = drawn(lambda rng, s: s.kind == "bar" and rng.random() < 0.28)
+    horizontal: bool = drawn(lambda rng, s: s.kind == "bar" and rng.random() < 0.33)
     negative: bool = chance(0.18)
     x_scale: str = drawn(_x_scale)
-    y_scale: str = drawn(lambda rng, s: "log" if s.kind != "bar" and rng.random() < 0.18 else "linear")
+    y_scale: str = drawn(lambda rng, s: "log" if s.kind != "bar" and rng.random() < 0.22 else "linear")
     points: int = drawn(_point_count)
     curve: str = weighted(any=8, trend=3, saturating=1, peak=1, walk=2, noise=2)
     smooth: bool = chance(0.35)
@@ -94,11 +96,12 @@ class Spec:
     palette: str = one_of(*PALETTES, "random", "random", "random", "shades")
     line_width: float = between(0.9, 3.8)
     vary_dash: bool = chance(0.3)
-    marker_size: float = between(4.5, 15)
+    marker_size: float = between(4.5, 16)
     shapes: str = one_of("os^vD<>*ph", "os^Dv", "os^Dv", "sDo^x*+", "o^s+xD*")
     vary_shape: bool = chance(0.6)
     hollow: str = weighted(none=6, some=3, all=1)
     marker_edge: bool = chance(0.15)
+    edge_width: float = drawn(lambda rng, s: rng.uniform(0.7, rng.choice([1.5, 2, 3.5])))  # of markers and bars
     opacity: float = one_of(1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 0.7, 0.5)
     bar_fill: float = drawn(lambda rng, _: min(1, rng.uniform(0.4, 1.05)))  # of a slot; 1 makes a histogram
     bar_edge: bool = chance(0.35)
@@ -106,7 +109,7 @@ class Spec:
     hatch: bool = chance(0.12)
     # The axes
     frame: str = weighted(box=5, axes=4, bottom=1, none=1)
-    frame_width: float = between(0.7, 2.4)
+    frame_width: float = between(0.7, 3.2)
     tick_side: str = weighted(out=5, none=2, cross=0.5, **{"in": 3})
     tick_count: int = one_of(3, 4, 5, 6, 6, 7, 8, 10, 12)
     minor_ticks: bool = chance(0.35)
@@ -122,7 +125,7 @@ class Spec:
     top_axis: bool = chance(0.03)
     # Text
     font: str = one_of("")  # a pattern for the font's file name
-    text_share: float = between(0.017, 0.046)  # the tick labels' em, as a share of the size
+    text_share: float = between(0.017, 0.052)  # the tick labels' em, as a share of the size
     bold: bool = chance(0.2)
     bold_labels: bool = chance(0.2)
     scrambled: bool = drawn(lambda rng, s: rng.random() < (0.4 if s.style == "matplotlib" else 0.02))

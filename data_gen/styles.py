@@ -35,7 +35,7 @@ STYLES: dict[str, dict[str, list[Any]]] = {
     "origin": dict(
         font=[_ARIAL, _ARIAL, _TIMES], frame=["box", "box", "axes"], tick_side=["in", "out"], grid=[""],
         minor_ticks=[True], palette=["origin", "primary"], legend=["inside", "inside", "inside", "direct"],
-        text_share=[0.034, 0.04, 0.047, 0.055], title=[False], ink=["#000000"], plot_color=["#ffffff"],
+        text_share=[0.034, 0.04, 0.047, 0.055, 0.062], margin=[0.0, 0.005, 0.02], hatch=[True, False], title=[False], ink=["#000000"], plot_color=["#ffffff"],
         values=[False], marker_size=[8.0, 10.0, 12.0, 14.0, 17.0], notes=[0, 1, 2, 3], vary_shape=[True],
     ),
     "ggplot2": dict(
@@ -82,4 +82,4 @@ STYLES: dict[str, dict[str, list[Any]]] = {
     ),
 }  # fmt: skip
 STYLE_WEIGHTS = dict(any=4, matplotlib=3, excel=2, origin=4, ggplot2=2, gnuplot=2, plotly=1.5, vega=1.5, newsroom=3)
-STYLE_WEIGHTS |= dict(survey=0.5, journal=6)
+STYLE_WEIGHTS |= dict(survey=0.7, journal=6)

@@ -27,7 +27,7 @@ def _inset(quad: Array, along: float, across: float) -> Array:
 
 
 def targets(labels: Labels, width: int, height: int) -> dict[str, Array]:
-    cores, swatches, area, upright, flat = np.zeros((5, height, width), np.uint8)
+    cores, swatches, area, bars, flat = np.zeros((5, height, width), np.uint8)
     owner = np.zeros((height // 4, width // 4), np.uint8)
     table = np.zeros((256, 5), np.float32)  # for each text: weight, role, log em, direction
     for number, text in enumerate(labels.texts[:255], 1):
@@ -42,13 +42,14 @@ def targets(labels: Labels, width: int, height: int) -> dict[str, Array]:
         fill(area, quad)
     for ink in labels.inks:
         for quad in ink.points if ink.kind == "bar" else ():
-            fill(flat if ink.style else upright, quad)
+            fill(bars, quad)
+            fill(flat, quad, 255 * ink.style)
     fine = np.zeros((maps.FINE_CHANNELS, height // 2, width // 2), np.float32)
     fine[maps.TEXT], fine[maps.SWATCHES] = pooled(cores, 2), pooled(swatches, 2)
     for channel, ticks, spread in ((maps.X_TICKS, labels.x_ticks, (0.9, 2.0)), (maps.Y_TICKS, labels.y_ticks, (2.0, 0.9))):
         for tick in ticks:
             bump(fine[channel], tick / 2, spread)
-    regions = np.stack([pooled(mask, 4) for mask in (area, upright, flat)])
+    regions = np.stack([pooled(mask, 4) for mask in (area, bars, flat)])
     return {"fine": fine, "regions": regions, "text": table[owner]}
 
 
@@ -68,16 +69,18 @@ def batches(figures: Iterator[Figure], rng: Random) -> Iterator[dict[str, Array]
 def losses(outputs: tuple[Tensor, ...], batch: Batch) -> dict[str, Tensor]:
     fine, coarse = outputs
     text, x_ticks, y_ticks, swatches = mask_loss(fine.contiguous(), batch["fine"])
-    area, upright, flat = mask_loss(coarse[:, : maps.FLAT_BARS + 1].contiguous(), batch["regions"])
+    area, bars = mask_loss(coarse[:, : maps.FLAT].contiguous(), batch["regions"][:, : maps.FLAT])
+    barred, flat = batch["regions"][:, maps.BARS], (batch["regions"][:, maps.FLAT] > 0).float()
+    turned = F.binary_cross_entropy_with_logits(coarse[:, maps.FLAT], flat, reduction="none")
     written = batch["text"][..., 0] > 0
     found, true = coarse.permute(0, 2, 3, 1)[written], batch["text"][written]
     weight = true[:, 0]
     return {
         "text": 2 * text,
         "ticks": 0.6 * (x_ticks + y_ticks),
-        "swatches": 0.7 * swatches,
+        "swatches": 1.0 * swatches,
         "area": area,
-        "bars": 0.2 * (upright + flat),
+        "bars": 0.4 * bars + 0.3 * weighted_mean(turned, barred),
         "roles": weighted_mean(F.cross_entropy(found[:, maps.ROLES], true[:, 1].long(), reduction="none"), weight),
         "em": weighted_mean((found[:, maps.LOG_EM] - true[:, 2]).abs(), weight),
         "direction": 0.5 * weighted_mean((found[:, maps.DIRECTION] - true[:, 3:]).abs().sum(1), weight),

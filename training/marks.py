@@ -13,6 +13,7 @@ from data_gen import Figure
 from data_gen.labels import Ink, Labels
 from training.losses import Batch, centre_loss, mask_loss, weighted_mean
 from training.raster import bump, disc, fill, recoloured, stroke
+from vizextract.facets.maps import Role
 from vizextract.geometry import Array, Box
 from vizextract.networks import network_input
 from vizextract.series import maps
@@ -84,8 +85,11 @@ def targets(labels: Labels, rng: np.random.Generator) -> dict[str, Array]:
 def _focus(rng: Random, figure: Figure) -> Array:
     """A place worth looking at: mostly on a mark."""
     inks = [ink for ink in figure.labels.inks if len(ink.points) and ink.kind != "cover"]
-    if not inks or rng.random() < 0.12:
+    if not inks or rng.random() < 0.08:
         return np.array([rng.random(), rng.random()]) * figure.image.shape[1::-1]
+    if figure.labels.texts and rng.random() < 0.1:
+        text = rng.choice([text for text in figure.labels.texts if text.role >= Role.LEGEND] or figure.labels.texts)
+        return np.asarray(text.quad.mean(axis=0))
     points = rng.choices(inks, [min(len(ink.points), 8) for ink in inks])[0].points.reshape(-1, 2)
     return np.asarray(points[rng.randrange(len(points))] + [rng.uniform(-55, 55) for _ in "xy"])
 

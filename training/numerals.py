@@ -21,7 +21,6 @@ BATCH = 48
 WIDTH_STEP, WIDEST = 24, 144
 LONGEST = 18
 SMALLEST_EM = 6.0  # pixels; below it, nobody can read the text
-RAISED_COPIES = 3  # exponents are rare and hard
 
 
 def _spelling(text: str) -> str:
@@ -35,7 +34,7 @@ def _jittered(rng: Random, text: Text) -> Array:
     """The text's box as the facet detector might place it."""
     along, down = text.quad[1] - text.quad[0], text.quad[3] - text.quad[0]
     along = along / np.hypot(*along) * np.hypot(*down)
-    left, right, top, bottom = (rng.gauss(0, 0.065) for _ in range(4))
+    left, right, top, bottom = (rng.gauss(0, 0.08) for _ in range(4))
     return np.asarray(text.quad + np.outer([left, right, right, left], along) + np.outer([top, top, bottom, bottom], down))
 
 
@@ -46,8 +45,7 @@ def _samples(figure: Figure, rng: Random) -> Iterator[tuple[Array, str]]:
         wanted = text.role in (Role.X_TICK, Role.Y_TICK, Role.VALUE, Role.MULTIPLIER) and len(spelling) <= LONGEST
         legible = np.hypot(*(text.quad[3] - text.quad[0])) >= SMALLEST_EM and ((text.quad > -2) & (text.quad < frame + 2)).all()
         if wanted and legible and (OTHER not in spelling or rng.random() < 0.5):
-            for _ in range(RAISED_COPIES if re.search("[⁰¹²³⁴-⁹]", spelling) else 1):
-                yield numeral_input(figure.image, _jittered(rng, text)), spelling
+            yield numeral_input(figure.image, _jittered(rng, text)), spelling
 
 
 def batches(figures: Iterator[Figure], rng: Random) -> Iterator[dict[str, Array]]:

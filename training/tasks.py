@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import count
+from itertools import cycle
 from pathlib import Path
 from random import Random
 
@@ -11,6 +11,7 @@ from torch import Tensor
 from torch.utils.data import IterableDataset, get_worker_info
 
 from data_gen import Figure, generate
+from data_gen.number_sheets import number_sheet
 from training import facets, marks, numerals, relations
 from training.losses import Batch
 from training.networks import FacetNet, MarkNet, NumeralNet, RelationNet
@@ -28,13 +29,14 @@ class Task:
     losses: Callable[[tuple[Tensor, ...], Batch], dict[str, Tensor]]
     example: tuple[int, ...]  # the shape of an input
     free_axes: dict[int, str]  # its axes that may have any length
+    sources: tuple[Callable[[int, Path | None], Figure], ...] = (generate,)
 
 
 _ANY_SIZE = {2: "height", 3: "width"}
 TASKS = {
     "facets": Task(FacetNet, facets.batches, facets.losses, (1, 3, 128, 160), _ANY_SIZE),
     "marks": Task(MarkNet, marks.batches, marks.losses, (1, 3, 128, 160), _ANY_SIZE),
-    "numerals": Task(NumeralNet, numerals.batches, numerals.losses, (1, 1, HEIGHT, 64), {3: "width"}),
+    "numerals": Task(NumeralNet, numerals.batches, numerals.losses, (1, 1, HEIGHT, 64), {3: "width"}, (generate, number_sheet)),
     "relations": Task(RelationNet, relations.batches, relations.losses, (2, 1, SIDE, SIDE), {0: "series"}),
 }
 
@@ -49,5 +51,5 @@ class Stream(IterableDataset[dict[str, Array]]):
         cv2.setNumThreads(0)
         worker = get_worker_info()
         rng = Random(f"{self.key}/{worker.id if worker else 0}")
-        figures = (generate(RESERVED_SEEDS + rng.getrandbits(60), self.fonts) for _ in count())
+        figures = (source(RESERVED_SEEDS + rng.getrandbits(60), self.fonts) for source in cycle(self.task.sources))
         return self.task.batches(figures, rng)

@@ -82,7 +82,7 @@ def find_panels(image: Array, models: Models) -> list[Panel]:
     swatches = list(decode.swatch_boxes(look.fine[maps.SWATCHES], look.zoom))
     texts = join_words(look.texts, swatches)
     x_ticks, y_ticks = (decode.tick_points(look.fine[channel], look.zoom) for channel in (maps.X_TICKS, maps.Y_TICKS))
-    bars = sigmoid(first.coarse[[maps.UPRIGHT_BARS, maps.FLAT_BARS]])
+    bars = sigmoid(first.coarse[[maps.BARS, maps.FLAT]])
     panels, owners = [], [_owner(text.box, text.role, areas) for text in texts]
     for index, area in enumerate(areas):
         own = [text for text, owner in zip(texts, owners, strict=True) if owner == index]

@@ -24,7 +24,7 @@ TEXT, X_TICKS, Y_TICKS, SWATCHES = range(4)
 FINE_CHANNELS = 4
 
 # The coarse output has a cell for every 4 pixels.
-AREA, UPRIGHT_BARS, FLAT_BARS = range(3)  # logits
+AREA, BARS, FLAT = range(3)  # logits; FLAT says whether the plot area's bars are horizontal
 LOG_EM = 3  # the log of the text's height over USUAL_EM
 DIRECTION = slice(4, 6)  # the unit vector along the text
 ROLES = slice(6, 6 + len(Role))  # logits

@@ -52,7 +52,7 @@ class LegendEntry:
 class Panel:
     """`x_ticks` and `y_ticks` are (n, 2) places that labelled ticks point at.
 
-    `bars` holds the chances of upright and of flat bars, as two coarse maps over the whole image.
+    `bars` holds the chances of a bar and of its being horizontal, as two coarse maps over the whole image.
     """
 
     area: Box
