@@ -1,6 +1,6 @@
 """The attributes of a generated figure, each with the way it is drawn when left random."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from random import Random
 from types import SimpleNamespace
@@ -9,6 +9,14 @@ from typing import Any
 from data_gen.styles import PALETTES, STYLE_WEIGHTS, STYLES
 
 STYLE_LOYALTY = 0.88  # how often an attribute follows the style rather than its own distribution
+LIMITS: dict[str, Sequence[Any]] = {
+    "series": range(1, 9),
+    "points": range(2, 10_001),
+    "tick_count": range(3, 31),
+    "x_scale": ["linear", "log", "category", "date"],
+    "y_scale": ["linear", "log"],
+    "palette": [*PALETTES, "random", "shades"],
+}
 
 
 def drawn(draw: Callable[[Random, Any], Any]) -> Any:
@@ -21,7 +29,8 @@ def one_of(*options: Any) -> Any:
 
 
 def weighted(**weights: float) -> Any:
-    return drawn(lambda rng, _: rng.choices(list(weights), list(weights.values()))[0])
+    """One of the names; no other can be fixed either."""
+    return field(metadata={"draw": lambda rng, _: rng.choices([*weights], [*weights.values()])[0], "names": [*weights]})
 
 
 def chance(probability: float) -> Any:
@@ -157,6 +166,9 @@ def random_spec(rng: Random, fixed: Mapping[str, Any]) -> Spec:
         usual = STYLES[spec.style].get(attribute.name)
         if attribute.name in fixed:
             value = fixed[attribute.name]
+            allowed = attribute.metadata.get("names") or LIMITS.get(attribute.name)
+            if allowed and value not in allowed:
+                raise ValueError(f"{attribute.name} cannot be {value!r}, only one of {allowed}")
         elif usual and rng.random() < STYLE_LOYALTY and not (spec.dark and attribute.name in ("paper", "plot_color")):
             value = rng.choice(usual)
         else:

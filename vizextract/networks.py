@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from vizextract.errors import VizExtractError
 from vizextract.geometry import Array
 
 if TYPE_CHECKING:
@@ -51,7 +52,10 @@ def session(path: Path) -> "InferenceSession":
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # more threads cost more CPU time than they save on networks this small
     options.enable_mem_pattern = False  # every image has another size
-    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    try:
+        return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    except Exception as error:  # ONNX Runtime's errors share no narrower base
+        raise VizExtractError(f"the network {path} is {'damaged' if path.exists() else 'missing'}") from error
 
 
 class Models:

@@ -6,7 +6,7 @@ import re
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺", "0123456789-+")
 _LOOKALIKES = str.maketrans("−–—‒Oo〇lI|’'", "----000111  ")
 _FACTORS = {"": 1.0, "k": 1e3, "K": 1e3, "M": 1e6, "m": 1e6, "mn": 1e6, "B": 1e9, "bn": 1e9, "G": 1e9, "T": 1e12}
-_POWER = re.compile(r"(?:(?P<factor>.*?)[×x*·])?10\^?(?P<power>[⁻⁺]?[⁰¹²³⁴-⁹]{1,2})")
+_POWER = re.compile(r"(?:(?P<factor>.*?)[×x*·])?10\^?(?P<power>[-⁻⁺]?[⁰¹²³⁴-⁹]{1,2}|(?<=\^)-?\d\d?|⁻\d\d?)")
 _NUMBER = re.compile(
     r"(?P<sign>[-+]?)[$€£¥₹]?(?P<late_sign>-?)(?P<digits>[\d.,]*\d\.?)(?:[eE](?P<power>[-+]?\d{1,2}))?"
     r"(?P<factor>[kKMmBGT]|bn|mn)?(?:%|°[CF]?|[$€£*])?"

@@ -60,6 +60,16 @@ class Scale:
         return iso_date(value, self.precision) if self.kind == "date" else self.number(value)
 
 
+def _mantissas(values: Array) -> Array:
+    """The levels of rising labels such as 5, 1000, 2, 5, 10k, where a bare digit multiplies the decade before it."""
+    levels = np.log10(np.where(values > 0, values, np.nan))
+    whole, digit = levels % 1 == 0, np.isin(values, range(2, 10))
+    if whole.any() and digit.any():
+        decade = np.concatenate([levels[whole][:1] - 1, levels[whole]])[np.cumsum(whole)]
+        levels = np.where(digit, decade + levels, levels)
+    return np.column_stack([levels, levels])
+
+
 def _interpretations(ticks: list[Tick]) -> Iterator[tuple[Kind, Array]]:
     """Each way to understand the labels, as (n, 2) levels: two readings a tick, and NaN for no number."""
     texts = [[tick.readings[0].text, tick.readings[-1].text] for tick in ticks]
@@ -67,6 +77,8 @@ def _interpretations(ticks: list[Tick]) -> Iterator[tuple[Kind, Array]]:
         values = np.array([[parse_number(text, point) for text in pair] for pair in texts], float)
         yield "linear", values
         yield "log", np.log10(np.where(values > 0, values, np.nan))
+        yield "log", _mantissas(values[:, 0])
+        yield "log", _mantissas(values[::-1, 0])[::-1]
     for order in ORDERS:
         yield "date", np.array([parse_dates(list(column), order) for column in zip(*texts, strict=True)], float).T
 

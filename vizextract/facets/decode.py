@@ -20,12 +20,12 @@ def _direction(cells: Array, guess: Array, em: float) -> float:
     """The angle of a line of text: the network's, made exact by its being square or by its outline."""
     angle = float(np.arctan2(guess[1], guess[0]))
     spread, axes = np.linalg.eigh(np.cov(cells.T, bias=True))
-    long = spread[1] > (0.4 * em) ** 2 and spread[1] > 6 * spread[0]
+    long = spread[1] > (0.55 * em) ** 2 and spread[1] > 12 * spread[0]
     if long:
         along = axes[:, 1] * (np.sign(axes[:, 1] @ guess) or 1)
         angle = float(np.arctan2(along[1], along[0]))
     square = round(angle / (np.pi / 2)) * np.pi / 2
-    return square if abs(angle - square) < SQUARE * (0.6 if long else 1.5) else angle
+    return square if abs(angle - square) < SQUARE * (0.8 if long else 1.5) else angle
 
 
 def text_boxes(fine: Array, coarse: Array, zoom: Array) -> Iterator[TextBox]:

@@ -26,7 +26,7 @@ class Bar:
 
 
 def expected_bars(view: View, image_size: Array) -> Array:
-    """The facet network's chances of upright and flat bars, over the view."""
+    """The facet network's chances of a bar and of its being flat, over the view."""
     step = np.array(view.panel.bars.shape[:0:-1]) / image_size
     matrix = np.column_stack([np.diag(step / view.zoom), view.to_image(np.full(2, 0.5)) * step - 0.5])
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP

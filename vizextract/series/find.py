@@ -35,13 +35,13 @@ def _in_image(view: View, track: Track) -> Track:
 
 def _bar_chart(image: Array, view: View, models: Models) -> Drawing | None:
     size = np.array(image.shape[1::-1])
-    expected = bars.expected_bars(view, size)
+    expected, lying = bars.expected_bars(view, size)
     barred, lined, marked = (((view.masks[kind] > 0.5) & view.plotted).sum() for kind in (maps.BAR, maps.LINE, maps.MARKER))
-    upright, lying = ((chance > 0.5)[view.plotted].sum() for chance in expected)
-    if np.sqrt(float(barred) * (upright + lying + 0.1 * barred)) < max(lined + marked, 100):
+    wide = (expected > 0.5)[view.plotted].sum()
+    if np.sqrt(float(barred) * (wide + 0.1 * barred)) < max(lined + marked, 100) and wide < 0.15 * view.plotted.sum():
         return None
-    flat = bool(lying > upright)
-    found = bars.find_bars(view, expected.max(axis=0), flat)
+    flat = bool(np.average(lying, weights=(expected + view.masks[maps.BAR]) * view.plotted) > 0.5)
+    found = bars.find_bars(view, expected, flat)
     width = bars.usual_width(found) if found else 0
     if width < bars.THIN:
         closer = min(1.3 * bars.THIN / max(width, 1), 3)

@@ -1,0 +1,32 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from vizextract.geometry import along
+from vizextract.series.paths import cheapest_path, untangle, vertices
+
+
+@given(st.lists(st.integers(0, 59), min_size=2, max_size=8))
+def test_the_cheapest_path_covers_a_drawn_line(heights):
+    line = along(np.column_stack([np.arange(len(heights)) * 12 + 5, heights]), 0.3).round().astype(int)
+    cost = np.full((60, 110), 0.5, np.float32)
+    cost[line[:, 1], line[:, 0]] = -1
+    path = cheapest_path(cost)
+    assert np.abs(line[:, None] - path).max(axis=2).min(axis=1).max() <= 2
+    assert (path[0, 0], path[-1, 0]) == (line[0, 0], line[-1, 0])
+
+
+def test_no_path_where_nothing_pays():
+    assert len(cheapest_path(np.ones((5, 5), np.float32))) == 0
+
+
+def test_lines_that_bounce_off_each_other_are_made_to_cross():
+    x = np.arange(101.0)
+    bounced = [np.column_stack([x, 50 + sign * abs(x - 50)]) for sign in (1, -1)]
+    assert sorted(path[-1, 1] - path[0, 1] for path in untangle(bounced)) == [-100, 100]
+
+
+def test_a_polyline_gives_back_its_evenly_spaced_vertices():
+    points = np.column_stack([np.arange(30) * 14.3, np.random.default_rng(1).uniform(0, 90, 30)])
+    assert vertices(along(points).round()) == pytest.approx(points, abs=3)
