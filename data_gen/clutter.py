@@ -27,7 +27,7 @@ def draw_underlay(canvas: Canvas, rng: Random, plot: Plot, area: Box) -> None:
         ends = plot.pixels(area, np.array(rng.choice([[[0, at], [1, at]], [[at, 0], [at, 1]]])))
         if rng.random() < 0.2:
             band = Box.around(np.vstack([ends, ends + rng.uniform(15, 80)])).clipped(area)
-            canvas.rectangle(band, (rng.choice(["grey", "tab:blue", "orange"]), 0.18))
+            canvas.rectangle(band, (rng.choice(["grey", "tab:blue", "orange"]), 0.1))
         else:
             canvas.lines([ends], rng.choice([plot.tick_pen.color, "grey"]), rng.uniform(0.7, 1.6), dashes)
     if plot.spec.kind == "line" and plot.spec.errors and plot.spec.smooth:

@@ -21,7 +21,7 @@ class Legend:
 
     def __init__(self, rng: Random, plot: Plot, room: float) -> None:
         self.plot, spec, pen = plot, plot.spec, plot.legend_pen
-        self.lined = spec.kind.startswith("line") or (plot.traces[0].fit is not None and rng.random() < 0.4)
+        self.lined = spec.kind.startswith("line") or (plot.traces[0].fit is not None and rng.random() < 0.3)
         wide = rng.uniform(1.4, 3.2) if self.lined else rng.choice([0.7, 0.9, 1.0, 1.3, 2.0, 2.6])
         self.swatch = max(wide * pen.size, 0 if spec.kind == "bar" else spec.marker_size * (1.2 + self.lined))
         self.patch = min(self.swatch, pen.size * rng.uniform(0.6, 1.5))

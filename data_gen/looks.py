@@ -60,9 +60,11 @@ def random_looks(rng: Random, spec: Spec) -> list[Look]:
     dashes = [0, *rng.sample([1, 2, 3], 3)][:: 1 if rng.random() < 0.8 else -1]
     paired, first_hollow, see_through = rng.random() < 0.5, rng.randrange(2), rng.random() < 0.4
     outline, edge_width = rng.choice(["#000000", "#000000", "#333333", spec.paper]), spec.edge_width
+    if spec.style == "newsroom":
+        outline, edge_width = spec.paper, 1.0
     dash_zoom, fills = rng.uniform(0.7, 2.2), rng.sample(["#000000", "#ffffff", "#bbbbbb"], 3) + ["#e0e0e0", "#666666"]
     dashed = spec.vary_dash or (black and spec.kind == "line" and rng.random() < 0.7)
-    looks = []
+    looks, pale = [], rng.randrange(spec.series * 3)
     for index in range(spec.series):
         color, hatch = colors[index % len(colors)], None
         hollow = spec.hollow == "all" or (spec.hollow == "some" and index % 2 == first_hollow)
@@ -72,10 +74,12 @@ def random_looks(rng: Random, spec: Spec) -> list[Look]:
         edge: Color = outline if spec.marker_edge else None
         if spec.kind == "bar":
             face, edge = (fills[index % 5], "#000000") if black else (color, outline if spec.bar_edge else None)
+            if not black and not spec.dark and index == pale:
+                face = color = rng.choice(["#bbbbbb", "#cccccc", "#d8d8d8", to_hex(np.array(to_rgba(color)) * 0.4 + 0.6)])
             if (spec.hatch or (black and (index > 4 or paired))) and hatches[index]:
                 plain = black or see_through
                 face, hatch = ("#ffffff", (hatches[index], color)) if plain else (color, (hatches[index], "#000000"))
-                edge = color if plain else edge
+                edge = rng.choice([color, "#000000"]) if plain else edge
         elif shape in "+x" or (shape == "*" and hollow):
             face, edge, hollow = None, color, False
         elif hollow:

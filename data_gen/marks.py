@@ -102,5 +102,5 @@ def draw_series(canvas: Canvas, rng: Random, plot: Plot, area: Box) -> None:
     for trace in plot.traces:
         if spec.kind in ("scatter", "line+marker") and markers_last:
             draw_markers(canvas, plot.pixels(area, trace.points), trace.look)
-        if (spec.values or not spec.value_axis) and spec.points * spec.series <= 70:
+        if (spec.values or not spec.value_axis) and spec.points * spec.series <= 50:
             _values(canvas, Random(seed), plot, area, trace)

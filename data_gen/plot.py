@@ -92,8 +92,8 @@ def _bars(rng: np.random.Generator, spec: Spec, x: Scale, y: Scale, traces: list
     centres = x.position(np.arange(count)) if x.kind == "category" else (np.arange(count) + 1) / (count + 1)
     slot, zero = (centres[1] - centres[0]) * spec.bar_fill, y.position(0)
     shapes = curves.curves(rng, spec.curve, [np.linspace(0, 1, count)] * spec.series, 0.08)
-    floor = rng.uniform(0.02, 0.4)
-    heights = np.array([floor + (1 - floor) * values ** rng.choice([1, 1, 2]) for values, _ in shapes])
+    floor = rng.uniform(0.1, 0.65) ** 2
+    heights = np.array([floor + (1 - floor) * values ** rng.choice([1, 1, 2, 4]) for values, _ in shapes])
     if spec.stacked:
         full = rng.random() < 0.25
         heights *= (1 - zero) * (0.98 / heights.sum(0) if full else rng.uniform(0.8, 1) / heights.sum(0).max())

@@ -43,6 +43,8 @@ def between(low: float, high: float) -> Any:
 
 
 def _point_count(rng: Random, spec: Any) -> int:
+    if spec.style == "dense":
+        return rng.randint(*{"bar": (30, 55), "scatter": (200, 1500)}.get(spec.kind, (50, 120)))
     if spec.kind == "bar":
         most = (24 if spec.stacked else 40 // spec.series) + 2
         most = 4 if rng.random() < 0.25 else most
@@ -63,7 +65,7 @@ def _x_scale(rng: Random, spec: Any) -> str:
 
 
 def _plot_color(rng: Random, spec: Any) -> str:
-    tints = ["#333333"] if spec.dark else ["#ebebeb", "#e5ecf6", "#f5f5f0", "#c0c0c0", "#e0f0fa"]
+    tints = ["#333333"] if spec.dark else ["#ebebeb", "#e5ecf6", "#f5f5f0", "#e0f0fa"]
     return rng.choice(tints) if rng.random() < 0.08 else spec.paper
 
 
@@ -93,10 +95,10 @@ class Spec:
     smooth: bool = chance(0.35)
     steps: bool = drawn(lambda rng, s: s.kind == "line" and rng.random() < 0.05)
     filled: bool = drawn(lambda rng, s: s.kind == "line" and s.series < 4 and rng.random() < 0.07)  # an area chart
-    errors: bool = chance(0.18)
+    errors: bool = chance(0.27)
     fit: bool = chance(0.35)  # a fitted line through each scatter series
     # Colours and marks
-    dark: bool = chance(0.04)
+    dark: bool = chance(0.05)
     paper: str = drawn(
         lambda rng, s: rng.choice(["#111111", "#222831", "#404040"] if s.dark else ["#ffffff"] * 14 + ["#f0f0f0", "#fff1e5"])
     )
@@ -115,7 +117,7 @@ class Spec:
     bar_fill: float = drawn(lambda rng, _: min(1, rng.uniform(0.4, 1.05)))  # of a slot; 1 makes a histogram
     bar_edge: bool = chance(0.35)
     shaded: bool = chance(0.06)  # bars that fade towards their base
-    hatch: bool = chance(0.12)
+    hatch: bool = chance(0.18)
     # The axes
     frame: str = weighted(box=5, axes=4, bottom=1, none=1)
     frame_width: float = between(0.7, 3.2)
@@ -124,7 +126,7 @@ class Spec:
     minor_ticks: bool = chance(0.35)
     mirror_ticks: bool = chance(0.35)
     tick_angle: float = one_of(*[0] * 20, 30, 45, 45, 90, -45, -90)
-    padding: float = one_of(0.0, 0.0, 0.03, 0.05, 0.1)  # of the range, beyond the outer ticks
+    padding: float = one_of(0.0, 0.0, 0.03, 0.05, 0.1, 0.13)  # of the range, beyond the outer ticks
     grid: str = one_of("", "", "", "y", "xy", "xy")
     minor_grid: bool = chance(0.12)
     stripes: bool = chance(0.02)
@@ -137,7 +139,7 @@ class Spec:
     text_share: float = between(0.017, 0.052)  # the tick labels' em, as a share of the size
     bold: bool = chance(0.2)
     bold_labels: bool = chance(0.2)
-    scrambled: bool = drawn(lambda rng, s: rng.random() < (0.4 if s.style == "matplotlib" else 0.02))
+    scrambled: bool = chance(0.02)
     title: bool = chance(0.5)
     title_align: float = one_of(0.5, 0.5, 0.5, 0.5, 0.0, 0.0, 1.0)
     x_label: bool = chance(0.85)

@@ -13,7 +13,7 @@ PALETTES = {
     "plotly": "636efa ef553b 00cc96 ab63fa ffa15a 19d3f3 ff6692 b6e880",
     "vega": "4c78a8 f58518 e45756 72b7b2 54a24b eeca3b b279a2 ff9da6",
     "matlab": "0072bd d95319 edb120 7e2f8e 77ac30 4dbeee a2142f 404040",
-    "news": "2a74d8 12293f b8b8b8 a81414 84bc28 e8b428 602090 c070d8",
+    "news": "2a74d8 12293f bababa a81414 84bc28 e8b428 602090 c070d8",
     "earth": "436983 949d48 d1a730 a55a26 82a6bf e4cb84 746a7e 333333",
     "grey": "000000 999999 555555 cccccc 333333 777777 b0b0b0 1a1a1a",
     "black": "000000 000000 000000 000000 000000 000000 000000 000000",
@@ -26,6 +26,14 @@ STYLES: dict[str, dict[str, list[Any]]] = {
         font=["DejaVuSans[.-]"], frame=["box"], tick_side=["out"], grid=["", "", "xy"], minor_ticks=[False],
         palette=["tab10", "primary", "random"], legend=["inside"], legend_frame=[True], padding=[0.05], bold=[False],
         plot_color=["#ffffff", "#ffffff", "#ffffff", "#eaeaf2"], values=[False],
+    ),
+    "dense": dict(  # matplotlib's defaults with many points and random letters, as in the VizExtract paper
+        font=["DejaVuSans[.]"], frame=["box"], tick_side=["out"], grid=["", "", "xy"], minor_ticks=[False],
+        palette=["primary"], legend=["inside"], legend_frame=[True], padding=[0.05], bold=[False], bold_labels=[False],
+        kind=["line", "line", "line", "bar", "bar", "scatter"], series=[1, 2, 3], x_scale=["linear"], smooth=[False],
+        y_scale=["linear"], curve=["noise"], negative=[True], stacked=[False], horizontal=[False], errors=[False],
+        vary_dash=[True, False], line_width=[1.5, 2.1], scrambled=[True], title=[True], title_align=[0.0, 0.5, 1.0],
+        text_share=[0.022, 0.025, 0.028], notes=[0], values=[False], bar_edge=[False], margin=[0.05, 0.07],
     ),
     "excel": dict(
         font=["Carlito", _ARIAL, ""], frame=["bottom", "axes", "none"], tick_side=["none", "out"],
@@ -50,7 +58,7 @@ STYLES: dict[str, dict[str, list[Any]]] = {
         shapes=["+x*sso", "+xso^v"], vary_shape=[True], padding=[0.0], marker_size=[5.0, 6.0, 8.0], notes=[0],
     ),
     "plotly": dict(
-        font=["OpenSans|DejaVuSans[.-]"], frame=["none"], tick_side=["none"], grid=["xy", "y"], bold=[False],
+        font=["OpenSans|DejaVuSans[.-]"], frame=["none"], tick_side=["none"], grid=["xy", "y", ""], bold=[False],
         plot_color=["#e5ecf6", "#ffffff"], palette=["plotly", "tab10"], legend=["right", "top"], notes=[0],
         legend_frame=[False], ink=["#2a3f5f", "#444444"], margin=[0.06, 0.1], minor_ticks=[False], title=[True],
     ),
@@ -65,7 +73,8 @@ STYLES: dict[str, dict[str, list[Any]]] = {
         x_scale=["category"], y_scale=["linear"], page=[True], stripes=[True, False], title_align=[0.0],
         text_share=[0.016, 0.018, 0.022, 0.034], x_label=[False], errors=[False], ink=["#666666", "#333333"],
         notes=[0], minor_ticks=[False], value_axis=[True, True, False], marker_size=[6.0, 8.0], shapes=["o"],
-        kind=["bar", "bar", "bar", "line", "line+marker", "line+marker"], bar_edge=[False], hatch=[False],
+        kind=["bar", "bar", "bar", "line", "line+marker", "line+marker"], bar_edge=[True, False], hatch=[False],
+        curve=["any", "trend"],
     ),
     "survey": dict(
         kind=["bar"], horizontal=[True], stacked=[True], series=[1, 2, 2, 3], points=[2, 3, 4, 6, 8], frame=["none"],
@@ -75,11 +84,11 @@ STYLES: dict[str, dict[str, list[Any]]] = {
     ),
     "journal": dict(
         font=[_ARIAL, _TIMES, "Comic|Gothic|Mono|cmun"], frame=["box", "box", "axes"], tick_side=["in", "in", "out"],
-        grid=[""], palette=["black", "black", "black", "grey"], legend=["inside", "inside", "none", "direct"],
+        grid=[""], text_share=[0.02, 0.025, 0.03, 0.036, 0.044], palette=["black", "black", "black", "grey"], legend=["inside", "inside", "none", "direct"],
         title=[False], ink=["#000000"], plot_color=["#ffffff"], paper=["#ffffff"], vary_shape=[True],
         hollow=["some"], caption=[True, False], values=[False], notes=[0, 1, 2, 4],
-        errors=[True, False, False], top_axis=[True, False, False, False], line_width=[1.0, 1.3, 1.7, 2.2],
+        errors=[True, False], top_axis=[True, False, False, False], line_width=[1.0, 1.3, 1.7, 2.2],
     ),
 }  # fmt: skip
-STYLE_WEIGHTS = dict(any=4, matplotlib=3, excel=2, origin=4, ggplot2=2, gnuplot=2, plotly=1.5, vega=1.5, newsroom=3)
-STYLE_WEIGHTS |= dict(survey=0.7, journal=6)
+STYLE_WEIGHTS = dict(any=4, matplotlib=2, excel=2, origin=4, ggplot2=2, gnuplot=2, plotly=1.5, vega=1.5, newsroom=3)
+STYLE_WEIGHTS |= dict(dense=2, survey=0.7, journal=8)

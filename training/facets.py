@@ -76,11 +76,11 @@ def losses(outputs: tuple[Tensor, ...], batch: Batch) -> dict[str, Tensor]:
     found, true = coarse.permute(0, 2, 3, 1)[written], batch["text"][written]
     weight = true[:, 0]
     return {
-        "text": 2 * text,
-        "ticks": 0.6 * (x_ticks + y_ticks),
+        "text": 1.5 * text,
+        "ticks": 0.5 * (x_ticks + y_ticks),
         "swatches": 1.0 * swatches,
         "area": area,
-        "bars": 0.4 * bars + 0.3 * weighted_mean(turned, barred),
+        "bars": 0.6 * bars + 0.3 * weighted_mean(turned, barred),
         "roles": weighted_mean(F.cross_entropy(found[:, maps.ROLES], true[:, 1].long(), reduction="none"), weight),
         "em": weighted_mean((found[:, maps.LOG_EM] - true[:, 2]).abs(), weight),
         "direction": 0.5 * weighted_mean((found[:, maps.DIRECTION] - true[:, 3:]).abs().sum(1), weight),

@@ -8,12 +8,16 @@ Batch = dict[str, Tensor]
 
 
 def mask_loss(logits: Tensor, target: Tensor, weight: Tensor | None = None) -> Tensor:
-    """Dice plus cross-entropy for each channel of (batch, channel, height, width) maps."""
+    """Dice plus cross-entropy for each channel of (batch, channel, height, width) maps.
+
+    A rare class would learn to stay silent, so Dice counts only where it occurs, and its cross-entropy counts for more.
+    """
     over = (0, 2, 3)
     chance = logits.sigmoid() if weight is None else logits.sigmoid() * weight
     entropy = F.binary_cross_entropy_with_logits(logits, target, weight, reduction="none").mean(over)
     miss = (chance - target).square().sum(over) / ((chance.square() + target.square()).sum(over) + 30)
-    return miss + 4 * entropy
+    share = target.mean(over)
+    return miss * (share > 0) + entropy * 0.5 / (share + 0.008)
 
 
 def centre_loss(logits: Tensor, target: Tensor, weight: Tensor) -> Tensor:

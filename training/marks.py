@@ -138,14 +138,14 @@ def losses(outputs: tuple[Tensor, ...], batch: Batch) -> dict[str, Tensor]:
 
     filling = F.binary_cross_entropy_with_logits(found[..., maps.HOLLOW], hollow, reduction="none")
     return {
-        "line": 1.5 * line,
-        "marker": 0.5 * marker,
-        "bar": 0.6 * (bar + edge),
-        "error": 0.4 * error,
+        "line": 1.1 * line,
+        "marker": 0.3 * marker,
+        "bar": 0.8 * bar + 0.4 * edge,
+        "error": 0.6 * error,
         "centre": centre_loss(fine[:, maps.CENTRE], heat, weight),
         "offset": 0.4 * weighted_mean(slip, (heat == 1) * weight),
         "embedding": _embedding_loss(found[..., maps.EMBEDDING], kind, look),
-        "shape": 0.4 * style_loss(maps.SHAPE, is_marker) + 0.3 * weighted_mean(filling, is_marker),
+        "shape": 0.5 * style_loss(maps.SHAPE, is_marker) + 0.3 * weighted_mean(filling, is_marker),
         "size": 0.5 * weighted_mean((found[..., maps.LOG_SIZE] - size).abs(), is_marker),
         "dash": 0.2 * style_loss(maps.DASH, is_line),
     }

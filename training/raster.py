@@ -5,7 +5,8 @@ from random import Random
 import cv2
 import numpy as np
 
-from vizextract.geometry import Array
+from vizextract.geometry import Array, Box
+from vizextract.networks import lightened
 
 _SHIFT = 4  # fractional bits of OpenCV's coordinates
 
@@ -46,6 +47,7 @@ def pooled(mask: Array, stride: int) -> Array:
 
 
 def recoloured(rng: Random, image: Array) -> Array:
+    image = lightened(image, Box(0, 0, *image.shape[1::-1]).grown(-4))
     if rng.random() < 0.25:
         image = image[..., rng.sample(range(3), 3)]
     if rng.random() < 0.4:

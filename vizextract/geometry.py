@@ -1,12 +1,14 @@
 """Boxes and image scaling. Coordinates are pixels from the top left corner; pixel i has its centre at i + 0.5."""
 
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
+Thing = TypeVar("Thing")
 
 
 class Box(NamedTuple):
@@ -57,6 +59,16 @@ class Box(NamedTuple):
         across = max(self.left - other.right, other.left - self.right, 0)
         down = max(self.top - other.bottom, other.top - self.bottom, 0)
         return float(np.hypot(across, down))
+
+
+def in_reading_order(things: list[Thing], box_of: Callable[[Thing], Box]) -> list[Thing]:
+    boxes = [box_of(thing) for thing in things]
+
+    def place(thing: Thing) -> tuple[float, float]:
+        box = box_of(thing)
+        return min((other.top for other in boxes if other.top <= box.centre[1] <= other.bottom), default=box.top), box.left
+
+    return sorted(things, key=place)
 
 
 def resized(image: Array, width: int, height: int) -> Array:

@@ -9,17 +9,28 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from vizextract.errors import VizExtractError
-from vizextract.geometry import Array
+from vizextract.geometry import Array, Box
 
 if TYPE_CHECKING:
     from onnxruntime import InferenceSession
 
 GRAIN = 32  # the convolutional networks' inputs have sides that are multiples of this
+DARK = 110  # the grey level below which paper is dark
 
 
 def network_input(image: Array) -> Array:
     """(height, width, 3) RGB bytes as (3, height, width) floats, with white at 0."""
     return ((255 - image).astype(np.float32) / 128).transpose(2, 0, 1)
+
+
+def lightened(image: Array, paper: Box) -> Array:
+    """The image as dark marks on light paper: where the rim of `paper` is dark, lightness is inverted and hue kept."""
+    part = image[paper.slices]
+    rim = np.vstack([part[:1].reshape(-1, 3), part[-1:].reshape(-1, 3), part[:, :1].reshape(-1, 3), part[:, -1:].reshape(-1, 3)])
+    if not rim.size or np.quantile(rim.mean(axis=1), 0.7) > DARK or np.median(part[::4, ::4]) > 2 * DARK:
+        return image
+    shift = 255 - image.max(axis=2, keepdims=True).astype(np.int16) - image.min(axis=2, keepdims=True)
+    return np.asarray((image + shift).astype(np.uint8))
 
 
 def grained(length: float) -> int:

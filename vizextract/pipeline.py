@@ -17,6 +17,7 @@ def read_chart(image: Array, panel: Panel, reader: Reader, models: Models) -> Ch
     drawing = find_series(image, panel, models)
     if not drawing.tracks:
         return None
+    panel = drawing.view.panel
     captions = read_captions(panel, reader)
     rulers = calibrate(panel, captions, reader)
     name_series(image, panel, drawing.tracks, reader)

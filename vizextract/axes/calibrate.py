@@ -60,7 +60,7 @@ def calibrate(panel: Panel, captions: Captions, reader: Reader) -> Rulers:
         top = _ruler(panel, "top", captions.top or captions.bottom, reader)
         across = top if len(top.ticks) > len(across.ticks) else across
     left, right = _ruler(panel, "left", captions.left, reader), _ruler(panel, "right", captions.right, reader)
-    if left.scale and right.scale and not _repeats(left.scale, right.scale):
+    if left.scale and right.scale and right.scale.agreeing * 2 > len(right.ticks) + 1 and not _repeats(left.scale, right.scale):
         return Rulers(across, left, right)
     upright = right if right.scale and len(left.ticks) < 2 else left
     return Rulers(across, replace(upright, label=captions.left or captions.right), None)

@@ -16,6 +16,7 @@ Side = Literal["bottom", "top", "left", "right"]
 
 # Lengths are in ems.
 ANCHOR_REACH = 0.9  # from where a label points to its tick
+FURTHEST = 2.0  # from the plot area to the labels of a second axis
 ROW_SLACK = 1.3  # how far a label may stand out of line
 
 
@@ -77,6 +78,7 @@ def find_ticks(panel: Panel, side: Side, reader: Reader) -> list[Tick]:
         line
         for line in panel.with_role(Role.Y_TICK if axis else Role.X_TICK)
         if (line.box.centre[1 - axis] > far) == (side in ("right", "bottom"))
+        and (side != "right" or line.box.left - area.right < FURTHEST * line.em)
     ]
     if not lines:
         return []

@@ -4,7 +4,7 @@ import numpy as np
 
 from vizextract.facets.maps import Role
 from vizextract.facets.panel import Block, LegendEntry, TextBox
-from vizextract.geometry import Box
+from vizextract.geometry import Box, in_reading_order
 from vizextract.matching import match
 
 # Lengths are in ems.
@@ -65,9 +65,19 @@ def _swatch_costs(lines: list[TextBox], swatches: list[Box], after: bool) -> np.
         for column, swatch in enumerate(swatches):
             gap = (swatch.left - line.box.right if after else line.box.left - swatch.right) / line.em
             drop = abs(swatch.centre[1] - line.box.centre[1]) / line.em
-            if gap > -0.8 and drop < 0.8:
+            if gap > -1.3 and line.frame[0, 0] > 0.98 and drop < 0.8:
                 cost[row, column] = abs(gap) + 2 * drop + (line.role != Role.LEGEND) * 1.5
     return cost
+
+
+def _clear_of(line: TextBox, swatch: Box) -> TextBox:
+    """The line without any part that overlaps its swatch, which would be read as a letter."""
+    box, margin = line.box, 0.2 * line.em
+    if swatch.centre[0] < box.centre[0]:
+        box = box._replace(left=min(max(box.left, swatch.right + margin), box.right - line.em / 2))
+    else:
+        box = box._replace(right=max(min(box.right, swatch.left - margin), box.left + line.em / 2))
+    return line if box == line.box else TextBox(box.quad, line.role)
 
 
 def legend_entries(texts: list[TextBox], swatches: list[Box]) -> list[LegendEntry]:
@@ -79,8 +89,6 @@ def legend_entries(texts: list[TextBox], swatches: list[Box]) -> list[LegendEntr
         pairs = match(cost, SWATCH_REACH)
         options.append((sum(SWATCH_REACH - cost[pair] for pair in pairs.items()) * (0.85 if after else 1), pairs))
     found = {lines[row]: swatches[column] for row, column in max(options, key=lambda option: option[0])[1].items()}
-    if not any(line.role == Role.LEGEND for line in found):
-        return []
     blocks = paragraphs([line for line in lines if line.role == Role.LEGEND or line in found], tuple(found))
-    entries = [LegendEntry(found[block[0]], block) for block in blocks if block[0] in found]
-    return sorted(entries, key=lambda entry: (round(entry.swatch.centre[1] / entry.text[0].em), entry.swatch.left))
+    entries = [LegendEntry(found[first], (_clear_of(first, found[first]), *rest)) for first, *rest in blocks if first in found]
+    return in_reading_order(entries, lambda entry: entry.text[0].box.grown(-0.2 * entry.text[0].em))

@@ -66,6 +66,19 @@ def swatch_boxes(logits: Array, zoom: Array) -> Iterator[Box]:
         yield Box.around(core._replace(top=core.top - extra, bottom=core.bottom + extra).quad * zoom)
 
 
+def tightened(image: Array, swatch: Box) -> Box:
+    """A swatch's box shrunk or grown to the ink that its middle touches."""
+    rows, columns = swatch.grown(0.3 * min(swatch.height, swatch.width) + 1).slices
+    patch = image[rows, columns].astype(np.float32)
+    if min(patch.shape[:2]) < 3:
+        return swatch
+    paper = np.median(np.vstack([patch[0], patch[-1], patch[:, 0], patch[:, -1]]), axis=0)
+    ink, origin = np.abs(patch - paper).sum(axis=2), np.array([columns.start, rows.start])
+    parts = [Box.around(np.column_stack(part[::-1]) + origin + 0.5).grown(0.5) for part in regions(ink > 0.3 * ink.max(), 8)]
+    own = [part.quad for part in parts if swatch.contains(part.centre) and abs(part.centre - swatch.centre)[1] < 0.3 * swatch.height]
+    return Box.around(np.vstack(own)) if own else swatch
+
+
 def plot_areas(logits: Array, zoom: Array) -> Iterator[Box]:
     mask = cv2.morphologyEx((logits > 0).astype(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
     for rows, columns in regions(mask):

@@ -8,8 +8,8 @@ from vizextract.facets import decode, maps
 from vizextract.facets.blocks import join_words, legend_entries
 from vizextract.facets.maps import Role
 from vizextract.facets.panel import Panel, TextBox
-from vizextract.geometry import Array, Box, resized
-from vizextract.networks import Models, grained, network_input, sigmoid
+from vizextract.geometry import Array, Box, in_reading_order, resized, sample
+from vizextract.networks import Models, grained, lightened, network_input, sigmoid
 
 FIRST_PIXELS, MOST_PIXELS = 250_000, 1_000_000  # the network's input
 LONGEST_SIDE = 2048
@@ -29,7 +29,8 @@ class _Look:
 def _look(image: Array, pixels: float, models: Models) -> _Look:
     size = np.array(image.shape[1::-1])
     width, height = (grained(min(side, LONGEST_SIDE)) for side in size * np.sqrt(pixels / size.prod()))
-    fine, coarse = models.run("facets", network_input(resized(image, width, height)))
+    scaled = lightened(resized(image, width, height), Box(0, 0, width, height).grown(-4))
+    fine, coarse = models.run("facets", network_input(scaled))
     zoom = size / (width, height)
     return _Look(fine, coarse, zoom, list(decode.text_boxes(fine, coarse, zoom)))
 
@@ -51,13 +52,6 @@ def _owner(box: Box, role: Role | None, areas: list[Box]) -> int:
     return min(range(len(areas)), key=lambda index: distance(areas[index]))
 
 
-def _reading_order(areas: list[Box]) -> list[Box]:
-    def row(area: Box) -> float:
-        return min(other.top for other in areas if other.top <= area.centre[1] <= other.bottom)
-
-    return sorted(areas, key=lambda area: (row(area), area.left))
-
-
 def _whole_areas(areas: list[Box]) -> list[Box]:
     """Join parts of one area, which overlap."""
     whole: list[Box] = []
@@ -69,6 +63,24 @@ def _whole_areas(areas: list[Box]) -> list[Box]:
     return whole
 
 
+def _on_bar(swatch: Box, bars: Array, zoom: Array) -> bool:
+    """A short bar with its value beside it looks like a legend entry."""
+    return bool(sample(bars, swatch.centre[None] / zoom / 4)[0] > 0.7)
+
+
+def _reaching_ticks(area: Box, texts: list[TextBox]) -> Box:
+    """An area without a frame has no clear end, but it goes at least as far as the labels along it."""
+    corners = [area.quad]
+    for role, axis in ((Role.X_TICK, 0), (Role.Y_TICK, 1)):
+        labels = [text for text in texts if text.role == role and abs(text.frame[0, 0]) > 0.98]
+        near = [text.box.centre for text in labels if text.box.gap(area) < 2 * text.em]
+        if len(near) >= 2:
+            row = np.median(near, axis=0)[1 - axis]
+            inline = [text.box.centre for text in labels if abs(text.box.centre[1 - axis] - row) < text.em]
+            corners += [np.where(np.arange(2) == axis, centre, area.centre) for centre in inline]
+    return Box.around(np.vstack(corners))
+
+
 def find_panels(image: Array, models: Models) -> list[Panel]:
     """One panel for each plot area, in reading order."""
     first = look = _look(image, FIRST_PIXELS, models)
@@ -76,17 +88,19 @@ def find_panels(image: Array, models: Models) -> list[Panel]:
     em = float(np.median(ems) / np.sqrt(look.zoom.prod())) if len(ems) > 3 else SMALL_EM / 2
     if em < SMALL_EM:
         look = _look(image, min(FIRST_PIXELS * (GOOD_EM / em) ** 2, MOST_PIXELS), models)
-    areas = _reading_order(_whole_areas(list(decode.plot_areas(first.coarse[maps.AREA], first.zoom))))
+    areas = in_reading_order(_whole_areas(list(decode.plot_areas(first.coarse[maps.AREA], first.zoom))), lambda area: area)
     if not areas:
         return []
-    swatches = list(decode.swatch_boxes(look.fine[maps.SWATCHES], look.zoom))
+    swatches = [decode.tightened(image, box) for box in decode.swatch_boxes(look.fine[maps.SWATCHES], look.zoom)]
     texts = join_words(look.texts, swatches)
     x_ticks, y_ticks = (decode.tick_points(look.fine[channel], look.zoom) for channel in (maps.X_TICKS, maps.Y_TICKS))
     bars = sigmoid(first.coarse[[maps.BARS, maps.FLAT]])
     panels, owners = [], [_owner(text.box, text.role, areas) for text in texts]
     for index, area in enumerate(areas):
         own = [text for text, owner in zip(texts, owners, strict=True) if owner == index]
-        legend = legend_entries(own, swatches)
+        legend = legend_entries(own, [box for box in swatches if not _on_bar(box, bars[0], first.zoom)])
+        legend = legend if any(entry.text[0].role == Role.LEGEND for entry in legend) else []
+        area = _reaching_ticks(area, own)
         corners = [area.quad, *(text.quad for text in own if text.role != Role.OTHER), *(e.swatch.quad for e in legend)]
         box = Box.around(np.vstack(corners)).clipped(Box(0, 0, *image.shape[1::-1]))
         panels.append(Panel(area, box, tuple(own), x_ticks, y_ticks, tuple(legend), bars))

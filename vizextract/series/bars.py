@@ -1,11 +1,13 @@
 """Finds bars and groups them into series. Inside this module bars are upright: flat ones are transposed."""
 
 from dataclasses import dataclass
+from itertools import groupby, pairwise
 
 import cv2
 import numpy as np
 
-from vizextract.geometry import Array, Box, regions, sample
+from vizextract.facets.maps import Role
+from vizextract.geometry import Array, Box, dilated, peaks, sample
 from vizextract.series import maps
 from vizextract.series.colors import hex_color, solid
 from vizextract.series.grouping import group
@@ -15,7 +17,11 @@ from vizextract.series.view import View
 EMBEDDING_WEIGHT = 0.35
 BASELINE_SLACK = 3.5  # pixels of the view
 THIN = 8  # pixels of the view; thinner bars deserve a closer look
-FILLED = 0.6  # the least share of its rectangle that a bar fills
+SLIVER = 2.2  # pixels of the view; edges nearer than this are one
+EDGE = 0.45
+EVEN, PALEST = 12, 30  # RGB levels: the most that a patch of one colour varies, and the least it differs from the paper
+COLOR_STEP = 35  # summed RGB levels of a step that is an edge with even chance
+STACK_GAP = 7  # pixels of the view between bars that stand on each other
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +41,8 @@ def expected_bars(view: View, image_size: Array) -> Array:
 
 def _fill(view: View, points: Array) -> tuple[Array, Array]:
     """The colour and the features of the fill under some points."""
-    points = points[:: len(points) // 200 + 1]
+    clear = ~sample(view.numbered, points)
+    points = points[clear] if clear.mean() > 0.15 else points
     pixels = sample(view.image, points)
     color = np.median(pixels, axis=0)
     blend = solid(np.array([color, pixels.mean(axis=0)]))  # hatching shows in the mean, and text is outvoted in the median
@@ -43,33 +50,79 @@ def _fill(view: View, points: Array) -> tuple[Array, Array]:
     return color, np.concatenate([blend[0] * 0.85, blend[1] * 0.45, embedding * EMBEDDING_WEIGHT])
 
 
-def _edge(profile: Array, inner: int, step: int) -> float:
-    """The middle of the edge that lies just beyond the pixel `inner`."""
-    places = (inner + step * np.arange(-1, 4)).clip(0, len(profile) - 1)
-    weights = profile[places] ** 2 * [0.5, 1, 1, 1, 0.5]
-    return float(np.average(places + 0.5, weights=weights)) if weights.sum() > 0.05 else inner + 0.5 + step / 2
+def _edges(view: View, smooth: Array, axis: int) -> Array:
+    """The chance of an edge across one array axis: the network's, or a step in colour."""
+
+    def shifted(image: Array, by: int) -> Array:
+        return np.roll(image, by, axis)
+
+    learned = view.masks[maps.BAR_EDGE]
+    learned = learned - np.minimum(shifted(learned, 3), shifted(learned, -3))
+    step = cv2.transform(cv2.absdiff(shifted(smooth, 1), shifted(smooth, -1)).astype(np.float32), np.ones((1, 3)))
+    step = step / (step + COLOR_STEP)
+    return np.asarray(np.maximum(learned, step * 0.8) + 0.2 * np.minimum(learned, step))
+
+
+def _insides(view: View, smooth: Array, expected: Array) -> Array:
+    """The chance of a bar. A patch of one colour is judged as a whole, as the networks are surest near its rim."""
+    chance = np.maximum(view.masks[maps.BAR], cv2.erode(expected, np.ones((9, 9), np.uint8)))
+    even = cv2.morphologyEx(smooth, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)).max(axis=2) < EVEN
+    patches = cv2.connectedComponents((even & (view.ink > PALEST)).view(np.uint8), connectivity=4)[1]
+    means = np.bincount(patches.ravel(), chance.ravel()) / np.bincount(patches.ravel()).clip(1)
+    means[0] = 0
+    chance = np.maximum(chance, dilated((means > 0.3)[patches], 3) * np.float32(0.8))
+    for text in view.panel.with_role(Role.VALUE):  # a number hides the bar under it
+        rows, columns = view.box(text.box).grown(2).slices
+        if (patch := chance[rows, columns]).size:
+            patch[:] = np.maximum(patch, np.maximum(np.minimum(patch[:1], patch[-1:]), np.minimum(patch[:, :1], patch[:, -1:])))
+    return np.asarray(chance * view.plotted)
+
+
+def _pieces(filled: Array, edges: Array) -> list[tuple[float, float]]:
+    """The stretches of a profile that are filled, cut at the peaks of `edges`."""
+    level = np.concatenate([[0], filled, [0]])
+    crossings = np.flatnonzero(np.diff(level > 0.5))
+    ends = crossings - 0.5 + (0.5 - level[crossings]) / np.diff(level)[crossings]
+    tops = peaks(edges[None].astype(np.float32), EDGE, 5)[1]
+    around = (tops[:, None] + [-1, 0, 1]).clip(0, len(edges) - 1)
+    cuts = ((around + 0.5) * edges[around] ** 2).sum(axis=1) / (edges[around] ** 2).sum(axis=1)
+    pieces = []
+    for start, end in ends.reshape(-1, 2):
+        if end - start > 2 * SLIVER:  # a visible edge is more exact than the end of the mask
+            start, end = (next(iter(cuts[abs(cuts - side) < SLIVER]), side) for side in (start, end))
+        bounds = [start]
+        for cut in cuts[(cuts > start) & (cuts < end - SLIVER)]:
+            bounds += [cut] if cut - bounds[-1] > SLIVER else []
+        pieces += pairwise([*bounds, end])
+    return pieces
 
 
 def find_bars(view: View, expected: Array, flat: bool) -> list[Bar]:
-    """`expected` helps inside bars so large that the mark network sees no edge."""
-    inside = np.maximum(view.masks[maps.BAR], cv2.erode(expected, np.ones((9, 9), np.uint8)))
-    edges, mask = view.masks[maps.BAR_EDGE], (inside > 0.45) & (view.masks[maps.BAR_EDGE] < 0.4) & view.plotted
-    edges, mask = (edges.T, mask.T) if flat else (edges, mask)
+    """Cut the bar mask into columns, and each column into bars.
+
+    `expected` helps inside bars so large that the mark network sees no edge.
+    """
+    smooth = cv2.medianBlur(view.image, 5)
+    inside = _insides(view, smooth, expected)
+    level, upright = _edges(view, smooth, 0), _edges(view, smooth, 1)
+    inside, sides, ends = (inside.T, level.T, upright.T) if flat else (inside, upright, level)
+    clear = ~(view.numbered.T if flat else view.numbered)
+    mask = inside > 0.5
+    heights, side_lengths = mask.sum(axis=0), (sides * (dilated(mask, 3) & (sides > 0.25) & clear)).sum(axis=0)
+    before, after = np.roll(heights, 2), np.roll(heights, -2)
+    jump = abs(before - after)  # touching bars of one colour differ only in height
+    taller = np.maximum(before, after) + 1
+    cuts = side_lengths / np.where(jump > 6, np.maximum(np.minimum(1.3 * jump + 4, taller), taller / 5), taller)
     bars = []
-    for rows, columns in regions(mask):
-        across, down = (np.flatnonzero((n := np.bincount(cells)) >= 0.4 * n.max()) for cells in (columns, rows))
-        left, right, top, bottom = across[0], across[-1], down[0], down[-1]
-        if len(rows) < max(4, FILLED * (right - left + 1) * (bottom - top + 1)):
-            continue
-        vertical, level = edges[:, left : right + 1].mean(axis=1), edges[top : bottom + 1].mean(axis=0)
-        box = Box(_edge(level, left, -1), _edge(vertical, top, -1), _edge(level, right, 1), _edge(vertical, bottom, 1))
-        core = Box(left, top, right, bottom).grown(-min(2, (right - left) // 2, (bottom - top) // 2))
-        points = np.column_stack([columns, rows])
-        points = points[core.contains(points)] if core.contains(points).any() else points
-        bars.append(Bar(box, *_fill(view, (points[:, ::-1] if flat else points) + 0.5)))
-    if not bars:
-        return []
-    width = usual_width(bars)
+    for left, right in _pieces(cv2.blur(inside, (1, 3)).max(axis=0), cuts):
+        inset = min(2.0, (right - left) / 2 - 0.6)
+        columns = np.arange(round(left + inset), max(round(right - inset), round(left + inset) + 1)).clip(0, mask.shape[1] - 1)
+        for top, bottom in _pieces(inside[:, columns].mean(axis=1), (ends * clear)[:, columns].sum(axis=1) / (clear[:, columns].sum(axis=1) + 0.1 * len(columns))):
+            trim = min(2.0, (bottom - top) / 2)
+            points = np.dstack(np.meshgrid(np.linspace(columns[0], columns[-1], 13) + 0.5, np.linspace(top + trim, bottom - trim, 17)))
+            points = points.reshape(-1, 2)
+            bars.append(Bar(Box(left, top, right, bottom), *_fill(view, points[:, ::-1] if flat else points)))
+    width = usual_width(bars) if bars else 0
     return [bar for bar in bars if bar.box.width > 0.5 * width]
 
 
@@ -78,14 +131,16 @@ def usual_width(bars: list[Bar]) -> float:
     return float(np.quantile(widths, 0.5, weights=np.abs(lengths) + 1, method="inverted_cdf"))
 
 
-def _stacks(bars: list[Bar]) -> list[list[Bar]]:
-    """Bars that stand on each other, left to right."""
-    stacks: list[list[Bar]] = []
-    for bar in sorted(bars, key=lambda bar: bar.box.centre[0]):
-        if stacks and bar.box.centre[0] < max(other.box.right for other in stacks[-1]) - 0.2 * bar.box.width:
-            stacks[-1].append(bar)
-        else:
-            stacks.append([bar])
+def _stacks(bars: list[Bar], base: float) -> list[list[Bar]]:
+    """The bars of each column that stand on the baseline or on each other, left to right."""
+    stacks = []
+    for _, column in groupby(bars, key=lambda bar: bar.box.left):
+        stack, top, bottom = [], base, base
+        for bar in sorted(column, key=lambda bar: abs(bar.box.centre[1] - base)):
+            if bar.box.bottom > top - STACK_GAP and bar.box.top < bottom + STACK_GAP:
+                stack.append(bar)
+                top, bottom = min(top, bar.box.top), max(bottom, bar.box.bottom)
+        stacks += [stack] if stack else []
     return stacks
 
 
@@ -93,7 +148,8 @@ def _baseline(bars: list[Bar], usual: float) -> float:
     """The level that most bars start from; among equals, the nearest to `usual`."""
     ends = np.array([end for bar in bars for end in (bar.box.top, bar.box.bottom)])
     together = np.abs(ends[:, None] - ends) < BASELINE_SLACK
-    best = (together.sum(axis=1) - 2 * np.abs(ends - usual) / (np.ptp(ends) + 1)).argmax()
+    columns = np.repeat([bar.box.left for bar in bars], 2)
+    best = (np.array([len(set(columns[row])) for row in together]) - 0.9 * np.abs(ends - usual) / (np.ptp(ends) + 1)).argmax()
     return float(np.median(ends[together[best]]))
 
 
@@ -108,7 +164,8 @@ def _alternates(labels: Array) -> bool:
 
 
 def bar_tracks(view: View, bars: list[Bar], flat: bool) -> list[Track]:
-    stacks = _stacks(bars)
+    base, width = _baseline(bars, view.area.left if flat else view.area.bottom), usual_width(bars)
+    stacks = _stacks(bars, base)
     bars = [bar for stack in stacks for bar in stack]
     features, swatches = np.array([bar.features for bar in bars]), _swatches(view)
     groups = group(features, swatches, fewest=max(1.5 if len(stacks) > 1 else 0, 0.06 * len(bars)))
@@ -116,7 +173,7 @@ def bar_tracks(view: View, bars: list[Bar], flat: bool) -> list[Track]:
     stacked = sum(len({labels[bars.index(bar)] for bar in stack}) > 1 for stack in stacks) > 0.3 * len(stacks)
     if len(swatches) < 2 and not stacked and not _alternates(labels):
         labels, entries = np.zeros_like(labels), entries[:1]
-    base, width = _baseline(bars, view.area.left if flat else view.area.bottom), usual_width(bars)
+    tight = np.median([b[0].box.left - a[0].box.right for a, b in pairwise(stacks)] or [np.inf]) < SLIVER
     ends: list[list[tuple[float, float, float]]] = [[] for _ in entries]
     start = 0
     for stack in stacks:
@@ -127,7 +184,7 @@ def bar_tracks(view: View, bars: list[Bar], flat: bool) -> list[Track]:
             box = Box.around(np.vstack([bar.box.quad for bar, kind in zip(stack, own, strict=True) if kind == label]))
             foot, tip = sorted((box.top, box.bottom), key=lambda end: abs(end - base))
             foot = base if abs(foot - base) < BASELINE_SLACK or not stacked else foot
-            count = max(1, round(box.width / width)) if box.width > 1.7 * width else 1  # equal neighbours that touch
+            count = round(box.width / width) if box.width > 1.7 * width and tight else 1  # equal neighbours that touch
             ends[label] += [(box.left + (part + 0.5) * box.width / count, tip, foot) for part in range(count)]
     tracks, colors = [], np.array([bar.color for bar in bars])
     for label, entry in enumerate(entries):

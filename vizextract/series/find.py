@@ -10,6 +10,7 @@ from vizextract.networks import Models
 from vizextract.series import bars, lines, maps, markers
 from vizextract.series.error_bars import measure_error_bars
 from vizextract.series.joining import join
+from vizextract.series.legend import with_whole_legend
 from vizextract.series.track import Track
 from vizextract.series.view import View, look_at
 
@@ -58,7 +59,8 @@ def _point_chart(image: Array, view: View, models: Models) -> Drawing:
         closer = float(np.clip(size, GOOD_MARKER, 0.8 * LARGE_MARKER) / size)
         view = look_at(image, view.panel, models, (closer, closer))
         found = markers.detect(view)
-        plotted = markers.in_plot(view, found)
+    view = with_whole_legend(view)
+    plotted = markers.in_plot(view, found)
     strokes = lines.find_strokes(view)
     marker_swatches, line_swatches = markers.in_legend(view, found), lines.lines_in_legend(view, strokes)
     marked, traced = markers.marker_tracks(view, plotted, marker_swatches), lines.line_tracks(view, strokes, line_swatches)

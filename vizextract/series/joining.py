@@ -13,6 +13,7 @@ from vizextract.series.view import View
 
 ON_LINE = 0.4  # of a marker's size
 MOST = 0.75
+SURE, SURE_UNLISTED = 0.42, 0.6  # what markers on a line must reach; more where they are few or the legend omits them
 
 
 def _linked(view: View, markers: Track, lines: list[Track]) -> bool:
@@ -39,19 +40,19 @@ def _split(markers: Track, lines: list[Track]) -> list[Track]:
     return [replace(markers, points=part, doubts=list(markers.doubts)) for part in parts]
 
 
-def _is_stray(view: View, markers: Track, lines: list[Track], line_entries: set[int]) -> bool:
-    """Whether a few markers are really the dots or corners of a line."""
-    if not lines or (markers.entry is not None and markers.entry not in line_entries):
+def _is_stray(view: View, markers: Track, lines: list[Track], listed: set[int]) -> bool:
+    """Whether markers are really the dots or corners of a line. `listed` are the entries that show a marker alone."""
+    if not lines or markers.entry in listed:
         return False
-    hosts = [line for line in lines if share_on(view, markers.points, [line.points], markers.size / 2) > 0.3]
-    reach = max((np.ptp(line.points[:, 0]) for line in hosts), default=0)
-    few = len(markers.points) < 3 and np.ptp(markers.points[:, 0]) < 0.5 * max(reach, view.area.width / 2)
-    unlisted = markers.entry is None and any(line.entry is not None for line in hosts)
-    return bool(few or (unlisted and len(markers.points) < 5))
+    paths = [line.points for line in lines]
+    few = len(markers.points) < 3 or np.ptp(markers.points[:, 0]) < 0.1 * view.area.width
+    unlisted = markers.entry is None and any(line.entry is not None for line in lines)
+    on_lines = share_on(view, markers.points, paths, markers.size) > 0.5
+    return bool(markers.sureness < (SURE_UNLISTED if unlisted or few else SURE if on_lines else 0))
 
 
 def join(view: View, markers: list[Track], lines: list[Track], marker_entries: set[int], line_entries: set[int]) -> list[Track]:
-    markers = [part for track in markers if not _is_stray(view, track, lines, line_entries) for part in _split(track, lines)]
+    markers = [part for track in markers if not _is_stray(view, track, lines, marker_entries - line_entries) for part in _split(track, lines)]
     for track in markers:
         if _linked(view, track, lines):
             track.mark, track.cloud = "line+marker", None

@@ -13,6 +13,7 @@ from vizextract.series.track import Track
 from vizextract.series.view import View
 
 FLOOR, CLEAR = 0.27, 0.42  # chances of a marker's centre: the least that counts, and what a series' best must reach
+IN_WORDS = 0.62
 EMBEDDING_WEIGHT, SHAPE_WEIGHT, HOLLOW_WEIGHT = 0.55, 0.9, 0.9
 SAME_PLACE = 0.3  # of a marker's size
 BURIED = 0.3  # a series is a cloud when this share of its markers lie half over others
@@ -70,7 +71,12 @@ def detect(view: View) -> Markers:
 
 
 def in_plot(view: View, markers: Markers) -> Markers:
-    return markers[sample(view.plotted, markers.points) & (markers.chances > FLOOR)]
+    """Those that are data. Letters can pass for markers, so inside words only the surest count."""
+    floor = np.full(len(markers), FLOOR)
+    for text in view.panel.texts:
+        if text.box.width > 2 * text.em and text.frame[0, 0] > 0.98:
+            floor[view.box(text.box).contains(markers.points)] = IN_WORDS
+    return markers[sample(view.plotted, markers.points) & (markers.chances > floor)]
 
 
 def in_legend(view: View, markers: Markers) -> dict[int, Array]:
@@ -78,7 +84,7 @@ def in_legend(view: View, markers: Markers) -> dict[int, Array]:
     found = {}
     for index, swatch in enumerate(view.swatches):
         inside = markers[swatch.grown(2).contains(markers.points)]
-        if len(inside):
+        if len(inside) and inside.chances[0] > FLOOR * (1 if swatch.width > 2 * swatch.height else 0):
             found[index] = inside.features[0]
     return found
 
@@ -119,6 +125,7 @@ def marker_tracks(view: View, markers: Markers, swatches: dict[int, Array]) -> l
         size = float(np.median(own.sizes))
         own = own[~_crowding(own.points, SAME_PLACE * size)]
         track = Track("scatter", own.points[np.argsort(own.points[:, 0])], hex_color(own.colors), entry, size)
+        track.sureness = float(np.median(own.chances))
         if len(own) >= FEWEST_IN_CLOUD and _crowding(own.points, size * 0.8).mean() > BURIED / 2:
             track.cloud = _cloud(view, markers, labels, label)
         tracks.append(track)

@@ -19,6 +19,7 @@ class Track:
     cloud: Array | None = None  # (m, 2): all its ink, where markers are too dense to separate
     x_errors: Array | None = None  # (n, 2): the two ends' coordinates; NaN where there is none
     y_errors: Array | None = None
+    sureness: float = 1.0  # the network's usual chance for its markers
     guide: bool = False
     name: str | None = None
     doubts: list[str] = field(default_factory=list)

@@ -9,7 +9,7 @@ import numpy as np
 from vizextract.facets.maps import Role
 from vizextract.facets.panel import Panel
 from vizextract.geometry import Array, Box, resized
-from vizextract.networks import Models, grained, network_input, sigmoid
+from vizextract.networks import Models, grained, lightened, network_input, sigmoid
 from vizextract.series import maps
 
 AREA_PIXELS, MOST_PIXELS = 230_000, 1_000_000  # of the plot area at first, and of the whole view at most
@@ -52,10 +52,18 @@ class View:
         """Where data may be: the plot area without the legend's swatches and words."""
         mask = np.zeros(self.image.shape[:2], bool)
         mask[self.area.grown(OVERHANG).slices] = True
-        for text in self.panel.with_role(Role.LEGEND, Role.LEGEND_TITLE):
+        for text in (*self.panel.with_role(Role.LEGEND), *(line for entry in self.panel.legend for line in entry.text)):
             mask[self.box(text.box).slices] = False
         for swatch in self.swatches:
             mask[swatch.grown(3).slices] = False
+        return mask
+
+    @cached_property
+    def numbered(self) -> Array:
+        """Where values are printed."""
+        mask = np.zeros(self.image.shape[:2], bool)
+        for text in self.panel.with_role(Role.VALUE):
+            mask[self.box(text.box).slices] = True
         return mask
 
     @cached_property
@@ -81,13 +89,16 @@ class View:
 def look_at(image: Array, panel: Panel, models: Models, closer: tuple[float, float] = (1, 1)) -> View:
     """`closer` enlarges the view beyond its usual size, across and down."""
     zoom = min(float(np.sqrt(AREA_PIXELS / (panel.area.width * panel.area.height))), MOST_ZOOM)
-    wanted = Box.around(np.vstack([panel.area.quad, *(entry.swatch.quad for entry in panel.legend)]))
+    words = [text.box.grown(text.em / 2) for text in panel.with_role(Role.LEGEND)]
+    sides = [word._replace(left=word.left - 2 * word.height, right=word.left).quad for word in words]
+    wanted = Box.around(np.vstack([panel.area.quad, *sides, *(entry.swatch.quad for entry in panel.legend)]))
     rows, columns = wanted.grown(MARGIN / zoom).slices
     crop = image[rows, columns]
     size = np.array(crop.shape[1::-1]) * zoom * closer
     width, height = map(grained, size * min(1, np.sqrt(MOST_PIXELS / size.prod())))
     scaled = resized(crop, width, height)
-    masks, fine, coarse = models.run("marks", network_input(scaled))
     origin, zooms = np.array([columns.start, rows.start]), np.array([width, height]) / crop.shape[1::-1]
+    area = Box.around((panel.area.quad - origin) * zooms)
+    masks, fine, coarse = models.run("marks", network_input(lightened(scaled, area.grown(-OVERHANG))))
     fine[maps.CENTRE] = sigmoid(fine[maps.CENTRE])
     return View(scaled, origin, zooms, sigmoid(masks), fine, coarse, panel)

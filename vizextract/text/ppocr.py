@@ -10,18 +10,23 @@ from vizextract.networks import package_folder, session
 from vizextract.text.strips import decode, strip
 
 HEIGHT = 48
+FOREIGN = 0.25  # the share of East Asian letters from which a line is believed to have any
 
 
 @cache
-def _model() -> tuple[Path, list[str]]:
+def _model() -> tuple[Path, list[str], Array]:
+    """The network, its letters, and which of them are shapes or East Asian."""
     path = package_folder("rapidocr") / "models" / "PP-OCRv6_rec_small.onnx"
-    return path, ["", *session(path).get_modelmeta().custom_metadata_map["character"].split("\n"), " "]
+    alphabet = ["", *session(path).get_modelmeta().custom_metadata_map["character"].split("\n"), " "]
+    return path, alphabet, np.array([letter >= "\u2300" for letter in alphabet])
 
 
 def read_ppocr(image: Array, quad: Array) -> tuple[str, float]:
     """The text in `quad`, and how sure the reading is."""
-    path, alphabet = _model()
+    path, alphabet, symbols = _model()
     grey = strip(image, quad, HEIGHT).astype(np.float32) / 127.5 - 1
     (chances,) = session(path).run(None, {"x": np.stack([grey] * 3)[None]})
     letters, _, sureness = decode(chances[0])
+    if 0 < symbols[letters].sum() < max(2, FOREIGN * len(letters)):  # a stray one is a swatch or a misread dash
+        letters, _, sureness = decode(chances[0] * ~symbols)
     return " ".join("".join(alphabet[letter] for letter in letters).split()), sureness
