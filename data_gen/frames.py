@@ -44,7 +44,7 @@ class Edge:
         widest = max(pen.measure(text)[0] for _, text in ticks)
         if self.flat and not self.angle and widest > pitch and rng.random() < 0.3 + 0.6 * bool(self.scale.names):
             self.angle = rng.choice([45, 45, 45, 90, 90, 30, 60, -45, -90])
-        if self.angle or not self.flat:
+        if bool(self.angle) == self.flat:
             lines = 2 if pitch > 2.4 * pen.size and not self.angle else 1
             ticks = [(at, pen.wrap(text, depth, lines) if text[0].isalpha() else text) for at, text in ticks]
         self.labels = ticks
@@ -52,8 +52,9 @@ class Edge:
     def thin(self, length: float) -> None:
         """Drop labels until they do not collide along `length`."""
         if len(self.labels) > 1:
-            need = max(self.pen.measure(text)[0 if self.flat and not self.angle else 1] for _, text in self.labels)
-            need = need / abs(math.sin(math.radians(self.angle))) if self.angle else need + self.pen.size * self.flat / 5
+            lengthwise = bool(self.angle) != self.flat
+            need = max(self.pen.measure(text)[not lengthwise] for _, text in self.labels)
+            need = need + self.pen.size / 5 if lengthwise else need / abs(math.sin(math.radians(self.angle or 90)))
             self.labels = self.labels[:: math.ceil(need / min(np.diff([at for at, _ in self.labels])) / length)]
 
     @property
@@ -74,7 +75,9 @@ class Edge:
         points = self.points(area, [position for position, _ in self.labels])
         for point, (_, text) in zip(points, self.labels, strict=True):
             at = point + outward * self.gap + drift
-            if self.angle and centred and abs(self.angle) < 90:
+            if self.angle and not self.flat:
+                anchor = (0.5, 1.0)
+            elif self.angle and centred and abs(self.angle) < 90:
                 anchor, at = (0.5, 0.5), at + outward * self.pen.measure(text, self.angle)[1] / 2
             elif self.angle:
                 anchor = (float(self.angle > 0), 0.5 if abs(self.angle) == 90 else 0.2)

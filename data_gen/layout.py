@@ -27,7 +27,7 @@ def _edges(rng: Random, plot: Plot, box: Box, tick: float) -> list[Edge]:
     x = Edge("left" if spec.horizontal else "bottom", plot.x, pen, gap, downwards=spec.horizontal)
     y = Edge("bottom" if spec.horizontal else "left", plot.y, pen, gap, labelled=spec.value_axis)
     edges = [y, x] if spec.horizontal else [x, y]
-    edges[0].angle = spec.tick_angle
+    edges[0].angle, edges[1].angle = spec.tick_angle, 90 * (spec.upright_ticks and not spec.horizontal)
     for side, wanted in (("right", spec.right_axis), ("top", spec.top_axis)):
         if wanted and not spec.horizontal:
             tint = replace(pen, color=plot.traces[-1].look.color) if side == "right" and rng.random() < 0.4 else pen

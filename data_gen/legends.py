@@ -111,7 +111,7 @@ def _spread(ink: Ink) -> Array:
 
 
 def draw_direct_labels(canvas: Canvas, rng: Random, plot: Plot, area: Box, at_end: bool) -> None:
-    tinted, leader = rng.random() < 0.7, rng.random() < 0.3
+    tinted, leader, slant = rng.random() < 0.7, rng.random() < 0.3, rng.uniform(-45, 45) * (rng.random() < 0.2)
     for trace in plot.traces:
         pen = replace(plot.legend_pen, color=trace.look.color) if tinted else plot.legend_pen
         points = plot.pixels(area, trace.points)
@@ -125,6 +125,6 @@ def draw_direct_labels(canvas: Canvas, rng: Random, plot: Plot, area: Box, at_en
             reach = size + pen.size * (3 if leader else 1)
             near = Box(*(point - reach), *(point + reach)).clipped(area)
             corner = emptiest_corner(canvas, rng, near, size, 8)
-            canvas.text(trace.name, corner, pen, Role.DIRECT, (0, 0))
+            canvas.text(trace.name, corner + size / 2, pen, Role.DIRECT, angle=0 if leader else slant)
             if leader:
                 canvas.lines([[np.clip(point, corner - 2, corner + size + 2), point]], pen.color, 0.9)

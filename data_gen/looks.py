@@ -15,7 +15,7 @@ from data_gen.labels import Ink
 from data_gen.spec import Spec
 from data_gen.styles import PALETTES
 from vizextract.geometry import Array
-from vizextract.series.maps import SHAPES
+from vizextract.series.glyphs import SHAPES
 
 _DASHES = ((), (4, 2), (1, 1.7), (6, 2, 1, 2))  # in the order of vizextract.series.maps.DASHES
 _CODES = "os^v<>D+x*ph"  # matplotlib's codes, in the order of SHAPES; its last shape stands for the rest

@@ -105,7 +105,7 @@ class Spec:
     plot_color: str = drawn(_plot_color)
     ink: str = one_of("#000000", "#000000", "#222222", "#555555", "#808080")
     palette: str = one_of(*PALETTES, "random", "random", "random", "shades")
-    line_width: float = between(0.9, 3.8)
+    line_width: float = drawn(lambda rng, _: rng.uniform(0.9, rng.choice([1.6, 2.6, 2.6, 4, 6])))
     vary_dash: bool = chance(0.3)
     marker_size: float = between(4.5, 16)
     shapes: str = one_of("os^vD<>*ph", "os^Dv", "os^Dv", "sDo^x*+", "o^s+xD*")
@@ -126,6 +126,7 @@ class Spec:
     minor_ticks: bool = chance(0.35)
     mirror_ticks: bool = chance(0.35)
     tick_angle: float = one_of(*[0] * 20, 30, 45, 45, 90, -45, -90)
+    upright_ticks: bool = chance(0.08)  # y labels that run along their axis, as in R
     padding: float = one_of(0.0, 0.0, 0.03, 0.05, 0.1, 0.13)  # of the range, beyond the outer ticks
     grid: str = one_of("", "", "", "y", "xy", "xy")
     minor_grid: bool = chance(0.12)
@@ -150,7 +151,7 @@ class Spec:
     legend: str = weighted(inside=8, right=3, bottom=2, top=2, direct=1.5, none=1)
     legend_frame: bool = chance(0.45)
     legend_title: bool = chance(0.1)
-    swatch_after: bool = chance(0.05)
+    swatch_after: bool = chance(0.08)
     # Wear
     antialias: bool = chance(0.95)
     scan: bool = drawn(lambda rng, s: s.palette == "black" and s.text_share > 0.022 and not s.dark and rng.random() < 0.5)

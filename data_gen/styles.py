@@ -86,7 +86,7 @@ STYLES: dict[str, dict[str, list[Any]]] = {
         font=[_ARIAL, _TIMES, "Comic|Gothic|Mono|cmun"], frame=["box", "box", "axes"], tick_side=["in", "in", "out"],
         grid=[""], text_share=[0.02, 0.025, 0.03, 0.036, 0.044], palette=["black", "black", "black", "grey"], legend=["inside", "inside", "none", "direct"],
         title=[False], ink=["#000000"], plot_color=["#ffffff"], paper=["#ffffff"], vary_shape=[True],
-        hollow=["some"], caption=[True, False], values=[False], notes=[0, 1, 2, 4],
+        hollow=["some", "some", "all"], caption=[True, False], values=[False], notes=[0, 1, 2, 4],
         errors=[True, False], top_axis=[True, False, False, False], line_width=[1.0, 1.3, 1.7, 2.2],
     ),
 }  # fmt: skip

@@ -79,7 +79,7 @@ def losses(outputs: tuple[Tensor, ...], batch: Batch) -> dict[str, Tensor]:
         "text": 1.5 * text,
         "ticks": 0.5 * (x_ticks + y_ticks),
         "swatches": 1.0 * swatches,
-        "area": area,
+        "area": 2 * area,
         "bars": 0.6 * bars + 0.3 * weighted_mean(turned, barred),
         "roles": weighted_mean(F.cross_entropy(found[:, maps.ROLES], true[:, 1].long(), reduction="none"), weight),
         "em": weighted_mean((found[:, maps.LOG_EM] - true[:, 2]).abs(), weight),

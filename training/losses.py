@@ -30,3 +30,13 @@ def centre_loss(logits: Tensor, target: Tensor, weight: Tensor) -> Tensor:
 
 def weighted_mean(values: Tensor, weight: Tensor) -> Tensor:
     return (values * weight).sum() / (weight.sum() + 1)
+
+
+def embedding_loss(embedding: Tensor, kind: Tensor, look: Tensor, figures: int) -> Tensor:
+    """Within a figure and a kind of mark, pull marks of one look together and push the others apart. Kind 0 is left out."""
+    embedding = embedding.reshape(figures, -1, embedding.shape[-1])
+    kind, look = kind.reshape(figures, -1, 1), look.reshape(figures, -1, 1)
+    distance = ((embedding[:, None] - embedding[:, :, None]).square().sum(-1) + 1e-6).sqrt()
+    rivals, alike = (kind == kind.mT) & (kind > 0), look == look.mT
+    pull = weighted_mean(F.smooth_l1_loss(distance, torch.zeros_like(distance), reduction="none"), rivals & alike)
+    return pull + weighted_mean(F.relu(2 - distance).square() / 2, rivals & ~alike)

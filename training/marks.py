@@ -5,13 +5,12 @@ from random import Random
 
 import cv2
 import numpy as np
-import torch
 from torch import Tensor
 from torch.nn import functional as F
 
 from data_gen import Figure
 from data_gen.labels import Ink, Labels
-from training.losses import Batch, centre_loss, mask_loss, weighted_mean
+from training.losses import Batch, centre_loss, embedding_loss, mask_loss, weighted_mean
 from training.raster import bump, disc, fill, recoloured, stroke
 from vizextract.facets.maps import Role
 from vizextract.geometry import Array, Box
@@ -75,9 +74,9 @@ def targets(labels: Labels, rng: np.random.Generator) -> dict[str, Array]:
             continue
         for place in places[rng.integers(len(places), size=min(len(places), 6))] if len(places) else ():
             size = np.log(ink.size / maps.USUAL_MARKER)
-            probes.append((*place, KINDS[ink.kind], ink.look % 99991, ink.style, ink.hollow, size))
-    table = np.zeros((PROBES, 7), np.float32)
-    table[: len(probes)] = rng.permutation(np.reshape(probes, (-1, 7)))[:PROBES]
+            probes.append((*place, KINDS[ink.kind], ink.look % 99991, ink.style, size))
+    table = np.zeros((PROBES, 6), np.float32)
+    table[: len(probes)] = rng.permutation(np.reshape(probes, (-1, 6)))[:PROBES]
     crowding = np.float32(min(1, CROWD / (markers + 1)))
     return {"masks": masks, "counted": counted[None], "fine": fine, "probes": table, "crowding": np.array(crowding)}
 
@@ -112,16 +111,6 @@ def batches(figures: Iterator[Figure], rng: Random) -> Iterator[dict[str, Array]
         yield {key: np.stack([sample[key] for sample in samples]) for key in samples[0]}
 
 
-def _embedding_loss(embedding: Tensor, kind: Tensor, look: Tensor) -> Tensor:
-    """Within a figure and a kind of mark, pull marks of one look together and push the others apart."""
-    embedding = embedding.reshape(FIGURES_PER_BATCH, -1, embedding.shape[-1])
-    kind, look = kind.reshape(FIGURES_PER_BATCH, -1, 1), look.reshape(FIGURES_PER_BATCH, -1, 1)
-    distance = ((embedding[:, None] - embedding[:, :, None]).square().sum(-1) + 1e-6).sqrt()
-    rivals, alike = (kind == kind.mT) & (kind > 0), look == look.mT
-    pull = weighted_mean(F.smooth_l1_loss(distance, torch.zeros_like(distance), reduction="none"), rivals & alike)
-    return pull + weighted_mean(F.relu(2 - distance).square() / 2, rivals & ~alike)
-
-
 def losses(outputs: tuple[Tensor, ...], batch: Batch) -> dict[str, Tensor]:
     masks, fine, coarse = outputs
     line, marker, bar, edge, error = mask_loss(masks.contiguous(), batch["masks"] / 255 * batch["counted"], batch["counted"])
@@ -130,22 +119,18 @@ def losses(outputs: tuple[Tensor, ...], batch: Batch) -> dict[str, Tensor]:
     slip = (fine[:, maps.OFFSET] - batch["fine"][:, maps.OFFSET]).abs().sum(1)
     found = F.grid_sample(coarse, probes[:, None, :, :2] / CROP * 2 - 1, padding_mode="border", align_corners=False)
     found = found[:, :, 0].mT
-    kind, look, style, hollow, size = probes[..., 2:].unbind(-1)
+    kind, look, style, size = probes[..., 2:].unbind(-1)
     is_marker, is_line = kind == KINDS["marker"], kind == KINDS["line"]
 
-    def style_loss(channels: slice, where: Tensor) -> Tensor:
-        return weighted_mean(F.cross_entropy(found[..., channels].mT, (style * where).long(), reduction="none"), where)
-
-    filling = F.binary_cross_entropy_with_logits(found[..., maps.HOLLOW], hollow, reduction="none")
+    dash = F.cross_entropy(found[..., maps.DASH].mT, (style * is_line).long(), reduction="none")
     return {
         "line": 1.1 * line,
         "marker": 0.3 * marker,
         "bar": 0.8 * bar + 0.4 * edge,
         "error": 0.6 * error,
-        "centre": centre_loss(fine[:, maps.CENTRE], heat, weight),
+        "centre": 1.3 * centre_loss(fine[:, maps.CENTRE], heat, weight),
         "offset": 0.4 * weighted_mean(slip, (heat == 1) * weight),
-        "embedding": _embedding_loss(found[..., maps.EMBEDDING], kind, look),
-        "shape": 0.5 * style_loss(maps.SHAPE, is_marker) + 0.3 * weighted_mean(filling, is_marker),
+        "embedding": 0.7 * embedding_loss(found[..., maps.EMBEDDING], kind * ~is_marker, look, FIGURES_PER_BATCH),
         "size": 0.5 * weighted_mean((found[..., maps.LOG_SIZE] - size).abs(), is_marker),
-        "dash": 0.2 * style_loss(maps.DASH, is_line),
+        "dash": 0.3 * weighted_mean(dash, is_line),
     }

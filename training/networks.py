@@ -8,6 +8,7 @@ from torchvision.ops import Conv2dNormActivation as Conv
 from vizextract.facets import maps as facet_maps
 from vizextract.relations.sketch import SIDE
 from vizextract.relations.trend import RELATIONS
+from vizextract.series import glyphs
 from vizextract.series import maps as mark_maps
 from vizextract.text import numerals
 
@@ -108,6 +109,26 @@ class MarkNet(nn.Module):
     def forward(self, image: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         fine, coarse = self.body(image)
         return F.pixel_shuffle(self.masks(fine), 2), self.fine(fine), self.coarse(coarse)
+
+
+class GlyphNet(nn.Module):
+    """Sees one marker; its outputs are described in `vizextract.series.glyphs`."""
+
+    outputs = ("traits",)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.body = nn.Sequential(
+            Conv(3, 32, 4, 2, padding=1),
+            Residual(32),
+            Conv(32, 64, stride=2),
+            Conv(64, 64, stride=2),
+            Conv(64, 128, glyphs.SIDE // 8, padding=0),
+        )
+        self.head = nn.Conv2d(128, glyphs.CHANNELS, 1)
+
+    def forward(self, patches: Tensor) -> tuple[Tensor]:
+        return (self.head(self.body(patches)).flatten(1),)
 
 
 class NumeralNet(nn.Module):

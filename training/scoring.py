@@ -13,12 +13,12 @@ TOLERANCE = 0.02  # of the data's range on each axis
 
 
 class Score(NamedTuple):
-    """Shares of the series, counting missing and surplus ones as wrong. `worst` is the lowest F1 of a series."""
+    """Shares of the series, counting missing and surplus ones as wrong. `series` has the F1 of each one found."""
 
     relation: float
     named: float
     data: float
-    worst: float
+    series: list[float]
 
 
 def _coordinates(points: Any, truth: dict[str, Any]) -> Array:
@@ -58,6 +58,5 @@ def score(chart: Chart | None, truth: dict[str, Any]) -> Score:
     named = np.array([[a["name"] in (None, b.name) for b in found] for a in true]).reshape(f1.shape)
     pairs, count = match(-f1 - 0.01 * named, 1).items(), max(f1.shape)
     related = [pair for pair in pairs if true[pair[0]]["relation"] == found[pair[1]].relation]
-    scores = [float(f1[pair]) for pair in pairs]
-    worst = min(scores) if len(scores) == count else 0.0
-    return Score(len(related) / count, float(sum(named[pair] for pair in related)) / count, sum(scores) / count, worst)
+    scores = [sum(float(f1[pair]) for pair in pairs if pair[1] == column) for column in range(len(found))]
+    return Score(len(related) / count, float(sum(named[pair] for pair in related)) / count, sum(scores) / count, scores)

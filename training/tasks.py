@@ -12,11 +12,12 @@ from torch.utils.data import IterableDataset, get_worker_info
 
 from data_gen import Figure, generate
 from data_gen.number_sheets import number_sheet
-from training import facets, marks, numerals, relations
+from training import facets, glyphs, marks, numerals, relations
 from training.losses import Batch
-from training.networks import FacetNet, MarkNet, NumeralNet, RelationNet
+from training.networks import FacetNet, GlyphNet, MarkNet, NumeralNet, RelationNet
 from vizextract.geometry import Array
 from vizextract.relations.sketch import SIDE
+from vizextract.series.glyphs import SIDE as PATCH
 from vizextract.text.numerals import HEIGHT
 
 RESERVED_SEEDS = 1 << 32  # figures with seeds below this are never trained on
@@ -24,7 +25,7 @@ RESERVED_SEEDS = 1 << 32  # figures with seeds below this are never trained on
 
 @dataclass(frozen=True)
 class Task:
-    network: type[FacetNet | MarkNet | NumeralNet | RelationNet]
+    network: type[FacetNet | GlyphNet | MarkNet | NumeralNet | RelationNet]
     batches: Callable[[Iterator[Figure], Random], Iterator[dict[str, Array]]]
     losses: Callable[[tuple[Tensor, ...], Batch], dict[str, Tensor]]
     example: tuple[int, ...]  # the shape of an input
@@ -36,6 +37,7 @@ _ANY_SIZE = {2: "height", 3: "width"}
 TASKS = {
     "facets": Task(FacetNet, facets.batches, facets.losses, (1, 3, 128, 160), _ANY_SIZE),
     "marks": Task(MarkNet, marks.batches, marks.losses, (1, 3, 128, 160), _ANY_SIZE),
+    "glyphs": Task(GlyphNet, glyphs.batches, glyphs.losses, (2, 3, PATCH, PATCH), {0: "markers"}, (glyphs.marker_figure,)),
     "numerals": Task(NumeralNet, numerals.batches, numerals.losses, (1, 1, HEIGHT, 64), {3: "width"}, (generate, number_sheet)),
     "relations": Task(RelationNet, relations.batches, relations.losses, (2, 1, SIDE, SIDE), {0: "series"}),
 }

@@ -1,6 +1,6 @@
 """The results of reading a chart."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from vizextract.facets.panel import Panel
@@ -35,7 +35,7 @@ class Series:
     """`points` are in axis units; x is an ISO date on a date axis and a label on a category axis.
 
     `pixels` is an (n, 2) array of the same points in the image, there even when `points` is empty.
-    `confidence` is that of the relation.
+    `confidence` is that of the relation. `checks` says how far the redrawn series differs from the image.
     """
 
     name: str | None
@@ -52,6 +52,7 @@ class Series:
     guide: bool = False
     x_errors: tuple[Interval | None, ...] | None = None
     y_errors: tuple[Interval | None, ...] | None = None
+    checks: dict[str, float] = field(default_factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
         errors = {"x_errors": self.x_errors, "y_errors": self.y_errors}

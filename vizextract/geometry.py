@@ -115,3 +115,8 @@ def along(polyline: Array, step: float = 1.0) -> Array:
     run = np.concatenate([[0], np.cumsum(np.hypot(*np.diff(polyline, axis=0).T))])
     steps = np.linspace(0, run[-1], int(run[-1] / step) + 2)
     return np.column_stack([np.interp(steps, run, side) for side in polyline.T])
+
+
+def rim(image: Array) -> Array:
+    """The (n, 3) outermost pixels of an RGB image."""
+    return np.vstack([side.reshape(-1, 3) for side in (image[:1], image[-1:], image[:, :1], image[:, -1:])])

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from vizextract.errors import VizExtractError
-from vizextract.geometry import Array, Box
+from vizextract.geometry import Array, Box, rim
 
 if TYPE_CHECKING:
     from onnxruntime import InferenceSession
@@ -26,8 +26,7 @@ def network_input(image: Array) -> Array:
 def lightened(image: Array, paper: Box) -> Array:
     """The image as dark marks on light paper: where the rim of `paper` is dark, lightness is inverted and hue kept."""
     part = image[paper.slices]
-    rim = np.vstack([part[:1].reshape(-1, 3), part[-1:].reshape(-1, 3), part[:, :1].reshape(-1, 3), part[:, -1:].reshape(-1, 3)])
-    if not rim.size or np.quantile(rim.mean(axis=1), 0.7) > DARK or np.median(part[::4, ::4]) > 2 * DARK:
+    if not part.size or np.quantile(rim(part).mean(axis=1), 0.7) > DARK or np.median(part[::4, ::4]) > 2 * DARK:
         return image
     shift = 255 - image.max(axis=2, keepdims=True).astype(np.int16) - image.min(axis=2, keepdims=True)
     return np.asarray((image + shift).astype(np.uint8))
@@ -77,5 +76,7 @@ class Models:
 
     def run(self, name: str, sample: Array) -> list[Array]:
         """The outputs of one network for one input."""
-        outputs = session(self.folder / f"{name}.onnx").run(None, {"input": np.ascontiguousarray(sample[None])})
-        return [output[0] for output in outputs]
+        return [output[0] for output in self.run_batch(name, sample[None])]
+
+    def run_batch(self, name: str, samples: Array) -> list[Array]:
+        return list(session(self.folder / f"{name}.onnx").run(None, {"input": np.ascontiguousarray(samples)}))

@@ -11,6 +11,7 @@ from vizextract.series.naming import name_series
 from vizextract.text.captions import read_captions
 from vizextract.text.reader import Engine, Reader
 from vizextract.values.digitise import digitise
+from vizextract.verify.status import verify
 
 
 def read_chart(image: Array, panel: Panel, reader: Reader, models: Models) -> Chart | None:
@@ -21,7 +22,8 @@ def read_chart(image: Array, panel: Panel, reader: Reader, models: Models) -> Ch
     captions = read_captions(panel, reader)
     rulers = calibrate(panel, captions, reader)
     name_series(image, panel, drawing.tracks, reader)
-    return digitise(image, panel, captions.title, rulers, drawing, reader, models)
+    chart = digitise(image, panel, captions.title, rulers, drawing, reader, models)
+    return verify(chart, rulers, drawing, reader, models)
 
 
 def read_charts(image: Array, models: Models, engine: Engine) -> tuple[Chart, ...]:

@@ -10,7 +10,9 @@ from vizextract.axes.ticks import Side, Tick, find_ticks
 from vizextract.facets.maps import Role
 from vizextract.facets.panel import Panel
 from vizextract.text.captions import Captions
-from vizextract.text.reader import Reader
+from vizextract.text.reader import RAISED, Reader
+
+SECOND_OPINIONS = 2  # labels of each axis
 
 
 @dataclass(frozen=True)
@@ -44,14 +46,33 @@ def _multiplier(panel: Panel, side: Side, reader: Reader) -> float:
     return 1.0
 
 
+def _confirmed(ticks: list[Tick], reader: Reader) -> Scale | None:
+    """The ticks' scale, with a second opinion from the general engine.
+
+    Consensus cannot catch a slip that every label shares, such as a faint decimal point or minus sign.
+    """
+    scale = fit_scale(ticks)
+    plain = [(tick, tick.line) for tick in ticks if tick.line and not RAISED.search(tick.text)]
+    probes = sorted(plain, key=lambda pair: -len(pair[0].text))[:SECOND_OPINIONS]
+    if scale and all(parse_number(tick.text) == parse_number(reader.in_general(line).text) for tick, line in probes):
+        return scale
+    second = fit_scale([replace(tick, readings=(reader.in_general(line),)) for tick, line in plain])
+    if not scale or not second or _repeats(scale, second):
+        return scale or second
+    doubt = "has labels that two readers read differently"
+    return replace(second if second.agreeing >= scale.agreeing else scale, doubts=(doubt,))
+
+
 def _ruler(panel: Panel, side: Side, label: str | None, reader: Reader) -> Ruler:
     ticks = find_ticks(panel, side, reader)
-    scale = fit_scale(ticks)
+    scale = _confirmed(ticks, reader)
     return Ruler(label, ticks, scale and replace(scale, factor=_multiplier(panel, side, reader)))
 
 
 def _repeats(first: Scale, second: Scale) -> bool:
-    return bool(np.allclose(first.values(second.pixels), second.values(second.pixels), atol=3 * first.precision))
+    return first.kind == second.kind and bool(
+        np.allclose(first.level(second.pixels), second.levels, rtol=0, atol=0.015 * np.ptp(first.levels) + 2 * abs(first.slope))
+    ) and first.factor == second.factor
 
 
 def calibrate(panel: Panel, captions: Captions, reader: Reader) -> Rulers:

@@ -28,6 +28,7 @@ class Tick:
     readings: tuple[Reading, ...]
     anchored: bool = True
     em: float = 10.0
+    line: TextBox | None = None  # where the label is one line
 
     @property
     def text(self) -> str:
@@ -101,5 +102,5 @@ def find_ticks(panel: Panel, side: Side, reader: Reader) -> list[Tick]:
         readings = reader.readings(block[0]) if len(block) == 1 else [Reading(reader.text(block) or "", 1.0)]
         pixel = places[pairs[index]] if index in pairs else guess[index] + drift
         if readings[0].text:
-            ticks.append(Tick(float(pixel), tuple(readings), index in pairs, em))
+            ticks.append(Tick(float(pixel), tuple(readings), index in pairs, em, block[0] if len(block) == 1 else None))
     return sorted(ticks, key=lambda tick: tick.pixel)

@@ -1,6 +1,7 @@
 """Turns the facet network's maps into boxes and points."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -8,45 +9,66 @@ import numpy as np
 from vizextract.facets import maps
 from vizextract.facets.maps import Role
 from vizextract.facets.panel import TextBox
-from vizextract.geometry import Array, Box, peaks, regions
+from vizextract.geometry import Array, Box, peaks, regions, rim
 from vizextract.networks import sigmoid, softmax
 
 SQUARE = np.radians(14)  # text nearer than this to level or to upright is taken to be so
 SMALLEST_AREA = 0.015  # of the image
 TICK_FLOOR = 0.2
+FAINTEST = 45  # summed RGB levels by which a swatch differs from the paper
+_MAY_SLANT = (Role.X_TICK, Role.DIRECT, Role.OTHER, Role.VALUE)
 
 
-def _direction(cells: Array, guess: Array, em: float) -> float:
-    """The angle of a line of text: the network's, made exact by its being square or by its outline."""
+class _Core(NamedTuple):
+    """The middle of a line of text. `cells` are in the image's pixels, and `em` in the network's."""
+
+    cells: Array
+    weights: Array
+    role: Role
+    em: float
+    direction: Array
+
+
+def _cores(fine: Array, coarse: Array, zoom: Array) -> Iterator[_Core]:
+    chance = sigmoid(fine[maps.TEXT])
+    for rows, columns in regions(chance > 0.42):
+        weights, facts = chance[rows, columns], coarse[:, rows // 2, columns // 2]
+        if weights.max() > 0.55 and len(rows) > 1:
+            role = Role(int((weights @ softmax(facts[maps.ROLES].T)).argmax()))
+            em = maps.USUAL_EM * float(np.exp(facts[maps.LOG_EM].mean()))
+            cells = (np.column_stack([columns, rows]) * 2 + 1) * zoom
+            yield _Core(cells, weights, role, em, facts[maps.DIRECTION].mean(axis=1))
+
+
+def _angle(core: _Core, guess: Array, em: float) -> float:
+    """The angle of a line of text: the network's guess, made exact by its outline or by its being square."""
     angle = float(np.arctan2(guess[1], guess[0]))
-    spread, axes = np.linalg.eigh(np.cov(cells.T, bias=True))
+    spread, axes = np.linalg.eigh(np.cov(core.cells.T, bias=True))
     long = spread[1] > (0.55 * em) ** 2 and spread[1] > 12 * spread[0]
-    if long:
+    if long or (core.role == Role.Y_LABEL and spread[1] > 3 * spread[0]):
         along = axes[:, 1] * (np.sign(axes[:, 1] @ guess) or 1)
         angle = float(np.arctan2(along[1], along[0]))
     square = round(angle / (np.pi / 2)) * np.pi / 2
-    return square if abs(angle - square) < SQUARE * (0.8 if long else 1.5) else angle
+    slanted = core.role in _MAY_SLANT and abs(angle - square) > SQUARE * (0.8 if long else 1.5)
+    return angle if slanted else square
 
 
 def text_boxes(fine: Array, coarse: Array, zoom: Array) -> Iterator[TextBox]:
     """`zoom` holds the image's pixels in one of the network's, across and down."""
-    chance = sigmoid(fine[maps.TEXT])
-    for rows, columns in regions(chance > 0.42):
-        weights = chance[rows, columns]
-        if weights.max() < 0.55 or len(rows) < 2:
-            continue
-        facts = coarse[:, rows // 2, columns // 2]
-        role = Role(int((weights @ softmax(facts[maps.ROLES].T)).argmax()))
-        em = maps.USUAL_EM * float(np.exp(facts[maps.LOG_EM].mean()))
-        cells = (np.column_stack([columns, rows]) * 2 + 1) * zoom
-        unit = float(np.sqrt(zoom.prod()))
-        angle = _direction(cells, facts[maps.DIRECTION].mean(axis=1), em * unit)
+    cores, unit = list(_cores(fine, coarse, zoom)), float(np.sqrt(zoom.prod()))
+    centres, roles = np.array([core.cells.mean(axis=0) for core in cores]), np.array([core.role for core in cores])
+    votes = np.array([core.direction * len(core.cells) for core in cores])
+    for core, centre in zip(cores, centres, strict=True):
+        guess = core.direction
+        if core.role in (Role.X_TICK, Role.Y_TICK):  # the labels of an axis all run one way
+            axis = int(core.role == Role.X_TICK)
+            guess = votes[(roles == core.role) & (abs(centres[:, axis] - centre[axis]) < 2 * core.em * unit)].sum(axis=0)
+        angle = _angle(core, guess, core.em * unit)
         turn = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
-        along, across = turn @ cells.T
-        em *= float(np.hypot(*(turn[1] * zoom)))
-        middle, inset = float(np.average(across, weights=weights)), maps.CORE_INSET_ALONG * em + unit
+        (along, across), em = turn @ core.cells.T, core.em * float(np.hypot(*(turn[1] * zoom)))
+        middle, inset = float(np.average(across, weights=core.weights)), maps.CORE_INSET_ALONG * em + unit
         box = Box(along.min() - inset, middle - em / 2, along.max() + inset, middle + em / 2)
-        yield TextBox(box.quad @ turn, role)
+        yield TextBox(box.quad @ turn, core.role)
 
 
 def tick_points(logits: Array, zoom: Array) -> Array:
@@ -66,17 +88,17 @@ def swatch_boxes(logits: Array, zoom: Array) -> Iterator[Box]:
         yield Box.around(core._replace(top=core.top - extra, bottom=core.bottom + extra).quad * zoom)
 
 
-def tightened(image: Array, swatch: Box) -> Box:
-    """A swatch's box shrunk or grown to the ink that its middle touches."""
+def tightened(image: Array, swatch: Box) -> Box | None:
+    """A swatch's box shrunk or grown to the ink in it; None if there is none."""
     rows, columns = swatch.grown(0.3 * min(swatch.height, swatch.width) + 1).slices
     patch = image[rows, columns].astype(np.float32)
     if min(patch.shape[:2]) < 3:
-        return swatch
-    paper = np.median(np.vstack([patch[0], patch[-1], patch[:, 0], patch[:, -1]]), axis=0)
+        return None
+    paper = np.median(rim(patch), axis=0)
     ink, origin = np.abs(patch - paper).sum(axis=2), np.array([columns.start, rows.start])
-    parts = [Box.around(np.column_stack(part[::-1]) + origin + 0.5).grown(0.5) for part in regions(ink > 0.3 * ink.max(), 8)]
+    parts = [Box.around(np.column_stack(part[::-1]) + origin + 0.5).grown(0.5) for part in regions(ink > max(0.3 * ink.max(), FAINTEST), 8)]
     own = [part.quad for part in parts if swatch.contains(part.centre) and abs(part.centre - swatch.centre)[1] < 0.3 * swatch.height]
-    return Box.around(np.vstack(own)) if own else swatch
+    return Box.around(np.vstack(own)) if own else swatch if ink[len(ink) // 2].max() > FAINTEST else None
 
 
 def plot_areas(logits: Array, zoom: Array) -> Iterator[Box]:

@@ -63,6 +63,12 @@ def _whole_areas(areas: list[Box]) -> list[Box]:
     return whole
 
 
+def _is_swatch(text: TextBox, swatches: list[Box]) -> bool:
+    """A hollow swatch can pass for a letter."""
+    lettered = text.box.width < 1.5 * text.em and text.role not in (Role.X_TICK, Role.Y_TICK)
+    return lettered and any(swatch.contains(text.box.centre) for swatch in swatches)
+
+
 def _on_bar(swatch: Box, bars: Array, zoom: Array) -> bool:
     """A short bar with its value beside it looks like a legend entry."""
     return bool(sample(bars, swatch.centre[None] / zoom / 4)[0] > 0.7)
@@ -91,8 +97,8 @@ def find_panels(image: Array, models: Models) -> list[Panel]:
     areas = in_reading_order(_whole_areas(list(decode.plot_areas(first.coarse[maps.AREA], first.zoom))), lambda area: area)
     if not areas:
         return []
-    swatches = [decode.tightened(image, box) for box in decode.swatch_boxes(look.fine[maps.SWATCHES], look.zoom)]
-    texts = join_words(look.texts, swatches)
+    swatches = [box for rough in decode.swatch_boxes(look.fine[maps.SWATCHES], look.zoom) if (box := decode.tightened(image, rough))]
+    texts = join_words([text for text in look.texts if not _is_swatch(text, swatches)], swatches)
     x_ticks, y_ticks = (decode.tick_points(look.fine[channel], look.zoom) for channel in (maps.X_TICKS, maps.Y_TICKS))
     bars = sigmoid(first.coarse[[maps.BARS, maps.FLAT]])
     panels, owners = [], [_owner(text.box, text.role, areas) for text in texts]

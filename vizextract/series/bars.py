@@ -19,8 +19,10 @@ BASELINE_SLACK = 3.5  # pixels of the view
 THIN = 8  # pixels of the view; thinner bars deserve a closer look
 SLIVER = 2.2  # pixels of the view; edges nearer than this are one
 EDGE = 0.45
+OUTLINE = 130  # RGB levels from the paper
 EVEN, PALEST = 12, 30  # RGB levels: the most that a patch of one colour varies, and the least it differs from the paper
 COLOR_STEP = 35  # summed RGB levels of a step that is an edge with even chance
+OUTLINE_WIDTH = 5.0  # pixels of the view; anything thinner may be an axis or an outline
 STACK_GAP = 7  # pixels of the view between bars that stand on each other
 
 
@@ -41,7 +43,7 @@ def expected_bars(view: View, image_size: Array) -> Array:
 
 def _fill(view: View, points: Array) -> tuple[Array, Array]:
     """The colour and the features of the fill under some points."""
-    clear = ~sample(view.numbered, points)
+    clear = ~sample(view.written, points)
     points = points[clear] if clear.mean() > 0.15 else points
     pixels = sample(view.image, points)
     color = np.median(pixels, axis=0)
@@ -63,6 +65,19 @@ def _edges(view: View, smooth: Array, axis: int) -> Array:
     return np.asarray(np.maximum(learned, step * 0.8) + 0.2 * np.minimum(learned, step))
 
 
+def _outlined(view: View) -> Array:
+    """The insides of white bars: rectangles of paper with a stroke all round that is no grid line or frame."""
+    stroke = view.ink > OUTLINE
+    rows, columns = view.area.slices
+    ruled = [dilated((stroke[:, columns].mean(axis=1) > 0.9)[None], 5)[0], dilated((stroke[rows].mean(axis=0) > 0.9)[None], 5)[0]]
+    _, patches, facts, _ = cv2.connectedComponentsWithStats((~stroke).view(np.uint8), connectivity=4)
+    left, top, width, height, size = facts.T
+    free_sides = 4 - np.sum([ruled[0][top], ruled[0][top + height - 1], ruled[1][left], ruled[1][left + width - 1]], axis=0)
+    chosen = (size > 0.85 * width * height) & (np.minimum(width, height) > 4) & (free_sides >= 3) & (size < view.plotted.sum() / 3)
+    chosen[0] = False
+    return dilated(chosen[patches], 3)
+
+
 def _insides(view: View, smooth: Array, expected: Array) -> Array:
     """The chance of a bar. A patch of one colour is judged as a whole, as the networks are surest near its rim."""
     chance = np.maximum(view.masks[maps.BAR], cv2.erode(expected, np.ones((9, 9), np.uint8)))
@@ -71,6 +86,7 @@ def _insides(view: View, smooth: Array, expected: Array) -> Array:
     means = np.bincount(patches.ravel(), chance.ravel()) / np.bincount(patches.ravel()).clip(1)
     means[0] = 0
     chance = np.maximum(chance, dilated((means > 0.3)[patches], 3) * np.float32(0.8))
+    chance[_outlined(view)] = 1
     for text in view.panel.with_role(Role.VALUE):  # a number hides the bar under it
         rows, columns = view.box(text.box).grown(2).slices
         if (patch := chance[rows, columns]).size:
@@ -97,6 +113,22 @@ def _pieces(filled: Array, edges: Array) -> list[tuple[float, float]]:
     return pieces
 
 
+def _whole_columns(pieces: list[tuple[float, float]], heights: Array) -> list[tuple[float, float]]:
+    """Rejoin the narrow strips that hatching and thick outlines cut a bar into."""
+    if not pieces:
+        return []
+    tall = np.array([np.median(heights[int(left) : int(right) + 1]) for left, right in pieces])
+    widths = np.diff(pieces)[:, 0]
+    narrow = widths < 0.45 * np.quantile(widths, 0.7, weights=tall * widths + 1e-9, method="inverted_cdf")
+    columns = [pieces[0]]
+    for index, (left, right) in enumerate(pieces[1:], 1):
+        level = abs(tall[index] - tall[index - 1]) < STACK_GAP + 0.1 * tall[index]
+        if left - columns[-1][1] < SLIVER and level and narrow[index - 1 : index + 1].any():
+            left = columns.pop()[0]
+        columns.append((left, right))
+    return columns
+
+
 def find_bars(view: View, expected: Array, flat: bool) -> list[Bar]:
     """Cut the bar mask into columns, and each column into bars.
 
@@ -106,7 +138,7 @@ def find_bars(view: View, expected: Array, flat: bool) -> list[Bar]:
     inside = _insides(view, smooth, expected)
     level, upright = _edges(view, smooth, 0), _edges(view, smooth, 1)
     inside, sides, ends = (inside.T, level.T, upright.T) if flat else (inside, upright, level)
-    clear = ~(view.numbered.T if flat else view.numbered)
+    clear = ~(view.written.T if flat else view.written)
     mask = inside > 0.5
     heights, side_lengths = mask.sum(axis=0), (sides * (dilated(mask, 3) & (sides > 0.25) & clear)).sum(axis=0)
     before, after = np.roll(heights, 2), np.roll(heights, -2)
@@ -114,7 +146,7 @@ def find_bars(view: View, expected: Array, flat: bool) -> list[Bar]:
     taller = np.maximum(before, after) + 1
     cuts = side_lengths / np.where(jump > 6, np.maximum(np.minimum(1.3 * jump + 4, taller), taller / 5), taller)
     bars = []
-    for left, right in _pieces(cv2.blur(inside, (1, 3)).max(axis=0), cuts):
+    for left, right in _whole_columns(_pieces(cv2.blur(inside, (1, 3)).max(axis=0), cuts), heights):
         inset = min(2.0, (right - left) / 2 - 0.6)
         columns = np.arange(round(left + inset), max(round(right - inset), round(left + inset) + 1)).clip(0, mask.shape[1] - 1)
         for top, bottom in _pieces(inside[:, columns].mean(axis=1), (ends * clear)[:, columns].sum(axis=1) / (clear[:, columns].sum(axis=1) + 0.1 * len(columns))):
@@ -123,12 +155,12 @@ def find_bars(view: View, expected: Array, flat: bool) -> list[Bar]:
             points = points.reshape(-1, 2)
             bars.append(Bar(Box(left, top, right, bottom), *_fill(view, points[:, ::-1] if flat else points)))
     width = usual_width(bars) if bars else 0
-    return [bar for bar in bars if bar.box.width > 0.5 * width]
+    return [bar for bar in bars if bar.box.width > 0.5 * width and (bar.box.height > OUTLINE_WIDTH or bar.box.width < 1.3 * width)]
 
 
 def usual_width(bars: list[Bar]) -> float:
     widths, lengths = np.array([(bar.box.width, bar.box.height) for bar in bars]).T
-    return float(np.quantile(widths, 0.5, weights=np.abs(lengths) + 1, method="inverted_cdf"))
+    return float(np.quantile(widths, 0.5, weights=(np.abs(lengths) + 1) * np.sqrt(widths), method="inverted_cdf"))
 
 
 def _stacks(bars: list[Bar], base: float) -> list[list[Bar]]:
@@ -168,8 +200,14 @@ def bar_tracks(view: View, bars: list[Bar], flat: bool) -> list[Track]:
     stacks = _stacks(bars, base)
     bars = [bar for stack in stacks for bar in stack]
     features, swatches = np.array([bar.features for bar in bars]), _swatches(view)
-    groups = group(features, swatches, fewest=max(1.5 if len(stacks) > 1 else 0, 0.06 * len(bars)))
+    thick = np.array([bar.box.height > OUTLINE_WIDTH for bar in bars])
+    groups = group(features[thick | ~thick.any()], swatches, fewest=max(1.5 * (len(stacks) > 1), 0.06 * thick.sum()))
     labels, entries = groups.assign(features), groups.entries
+    doubtful = ~thick & groups.unclear(features)
+    for stack in stacks:  # a sliver of no clear look is part of the bar next to it
+        for bar, neighbour in zip(stack, [*stack[1:2], *stack[:-1]], strict=False):
+            if doubtful[bars.index(bar)]:
+                labels[bars.index(bar)] = labels[bars.index(neighbour)]
     stacked = sum(len({labels[bars.index(bar)] for bar in stack}) > 1 for stack in stacks) > 0.3 * len(stacks)
     if len(swatches) < 2 and not stacked and not _alternates(labels):
         labels, entries = np.zeros_like(labels), entries[:1]
@@ -191,5 +229,6 @@ def bar_tracks(view: View, bars: list[Bar], flat: bool) -> list[Track]:
         if ends[label]:
             table = np.array(ends[label])
             tips, feet = (table[:, [end, 0] if flat else [0, end]] for end in (1, 2))
-            tracks.append(Track("bar", tips, hex_color(colors[labels == label]), entry, width, feet))
+            confusion = float(groups.unclear(features[labels == label]).mean())
+            tracks.append(Track("bar", tips, hex_color(colors[labels == label]), entry, width, feet, confusion=confusion))
     return tracks

@@ -1,5 +1,6 @@
 """From a panel's pixels to its series."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -25,13 +26,11 @@ class Drawing:
     flat: bool
     view: View
 
-
-def _in_image(view: View, track: Track) -> Track:
-    places = {name: view.to_image(points) for name in ("points", "bases", "cloud") if (points := getattr(track, name)) is not None}
-    for axis, name in enumerate(("x_errors", "y_errors")):
-        if (ends := getattr(track, name)) is not None:
-            places[name] = ends / view.zoom[axis] + view.origin[axis]
-    return replace(track, size=track.size / float(view.zoom.max()), **places)  # type: ignore[arg-type]
+    @property
+    def baseline(self) -> float | None:
+        """Where most bars start."""
+        feet = Counter(foot for t in self.tracks if t.bases is not None for foot in t.bases[:, int(not self.flat)])
+        return max(feet, key=feet.__getitem__, default=None)
 
 
 def _bar_chart(image: Array, view: View, models: Models) -> Drawing | None:
@@ -48,18 +47,20 @@ def _bar_chart(image: Array, view: View, models: Models) -> Drawing | None:
         closer = min(1.3 * bars.THIN / max(width, 1), 3)
         view = look_at(image, view.panel, models, (1, closer) if flat else (closer, 1))
         found = bars.find_bars(view, np.zeros_like(view.ink), flat)
-    return Drawing(bars.bar_tracks(view, found, flat), flat, view) if found else None
+    tracks = bars.bar_tracks(view, found, flat) if found else []
+    drawn = sum(np.abs(track.points - track.bases).sum() * track.size for track in tracks if track.bases is not None)
+    return Drawing(tracks, flat, view) if drawn > max(lined + marked, 0.3 * barred) else None
 
 
 def _point_chart(image: Array, view: View, models: Models) -> Drawing:
-    found = markers.detect(view)
+    found = markers.detect(view, models)
     plotted = markers.in_plot(view, found)
     size = float(np.median(plotted.sizes)) if len(plotted) >= 3 else GOOD_MARKER
     if not SMALL_MARKER < size < LARGE_MARKER:
         closer = float(np.clip(size, GOOD_MARKER, 0.8 * LARGE_MARKER) / size)
         view = look_at(image, view.panel, models, (closer, closer))
-        found = markers.detect(view)
-    view = with_whole_legend(view)
+        found = markers.detect(view, models)
+    view = with_whole_legend(view, found.points[(found.chances > markers.FLOOR) & (found.realness > 0.7)])
     plotted = markers.in_plot(view, found)
     strokes = lines.find_strokes(view)
     marker_swatches, line_swatches = markers.in_legend(view, found), lines.lines_in_legend(view, strokes)
@@ -73,6 +74,7 @@ def find_series(image: Array, panel: Panel, models: Models) -> Drawing:
     drawing = _bar_chart(image, view, models) or _point_chart(image, view, models)
     for track in drawing.tracks:
         measure_error_bars(drawing.view, track, drawing.flat)
-    tracks = [_in_image(drawing.view, track) for track in drawing.tracks]
+    zoom = float(drawing.view.zoom[int(drawing.flat)])
+    tracks = [replace(track.moved(drawing.view.to_image), size=track.size / zoom) for track in drawing.tracks]
     tracks.sort(key=lambda track: (track.guide, track.entry is None, track.entry, track.points[:, 1].mean()))
     return replace(drawing, tracks=tracks)

@@ -25,6 +25,11 @@ class Groups:
     def assign(self, features: Array) -> Array:
         return np.asarray(distances(features, self.centres).argmin(axis=1))
 
+    def unclear(self, features: Array) -> Array:
+        """Whether each mark is far from its centre, or hardly nearer to it than to the next."""
+        gaps = np.sort(np.column_stack([distances(features, self.centres), np.full(len(features), np.inf)]), axis=1)
+        return np.asarray((gaps[:, 0] > 0.6 * gaps[:, 1]) | (gaps[:, 0] > APART))
+
 
 def _kmeans(features: Array, k: int) -> tuple[Array, Array]:
     """Centres and their sizes."""

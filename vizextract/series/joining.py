@@ -11,20 +11,43 @@ from vizextract.series.paths import vertices
 from vizextract.series.track import Track
 from vizextract.series.view import View
 
-ON_LINE = 0.4  # of a marker's size
+ON_LINE, SAME_X = 0.4, 0.3  # of a marker's size
+COVERED = 0.88  # the share of a straight link that must lie on a line
+MOST_HIDING = 60
 MOST = 0.75
-SURE, SURE_UNLISTED = 0.42, 0.6  # what markers on a line must reach; more where they are few or the legend omits them
+SURE, SURE_UNLISTED = 0.5, 0.64  # what markers on a line must reach; more where they are few or the legend omits them
 
 
-def _linked(view: View, markers: Track, lines: list[Track]) -> bool:
+def _linked(view: View, markers: Track, lines: list[Track], inked: Array) -> bool:
     """Whether a line runs from marker to marker."""
     if len(markers.points) < 2 or markers.cloud is not None and len(lines) == 0:
         return False
-    inked = dilated(view.masks[maps.LINE], 3) > FLOOR
     pairs = np.stack([markers.points[:-1], markers.points[1:]], axis=1)[:: len(markers.points) // 60 + 1]
-    if np.mean([sample(inked, along(pair, 2)).mean() > 0.85 for pair in pairs]) >= MOST:
+    if np.mean([sample(inked, along(pair, 2)).mean() > COVERED for pair in pairs]) >= MOST:
         return True
     return any(share_on(view, markers.points, [line.points], ON_LINE * markers.size * 0.6) > 0.9 for line in lines)
+
+
+def _uncover(track: Track, others: list[Track], inked: Array) -> None:
+    """Add the markers that hide under other series' at the same x: those that the track's line runs to."""
+    points, hiding = track.points, np.vstack([other.points for other in others])
+    if (np.abs(points[:, :1] - hiding[:, 0]).min(axis=1) < SAME_X * track.size).mean() < MOST:
+        return
+    for _ in range(len(points)):
+        free = hiding[np.abs(hiding[:, :1] - points[:, 0]).min(axis=1) > 2 * SAME_X * track.size][:MOST_HIDING]
+        scores = []
+        for candidate in free:
+            place = int(np.searchsorted(points[:, 0], candidate[0]))
+            neighbours = points[max(place - 1, 0) : place + 1]
+            cover = min(sample(inked, along(np.array([candidate, neighbour]), 2)).mean() for neighbour in neighbours)
+            # A neighbour that is itself shared may be where this series ends and the other goes on.
+            shared = len(neighbours) == 1 and distances(neighbours, hiding).min() < SAME_X * track.size and place > 0
+            scores.append(cover * (not shared) - 1e-4 * distances(candidate[None], neighbours).sum() / track.size)
+        if not scores or max(scores) < COVERED:
+            break
+        points = np.vstack([points, free[np.argmax(scores)]])
+        points = points[np.argsort(points[:, 0])]
+    track.points = points
 
 
 def _split(markers: Track, lines: list[Track]) -> list[Track]:
@@ -40,22 +63,26 @@ def _split(markers: Track, lines: list[Track]) -> list[Track]:
     return [replace(markers, points=part, doubts=list(markers.doubts)) for part in parts]
 
 
-def _is_stray(view: View, markers: Track, lines: list[Track], listed: set[int]) -> bool:
-    """Whether markers are really the dots or corners of a line. `listed` are the entries that show a marker alone."""
-    if not lines or markers.entry in listed:
+def _is_stray(view: View, markers: Track, lines: list[Track]) -> bool:
+    """Whether markers are really the dots or corners of a line."""
+    if not lines:
         return False
     paths = [line.points for line in lines]
     few = len(markers.points) < 3 or np.ptp(markers.points[:, 0]) < 0.1 * view.area.width
     unlisted = markers.entry is None and any(line.entry is not None for line in lines)
     on_lines = share_on(view, markers.points, paths, markers.size) > 0.5
-    return bool(markers.sureness < (SURE_UNLISTED if unlisted or few else SURE if on_lines else 0))
+    weak = unlisted or (few and (on_lines or markers.entry is None))
+    return bool(markers.sureness < (SURE_UNLISTED if weak else SURE if on_lines else 0))
 
 
 def join(view: View, markers: list[Track], lines: list[Track], marker_entries: set[int], line_entries: set[int]) -> list[Track]:
-    markers = [part for track in markers if not _is_stray(view, track, lines, marker_entries - line_entries) for part in _split(track, lines)]
-    for track in markers:
-        if _linked(view, track, lines):
-            track.mark, track.cloud = "line+marker", None
+    markers = [part for track in markers if not _is_stray(view, track, lines) for part in _split(track, lines)]
+    inked = dilated(view.masks[maps.LINE], 3) > FLOOR
+    linked = [track for track in markers if _linked(view, track, lines, inked)]
+    for track in linked:
+        track.mark, track.cloud = "line+marker", None
+        if len(markers) > 1 and len(track.points) <= MOST_HIDING:
+            _uncover(track, [other for other in markers if other is not track], inked)
     joins: list[Array] = [track.points for track in markers if track.mark == "line+marker"]
     taken = {track.entry for track in markers} - {None}
     size, rest = max((track.size for track in markers), default=0), []

@@ -6,8 +6,8 @@ import numpy as np
 
 from vizextract.facets.blocks import legend_entries
 from vizextract.facets.maps import Role
-from vizextract.facets.panel import LegendEntry
-from vizextract.geometry import Box, dilated, regions
+from vizextract.facets.panel import LegendEntry, TextBox
+from vizextract.geometry import Array, Box, dilated, regions
 from vizextract.series import maps
 from vizextract.series.view import View
 
@@ -28,24 +28,34 @@ def _lone_marks(view: View, em: float) -> list[Box]:
 
 def _listed_together(a: LegendEntry, b: LegendEntry) -> bool:
     (across, down), em = abs(a.swatch.centre - b.swatch.centre), a.text[0].em
-    in_column = across < IN_LINE * em and 0.7 * em < down < ROW_REACH * em
     edges = abs(np.array(a.text[0].box) - b.text[0].box)[::2]
-    return bool(in_column and edges.min() < IN_LINE * em)
+    in_column = 0.7 * em < down < ROW_REACH * em and min(across, edges[0]) < IN_LINE * em and across < 2 * em
+    in_row = down < IN_LINE * em and 0 < across and Role.LEGEND in (a.text[0].role, b.text[0].role)
+    return bool(in_column or (in_row and a.text[0].box.gap(b.swatch) < ROW_REACH * em))
 
 
-def with_whole_legend(view: View) -> View:
+def _is_marker(text: TextBox, markers: Array, area: Box) -> bool:
+    """A hollow marker or two can pass for letters."""
+    return bool((area.contains(text.box.centre) or text.role not in (Role.X_TICK, Role.Y_TICK)) and text.box.width < 1.4 * text.em * text.box.contains(markers).sum())
+
+
+def with_whole_legend(view: View, markers: Array) -> View:
     """Adds marks that stand beside a legend's words, or in a column with others beside any words."""
-    texts = [text for text in view.panel.texts if text.role in (Role.LEGEND, Role.LEGEND_TITLE, Role.DIRECT, Role.OTHER)]
+    real = [text for text in view.panel.texts if not _is_marker(text, view.to_image(markers), view.panel.area)]
+    view = replace(view, panel=replace(view.panel, texts=tuple(real)))
+    texts = [text for text in real if text.role in (Role.LEGEND, Role.LEGEND_TITLE, Role.DIRECT, Role.OTHER)]
     if not texts:
-        return view
+        return replace(view, panel=replace(view.panel, legend=()))
     known = [entry.swatch for entry in view.panel.legend]
     lone = _lone_marks(view, float(np.median([text.em for text in texts])))
     known = [Box.around(np.vstack([box.quad, *(mark.quad for mark in lone if mark.gap(box) == 0)])) for box in known]
     fresh = [mark for mark in lone if all(mark.gap(box) > 0 for box in known)]
     entries = legend_entries(texts, known + fresh)
+    detached = [entry for entry in entries if any(mark.gap(entry.swatch) == 0 for mark in lone)]
     kept = [
         entry
         for entry in entries
-        if entry.swatch in known or entry.text[0].role == Role.LEGEND or any(_listed_together(entry, other) for other in entries)
+        if any(_listed_together(entry, other) or _listed_together(other, entry) for other in entries)
+        or (entry.text[0].role == Role.LEGEND and (entry in detached or not view.panel.area.contains(entry.swatch.centre)))
     ]
     return replace(view, panel=replace(view.panel, legend=tuple(kept)))

@@ -15,7 +15,7 @@ from vizextract.series.track import Track
 from vizextract.series.view import View
 
 FLOOR = 0.4
-EMBEDDING_WEIGHT, DASH_WEIGHT = 0.55, 0.5
+EMBEDDING_WEIGHT, DASH_WEIGHT = 0.5, 0.5
 # What a step onto a pixel costs; one onto the middle of a line of the right look earns up to 1.
 BLANK_COST, EDGE_COST, OTHER_LINE_COST = 0.6, 0.12, 0.03
 LOOK_SLACK = 0.9  # the extra squared distance from a group's centre at which a pixel is half its own
@@ -112,7 +112,7 @@ def line_tracks(view: View, strokes: Strokes, swatches: dict[int, Array]) -> lis
     gaps = distances(features, groups.centres) ** 2
     ownership = 0.5 ** ((gaps - gaps.min(axis=1, keepdims=True)) / LOOK_SLACK)
     inked = np.maximum(dilated(view.masks[maps.LINE], 3) / FLOOR, view.masks[maps.MARKER]).clip(0, 1)
-    base = (BLANK_COST + (EDGE_COST - BLANK_COST) * np.maximum(inked, 0.7 * ~view.plotted)).astype(np.float32)
+    base = (BLANK_COST + (EDGE_COST - BLANK_COST) * np.maximum(inked, 0.7 * (view.written | ~view.plotted))).astype(np.float32)
 
     found = []
     for label, entry in enumerate(groups.entries):
@@ -120,6 +120,8 @@ def line_tracks(view: View, strokes: Strokes, swatches: dict[int, Array]) -> lis
         for rank, (path, course) in enumerate(zip(paths, untangle([points[path] for path in paths]), strict=True)):
             own = path[ownership[path, label] >= np.median(ownership[path, label])]
             track = Track("line", course, hex_color(colors[own]), None if rank else entry)
+            track.sureness = float(sample(view.masks[maps.LINE], points[path]).mean())
+            track.confusion = float(groups.unclear(features[path]).mean())
             found.append((track.entry is not None, ownership[path, label].sum(), track))
     tracks: list[Track] = []
     for listed, _, track in sorted(found, key=lambda item: item[:2], reverse=True):

@@ -1,6 +1,5 @@
 """The mark network's outputs, as training and inference both understand them."""
 
-SHAPES = ("circle", "square", "up", "down", "left", "right", "diamond", "plus", "cross", "star", "polygon")
 DASHES = ("solid", "dashed", "dotted", "dash-dot")
 
 # The masks have a logit for every pixel. LINE runs on through the gaps of dashes and under markers.
@@ -13,11 +12,9 @@ OFFSET = slice(1, 3)  # from the cell's centre to the marker's, in cells
 FINE_CHANNELS = 3
 
 # The coarse output has a cell for every 4 pixels.
-EMBEDDING = slice(0, 8)  # marks of one kind that look alike are near each other, and others at least 2 apart
+EMBEDDING = slice(0, 8)  # lines or bars that look alike are near each other, and others at least 2 apart
 LOG_SIZE = 8  # the log of the marker's width over USUAL_MARKER
-HOLLOW = 9  # a logit
-SHAPE = slice(10, 10 + len(SHAPES))  # logits
-DASH = slice(SHAPE.stop, SHAPE.stop + len(DASHES))  # logits
+DASH = slice(9, 9 + len(DASHES))  # logits
 COARSE_CHANNELS = DASH.stop
 
 USUAL_MARKER = 9.0  # pixels

@@ -5,26 +5,29 @@ from dataclasses import dataclass
 import numpy as np
 
 from vizextract.geometry import Array, dilated, distances, peaks, sample
-from vizextract.networks import sigmoid, softmax
-from vizextract.series import maps
+from vizextract.networks import Models, sigmoid, softmax
+from vizextract.series import glyphs, maps
 from vizextract.series.colors import hex_color, saturated
-from vizextract.series.grouping import Groups, group
+from vizextract.series.grouping import group
 from vizextract.series.track import Track
 from vizextract.series.view import View
 
 FLOOR, CLEAR = 0.27, 0.42  # chances of a marker's centre: the least that counts, and what a series' best must reach
-IN_WORDS = 0.62
-EMBEDDING_WEIGHT, SHAPE_WEIGHT, HOLLOW_WEIGHT = 0.55, 0.9, 0.9
+IN_WORDS = 0.55
+ODD = 1.7  # a faint marker this far from its series' look is something else
+COLOR_WEIGHT, EMBEDDING_WEIGHT, SHAPE_WEIGHT, HOLLOW_WEIGHT = 1.0, 0.65, 0.6, 0.6
 SAME_PLACE = 0.3  # of a marker's size
 BURIED = 0.3  # a series is a cloud when this share of its markers lie half over others
 FEWEST_IN_CLOUD = 60
-MOST_MARKERS = 20_000
+MOST_MARKERS, BATCH = 10_000, 256
+PROPOSED = 0.16  # the mark network's chance from which the glyph network is asked
 
 
 @dataclass(frozen=True)
 class Markers:
     points: Array
     chances: Array
+    realness: Array  # the glyph network's part of the chances
     sizes: Array
     colors: Array
     features: Array
@@ -47,27 +50,29 @@ def _colors(view: View, points: Array, sizes: Array) -> Array:
     return np.asarray((colors * weights[..., None]).sum(axis=1) / weights.sum(axis=1, keepdims=True))
 
 
-def describe(view: View, points: Array, chances: Array) -> Markers:
-    """Markers as they look at these places."""
-    traits = view.traits(points)
-    sizes = maps.USUAL_MARKER * np.exp(traits[:, maps.LOG_SIZE])
-    colors = _colors(view, points, sizes)
-    features = [
-        saturated(colors, view.paper),
-        traits[:, maps.EMBEDDING] * EMBEDDING_WEIGHT,
-        softmax(traits[:, maps.SHAPE]) * SHAPE_WEIGHT,
-        sigmoid(traits[:, maps.HOLLOW, None]) * HOLLOW_WEIGHT,
-    ]
-    return Markers(points, chances, sizes, colors, np.hstack(features))
-
-
-def detect(view: View) -> Markers:
-    """All the markers in view, the legend's too, likeliest first."""
-    rows, columns = peaks(view.fine[maps.CENTRE], FLOOR * 0.6, 3)
+def detect(view: View, models: Models) -> Markers:
+    """All the markers in view, the legend's too, likeliest first. The mark and glyph networks must both see each."""
+    rows, columns = peaks(view.fine[maps.CENTRE], PROPOSED, 3)
     order = np.argsort(-view.fine[maps.CENTRE, rows, columns])[:MOST_MARKERS]
     rows, columns = rows[order], columns[order]
     points = (np.column_stack([columns, rows]) + 0.5 + view.fine[maps.OFFSET][:, rows, columns].T) * 2
-    return describe(view, points, view.fine[maps.CENTRE, rows, columns])
+    heat, sizes = view.fine[maps.CENTRE, rows, columns], maps.USUAL_MARKER * np.exp(view.traits(points)[:, maps.LOG_SIZE])
+    traits = np.empty((len(points), glyphs.CHANNELS), np.float32)
+    if len(points):
+        sizes = np.sqrt(sizes * np.average(sizes, weights=heat**4))
+    for start in range(0, len(points), BATCH):
+        part = slice(start, start + BATCH)
+        (traits[part],) = models.run_batch("glyphs", glyphs.patches(view.seen, points[part], sizes[part]))
+    colors = _colors(view, points, sizes)
+    features = [
+        saturated(colors, view.paper) * COLOR_WEIGHT,
+        traits[:, glyphs.EMBEDDING] * EMBEDDING_WEIGHT,
+        softmax(traits[:, glyphs.SHAPE]) * SHAPE_WEIGHT,
+        sigmoid(traits[:, glyphs.HOLLOW, None]) * HOLLOW_WEIGHT,
+    ]
+    realness = sigmoid(traits[:, glyphs.REAL])
+    chances = heat * np.sqrt(realness)
+    return Markers(points, chances, realness, sizes, colors, np.hstack(features))[np.argsort(-chances)]
 
 
 def in_plot(view: View, markers: Markers) -> Markers:
@@ -116,16 +121,18 @@ def _cloud(view: View, markers: Markers, labels: Array, label: int) -> Array:
 def marker_tracks(view: View, markers: Markers, swatches: dict[int, Array]) -> list[Track]:
     if not len(markers):
         return []
-    groups: Groups = group(markers.features, swatches, fewest=max(2.5, 0.04 * len(markers)))
+    groups = group(markers.features, swatches, fewest=max(2.5, 0.04 * len(markers)))
     labels, tracks = groups.assign(markers.features), []
     for label, entry in enumerate(groups.entries):
         own = markers[labels == label]
         if not len(own) or (entry is None and np.sort(own.chances)[-2:].mean() < CLEAR):
             continue
-        size = float(np.median(own.sizes))
+        size = float(np.average(own.sizes, weights=own.chances**4))
+        odd = (distances(own.features, groups.centres[[label]])[:, 0] > ODD) | (own.sizes < 0.7 * size)
+        own = own[~odd | (own.chances > min(CLEAR, own.chances.max() * 0.8))]
         own = own[~_crowding(own.points, SAME_PLACE * size)]
         track = Track("scatter", own.points[np.argsort(own.points[:, 0])], hex_color(own.colors), entry, size)
-        track.sureness = float(np.median(own.chances))
+        track.sureness, track.confusion = float(np.median(np.sqrt(own.chances) * own.realness)), float(groups.unclear(own.features).mean())
         if len(own) >= FEWEST_IN_CLOUD and _crowding(own.points, size * 0.8).mean() > BURIED / 2:
             track.cloud = _cloud(view, markers, labels, label)
         tracks.append(track)

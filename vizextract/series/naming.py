@@ -5,9 +5,10 @@ import numpy as np
 from vizextract.facets.blocks import paragraphs
 from vizextract.facets.maps import Role
 from vizextract.facets.panel import Panel, block_box
-from vizextract.geometry import Array, Box, along
+from vizextract.geometry import Array, Box, along, distances, rim
 from vizextract.matching import match
 from vizextract.series.colors import rgb, saturated
+from vizextract.series.grouping import APART
 from vizextract.series.track import Track
 from vizextract.text.reader import Reader
 
@@ -15,14 +16,19 @@ LABEL_REACH = 7.0  # ems, from a direct label to its series
 TINT_WEIGHT = 4.0  # ems of distance that one unit of colour difference is worth
 
 
+def _ink_and_paper(image: Array, box: Box) -> tuple[Array, Array]:
+    """The colour of the strongest ink in a box, and that of its rim."""
+    patch = image[box.slices].astype(np.float32)
+    if not patch.size:
+        return np.zeros(3), np.zeros(3)
+    pixels, paper = patch.reshape(-1, 3), np.median(rim(patch), axis=0)
+    strength = np.abs(pixels - paper).sum(axis=1)
+    return pixels[strength >= np.quantile(strength, 0.92)].mean(axis=0), paper
+
+
 def tint_gaps(image: Array, box: Box, tracks: list[Track]) -> Array | None:
     """How far the colour of the text in `box` is from each track's; None where the text is black or grey."""
-    pixels = image[box.slices].reshape(-1, 3).astype(np.float32)
-    if not len(pixels):
-        return None
-    paper = np.median(pixels, axis=0)
-    strength = np.abs(pixels - paper).sum(axis=1)
-    color = pixels[strength >= np.quantile(strength, 0.92)].mean(axis=0)
+    color, paper = _ink_and_paper(image, box)
     if np.ptp(color - paper) < 0.2 * np.abs(color - paper).max() + 10:
         return None
     hues = saturated(np.array([color, *(rgb(track.color) for track in tracks)]), paper)[:, :3]
@@ -35,7 +41,22 @@ def _distance(box: Box, track: Track) -> float:
     return float(np.hypot(*(points - np.clip(points, box[:2], box[2:])).T).min())
 
 
+def _match_by_color(image: Array, panel: Panel, tracks: list[Track]) -> None:
+    """Give out the entries left over, whose swatches are another kind of mark than their series or went unseen."""
+    entries = [index for index in range(len(panel.legend)) if index not in {track.entry for track in tracks}]
+    nameless = [track for track in tracks if track.entry is None and not track.guide]
+    if entries and nameless:
+        inks = [_ink_and_paper(image, panel.legend[index].swatch.grown(2)) for index in entries]
+        colors = np.array([rgb(track.color) for track in nameless])
+        cost = np.vstack([distances(saturated(ink[None], paper), saturated(colors, paper)) for ink, paper in inks])
+        for row, column in match(cost, 2 * APART).items():
+            nameless[column].entry = entries[row]
+            if (cost[row] < cost[row, column] + APART / 3).sum() > 1:
+                nameless[column].doubts.append("its name is a guess, as the legend's swatches look alike")
+
+
 def name_series(image: Array, panel: Panel, tracks: list[Track], reader: Reader) -> None:
+    _match_by_color(image, panel, tracks)
     for track in tracks:
         if track.entry is not None:
             track.name = reader.text(panel.legend[track.entry].text)

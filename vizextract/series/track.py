@@ -1,6 +1,9 @@
 """A series as found in the picture, before it has values."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+import numpy as np
 
 from vizextract.chart import Mark
 from vizextract.geometry import Array
@@ -19,7 +22,21 @@ class Track:
     cloud: Array | None = None  # (m, 2): all its ink, where markers are too dense to separate
     x_errors: Array | None = None  # (n, 2): the two ends' coordinates; NaN where there is none
     y_errors: Array | None = None
-    sureness: float = 1.0  # the network's usual chance for its markers
+    sureness: float = 1.0  # the networks' usual chance for its marks
+    confusion: float = 0.0  # the share of its marks that could as well be another series'
     guide: bool = False
     name: str | None = None
     doubts: list[str] = field(default_factory=list)
+
+    def moved(self, move: Callable[[Array], Array]) -> "Track":
+        """The track with `move` applied to all its (n, 2) points."""
+
+        def ends(pairs: Array | None, axis: int) -> Array | None:
+            if pairs is None:
+                return None
+            tips = (np.where(np.arange(2) == axis, end[:, None], self.points) for end in pairs.T)
+            return np.column_stack([move(points)[:, axis] for points in tips])
+
+        bases, cloud = (None if points is None else move(points) for points in (self.bases, self.cloud))
+        x_errors, y_errors = ends(self.x_errors, 0), ends(self.y_errors, 1)
+        return replace(self, points=move(self.points), bases=bases, cloud=cloud, x_errors=x_errors, y_errors=y_errors)

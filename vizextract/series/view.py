@@ -23,6 +23,7 @@ class View:
     """A scaled crop with the network's maps of it. Its coordinates are its own pixels."""
 
     image: Array
+    seen: Array  # the image as the networks get it
     origin: Array
     zoom: Array
     masks: Array  # chances
@@ -59,10 +60,10 @@ class View:
         return mask
 
     @cached_property
-    def numbered(self) -> Array:
-        """Where values are printed."""
+    def written(self) -> Array:
+        """Where text is."""
         mask = np.zeros(self.image.shape[:2], bool)
-        for text in self.panel.with_role(Role.VALUE):
+        for text in self.panel.texts:
             mask[self.box(text.box).slices] = True
         return mask
 
@@ -99,6 +100,7 @@ def look_at(image: Array, panel: Panel, models: Models, closer: tuple[float, flo
     scaled = resized(crop, width, height)
     origin, zooms = np.array([columns.start, rows.start]), np.array([width, height]) / crop.shape[1::-1]
     area = Box.around((panel.area.quad - origin) * zooms)
-    masks, fine, coarse = models.run("marks", network_input(lightened(scaled, area.grown(-OVERHANG))))
+    seen = lightened(scaled, area.grown(-OVERHANG))
+    masks, fine, coarse = models.run("marks", network_input(seen))
     fine[maps.CENTRE] = sigmoid(fine[maps.CENTRE])
-    return View(scaled, origin, zooms, sigmoid(masks), fine, coarse, panel)
+    return View(scaled, seen, origin, zooms, sigmoid(masks), fine, coarse, panel)

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from vizextract.facets.blocks import paragraphs
 from vizextract.facets.maps import Role
-from vizextract.facets.panel import Block, Panel, block_box
+from vizextract.facets.panel import Block, Panel, TextBox, block_box
+from vizextract.geometry import Box
 from vizextract.text.reader import Reader
 
 _UNIT = re.compile(r"(?:\((?P<round>.+)\)|\[(?P<square>.+)\]|\s/\s(?P<slash>[^()]+))$")
@@ -22,6 +23,12 @@ class Captions:
     right: str | None
 
 
+def _labels_the_top(above: TextBox, line: TextBox, area: Box) -> bool:
+    """Whether a line under the title is an axis label: centred hard against the plot, and unlike the title."""
+    centred, also_centred = (abs(text.box.centre - area.centre)[0] < 0.7 * text.em for text in (line, above))
+    return bool(centred and area.top - line.box.bottom < line.em and (not also_centred or line.em < 0.97 * above.em))
+
+
 def read_captions(panel: Panel, reader: Reader) -> Captions:
     def longest(blocks: list[Block]) -> str | None:
         return reader.text(max(blocks, key=lambda block: sum(t.seen_from(t).width * t.em for t in block), default=()))
@@ -32,7 +39,10 @@ def read_captions(panel: Panel, reader: Reader) -> Captions:
         return longest(before), longest([block for block in blocks if block not in before])
 
     (top, bottom), (left, right) = sides(Role.X_LABEL, 1), sides(Role.Y_LABEL, 0)
-    return Captions(longest(paragraphs(panel.with_role(Role.TITLE))), bottom, top, left, right)
+    titles = sorted(panel.with_role(Role.TITLE), key=lambda line: line.box.top)
+    if (left or right) and not (top or bottom) and len(titles) > 1 and _labels_the_top(*titles[-2:], panel.area):
+        top = reader.text((titles.pop(),))
+    return Captions(longest(paragraphs(titles)), bottom, top, left, right)
 
 
 def unit_of(label: str | None) -> str | None:

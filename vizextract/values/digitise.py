@@ -6,6 +6,7 @@ import numpy as np
 
 from vizextract.axes.calibrate import Ruler, Rulers
 from vizextract.axes.scales import Scale
+from vizextract.axes.skew import find_skew
 from vizextract.chart import Axis, Chart
 from vizextract.facets.panel import Panel
 from vizextract.geometry import Array
@@ -14,6 +15,7 @@ from vizextract.series.find import Drawing
 from vizextract.text.captions import unit_of
 from vizextract.text.reader import Reader
 from vizextract.values.categories import Categories, find_categories
+from vizextract.values.flat_bars import with_flat_bars
 from vizextract.values.measure import Frame, at_categories, measure
 from vizextract.values.printed import AGREES, printed_values, scale_from_printed
 from vizextract.values.second_axis import on_second_axis
@@ -40,15 +42,16 @@ def digitise(
     flat, tracks = drawing.flat, drawing.tracks
     x_ruler, y_ruler = (rulers.upright, rulers.across) if flat else (rulers.across, rulers.upright)
     x = find_categories(x_ruler, tracks, int(flat)) or x_ruler.scale
+    baseline = drawing.baseline
     if isinstance(x, Categories):
+        tracks = tracks if baseline is None else with_flat_bars(tracks, x, int(flat), baseline)
         tracks = [at_categories(track, x) if track.mark == "line" else track for track in tracks]
     printed = printed_values(panel, tracks, flat, reader)
     slack = 1 + AGREES * (panel.area.width if flat else panel.area.height)
     y = y_ruler.scale if y_ruler.scale and y_ruler.scale.kind != "date" else None
-    feet = [foot for track in tracks if track.bases is not None for foot in track.bases[:, int(not flat)]]
-    frame = Frame(x, y, flat, slack, baseline=max(feet, key=feet.count, default=None))
+    frame = Frame(x, y, flat, slack, find_skew(image, panel.area), baseline=baseline)
     if y is None:
-        frame = replace(frame, y=scale_from_printed(tracks, printed, int(not flat), slack), by_length=bool(feet))
+        frame = replace(frame, y=scale_from_printed(tracks, printed, int(not flat), slack), by_length=baseline is not None)
 
     second = None if flat else rulers.second
     sides = on_second_axis(image, panel, replace(rulers, second=second), tracks)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from vizextract.axes.scales import Scale
+from vizextract.axes.skew import Skew
 from vizextract.chart import Interval, Point, Series
 from vizextract.geometry import Array, along
 from vizextract.networks import Models
@@ -24,6 +25,7 @@ class Frame:
     y: Scale | None
     flat: bool
     slack: float  # pixels within which a printed number agrees with its mark
+    skew: Skew
     by_length: bool = False
     baseline: float | None = None  # where unstacked bars start
 
@@ -44,6 +46,12 @@ def at_categories(track: Track, categories: Categories) -> Track:
     (first, *_, last), reach = track.points[:, 0], np.diff(categories.pixels).min(initial=np.inf) * 0.3
     x = categories.pixels[(categories.pixels > first - reach) & (categories.pixels < last + reach)]
     return replace(track, points=np.column_stack([x, np.interp(x, *track.points.T)])) if len(x) else track
+
+
+def _straightened(track: Track, frame: Frame) -> Track:
+    """The track as on a level page. Feet on the baseline stay on it."""
+    level = track.moved(frame.skew.straightened)
+    return level if track.bases is None else replace(level, bases=np.where(track.bases == frame.baseline, track.bases, level.bases))
 
 
 def _rises(track: Track, frame: Frame) -> Array:
@@ -83,7 +91,10 @@ def _intervals(ends: Array | None, values: Array, scale: Scale | Categories | No
 
 
 def measure(track: Track, printed: Array, frame: Frame, models: Models) -> Series:
+    pixels, track = track.points, _straightened(track, frame)
     x_pixels, heights, doubts = track.points[:, frame.axes[0]], _rises(track, frame), list(track.doubts)
+    if track.cloud is not None:
+        doubts.append("its markers are too dense to separate, so the points are only those that stand out")
     points: list[Point] = []
     values = heights = _levelled(heights)
     if frame.x and frame.y:
@@ -120,7 +131,7 @@ def measure(track: Track, printed: Array, frame: Frame, models: Models) -> Serie
         spearman=round(rho, 3),
         confidence=verdict.confidence,
         points=tuple(points),
-        pixels=track.points,
+        pixels=pixels,
         status="review" if points else "uncalibrated",
         reasons=tuple(doubts),
         guide=track.guide,

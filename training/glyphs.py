@@ -1,0 +1,79 @@
+"""Batches and losses for the glyph network."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from random import Random
+
+import numpy as np
+from torch import Tensor
+from torch.nn import functional as F
+
+from data_gen import Figure, generate
+from training.losses import Batch, embedding_loss, weighted_mean
+from training.raster import recoloured
+from vizextract.geometry import Array, along, distances
+from vizextract.series import glyphs
+
+FIGURES_PER_BATCH = 4
+MARKERS, DECOYS = 30, 8  # patches from each figure
+CENTRE_ERROR, SIZE_ERROR = 0.05, 0.13  # the mark network's, as shares of a marker's size
+
+
+def marker_figure(seed: int, fonts: Path | None) -> Figure:
+    """A chart of several series of markers, often in one colour."""
+    rng = Random(seed)
+    fixed = {"palette": "black"} if rng.random() < 0.3 else {}
+    kind, series = rng.choice(["scatter", "line+marker"]), rng.randint(2, 7)
+    return generate(seed, fonts, content="chart", kind=kind, series=series, points=rng.randint(6, 22), **fixed)
+
+
+def _decoys(figure: Figure, rng: np.random.Generator) -> Array:
+    """Places on things that can pass for markers: letters, ticks, dashes and error bars."""
+    labels = figure.labels
+    pools = [along(np.array([t.quad[[0, 3]].mean(0), t.quad[[1, 2]].mean(0)]), 5) for t in labels.texts]
+    kinds = [np.vstack([*pools, labels.areas[0]]), np.vstack([*labels.x_ticks, *labels.y_ticks, labels.areas[0]])]
+    for kind in ("line", "error", "marker"):
+        inks = [ink for ink in labels.inks if ink.kind == kind]
+        places = [along(ink.points, 4) if kind == "line" else ink.points.reshape(-1, 2) for ink in inks]
+        if places:
+            kinds.append(np.vstack(places) + (rng.normal(0, inks[0].size / 2, 2) if kind == "marker" else 0))
+    return np.vstack([rng.choice(places, 2 * DECOYS) for places in kinds])
+
+
+def _samples(figure: Figure, rng: Random) -> dict[str, Array] | None:
+    numbers = np.random.default_rng(rng.getrandbits(32))
+    inks = [ink for ink in figure.labels.inks if ink.kind == "marker"]
+    table = np.array([(*p, ink.size, 1, ink.look % 99991, ink.style, ink.hollow) for ink in inks for p in ink.points])
+    places, size = table[:, :2].copy(), table[0, 2]
+    visible = ~np.triu(distances(places, places) < 0.3 * size, 1).any(axis=1)
+    for ink in figure.labels.inks:
+        if ink.kind == "cover":
+            plotted = np.arange(len(table)) < len(table) - len(inks) // 2
+            visible &= ~(plotted & ((places > ink.points[0, 0]) & (places < ink.points[0, 2])).all(axis=1))
+    decoys = numbers.permutation(_decoys(figure, numbers))
+    decoys = decoys[distances(decoys, places).min(axis=1) > 0.45 * size][:DECOYS]
+    if not visible.any() or len(decoys) < DECOYS:
+        return None
+    chosen = np.resize(numbers.permutation(table[visible]), (MARKERS, table.shape[1]))
+    table = np.vstack([chosen, np.column_stack([decoys, np.full(DECOYS, size), np.zeros((DECOYS, 4))])])
+    points = table[:, :2] + numbers.normal(0, 0.2 + CENTRE_ERROR * size, (len(table), 2))
+    sizes = table[:, 2] * np.exp(rng.gauss(0, SIZE_ERROR) + numbers.normal(0, SIZE_ERROR / 2, len(table)))
+    return {"input": glyphs.patches(recoloured(rng, figure.image), points, sizes), "facts": table[:, 3:].astype(np.float32)}
+
+
+def batches(figures: Iterator[Figure], rng: Random) -> Iterator[dict[str, Array]]:
+    usable = filter(None, (_samples(figure, rng) for figure in figures))
+    while True:
+        samples = [next(usable) for _ in range(FIGURES_PER_BATCH)]
+        yield {key: np.vstack([sample[key] for sample in samples]) for key in samples[0]}
+
+
+def losses(outputs: tuple[Tensor, ...], batch: Batch) -> dict[str, Tensor]:
+    (found,), (real, look, shape, hollow) = outputs, batch["facts"].unbind(1)
+    filling = F.binary_cross_entropy_with_logits(found[:, glyphs.HOLLOW], hollow, reduction="none")
+    return {
+        "embedding": 2 * embedding_loss(found[:, glyphs.EMBEDDING], real, look, FIGURES_PER_BATCH),
+        "real": F.binary_cross_entropy_with_logits(found[:, glyphs.REAL], real),
+        "shape": weighted_mean(F.cross_entropy(found[:, glyphs.SHAPE], shape.long(), reduction="none"), real),
+        "hollow": 0.5 * weighted_mean(filling, real),
+    }

@@ -1,0 +1,47 @@
+"""The slight turn of a scanned chart."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vizextract.geometry import Array, Box
+
+MOST_SLOPE = 0.035  # two degrees
+STRETCHES = 12
+CLEAR_GAIN = 1.15  # how much sharper an axis must look when turned
+
+
+@dataclass(frozen=True)
+class Skew:
+    """`slopes` are how far the upright axis leans in x for a pixel of y, and the level one in y for a pixel of x."""
+
+    slopes: Array
+    corner: Array  # where the axes meet
+
+    def straightened(self, points: Array) -> Array:
+        """Where (n, 2) points fall on the axes, when carried there parallel to the other axis."""
+        return np.asarray(points - (points - self.corner)[:, ::-1] * self.slopes)
+
+
+def _slope(band: Array) -> float:
+    """The slope at which the edges in a band that runs along its rows line up best."""
+    if min(band.shape[:2]) < STRETCHES:
+        return 0.0
+    grey = cv2.cvtColor(np.ascontiguousarray(band), cv2.COLOR_RGB2GRAY).astype(np.float32)
+    edges = np.diff(cv2.resize(grey, (STRETCHES, len(grey)), interpolation=cv2.INTER_AREA), axis=0)
+    rows, places = np.arange(len(edges)), ((np.arange(STRETCHES) + 0.5) / STRETCHES - 0.5) * band.shape[1]
+    slopes = np.linspace(-MOST_SLOPE, MOST_SLOPE, 47)
+    sharpness = [
+        float(np.sum(sum(np.interp(rows + slope * x, rows, edge) for x, edge in zip(places, edges.T, strict=True)) ** 2))
+        for slope in slopes
+    ]
+    return float(slopes[np.argmax(sharpness)]) if max(sharpness) > CLEAR_GAIN * sharpness[len(slopes) // 2] else 0.0
+
+
+def find_skew(image: Array, area: Box) -> Skew:
+    """A turned page turns both axes; a slope in one alone is a line of data lying near it."""
+    reach = 0.03 * max(area.width, area.height)
+    lean = _slope(image[area._replace(left=area.left - reach, right=area.left + reach).slices].swapaxes(0, 1))
+    rise = _slope(image[area._replace(top=area.bottom - reach, bottom=area.bottom + reach).slices])
+    return Skew(np.array([lean, rise]) * (lean * rise < 0), np.array([area.left, area.bottom]))

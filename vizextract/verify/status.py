@@ -1,0 +1,74 @@
+"""Decides between `verified` and `review`."""
+
+import json
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from vizextract.axes.calibrate import Rulers
+from vizextract.chart import Chart, Series
+from vizextract.errors import VizExtractError
+from vizextract.geometry import Array
+from vizextract.networks import Models, sigmoid
+from vizextract.series.find import Drawing
+from vizextract.text.reader import Reader
+from vizextract.verify.compare import CHECKS, compare
+
+WEIGHTS_FILE = "verifier.json"
+MOST_RISK = 0.04  # the fitted chance of a wrong series, above which it goes to review
+
+
+def evidence(checks: dict[str, float]) -> Array:
+    """The inputs of the fitted model. A root, because the first sign of trouble says most."""
+    return np.sqrt([checks[name] for name in CHECKS])
+
+
+@cache
+def _weights(folder: Path) -> tuple[Array, float]:
+    try:
+        fitted = json.loads((folder / WEIGHTS_FILE).read_text(encoding="utf-8"))
+        return np.array([fitted["weights"][name] for name in CHECKS], float), float(fitted["bias"])
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise VizExtractError(f"{folder / WEIGHTS_FILE} is missing or damaged") from error
+
+
+def _axis_error(rulers: Rulers, drawing: Drawing) -> float:
+    """How far off the scales may be at the marks, as a share of the marks' range. It grows beyond the ticks."""
+    points = np.vstack([track.points if track.bases is None else np.vstack([track.points, track.bases]) for track in drawing.tracks])
+    errors = [0.0]
+    for axis, scale in enumerate((rulers.across.scale, rulers.upright.scale)):
+        if scale and (drawing.tracks[0].mark != "bar" or axis != drawing.flat):
+            reach = np.abs(points[:, axis] - scale.pixels.mean()).max() / np.ptp(scale.pixels) * 2
+            errors.append((scale.residual + 0.3) * max(reach, 1) / max(np.ptp(points[:, axis]), 1))
+    return float(max(errors))
+
+
+def _legend_doubts(drawing: Drawing, reader: Reader) -> list[str]:
+    legend, used = drawing.view.panel.legend, {track.entry for track in drawing.tracks}
+    names = [reader.text(entry.text) for index, entry in enumerate(legend) if index not in used]
+    return [f"The legend lists {name!r}, but no such series was found." for name in names if name]
+
+
+def _judged(series: Series, checks: dict[str, float], trusted_chart: bool, listed: bool, models: Models) -> Series:
+    weights, bias = _weights(models.folder)
+    terms, reasons = weights * evidence(checks), list(series.reasons)
+    if listed and not series.guide and series.name is None:
+        reasons.append("the legend does not list it")
+    if sigmoid(np.array(terms.sum() + bias)) > MOST_RISK:
+        reasons.append(list(CHECKS.values())[terms.argmax()])
+    verified = trusted_chart and not reasons and series.status == "review"
+    return replace(series, status="verified" if verified else series.status, reasons=tuple(reasons), checks=checks)
+
+
+def verify(chart: Chart, rulers: Rulers, drawing: Drawing, reader: Reader, models: Models) -> Chart:
+    """A chart is verified when nothing is in doubt about its axes, its legend or any series but the guides."""
+    if chart.status == "uncalibrated":
+        return chart
+    pairs = zip(chart.series, compare(drawing, _axis_error(rulers, drawing)), strict=True)
+    series = [_judged(one, checks, not chart.reasons, len(chart.panel.legend) > 1, models) for one, checks in pairs]
+    reasons = [*chart.reasons, *_legend_doubts(drawing, reader)]
+    for number, one in enumerate(series, 1):
+        reasons += [f"Series {repr(one.name) if one.name else number}: {reason}." for reason in one.reasons if not one.guide]
+    return replace(chart, series=tuple(series), reasons=tuple(reasons), status="review" if reasons else "verified")
