@@ -111,6 +111,7 @@ class Canvas:
         codes = np.full(points.shape[:2], Path.LINETO, np.uint8)
         codes[:, 0] = Path.MOVETO
         context = self._context(color, width)
+        context.set_capstyle("butt" if dashes or width < 2 else "round")
         if dashes:
             context.set_dashes(0, [length * max(width, 1.0) for length in dashes])
         self._renderer.draw_path(context, Path(points.reshape(-1, 2), codes.ravel()), self._flip)

@@ -51,7 +51,13 @@ def draw_notes(canvas: Canvas, rng: Random, plot: Plot, area: Box) -> None:
     if plot.spec.kind == "scatter" and plot.spec.notes and plot.spec.points < 20 and rng.random() < 0.12:
         for point in plot.pixels(area, plot.traces[0].points):
             at = point + (plot.spec.marker_size * 0.7, 0)
-            canvas.text(rng.choice([str(rng.randint(1, 40)), words.phrase(rng, 1, 1)]), at, plot.legend_pen, Role.OTHER, (0, 0.7))
+            canvas.text(
+                rng.choice([str(rng.randint(1, 40)), words.phrase(rng, 1, 1)]),
+                at,
+                plot.legend_pen,
+                Role.OTHER,
+                (0, 0.7),
+            )
     if plot.spec.kind == "bar" and not plot.spec.horizontal and rng.random() < 0.5:
         signs = rng.choice([["*", "**", "", ""], ["a", "b", "ab", "c"]])
         for trace in (trace for trace in plot.traces if trace.errors is not None):

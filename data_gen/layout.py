@@ -42,7 +42,8 @@ def _axis_names(rng: Random, plot: Plot, box: Box, edges: list[Edge]) -> dict[st
     """The label on each side."""
     room = (box.height, box.width) if plot.spec.horizontal else (box.width, box.height)
     plot.x_label, plot.y_label = (
-        plot.label_pen.wrap(text, length * 0.8, 2) for text, length in zip((plot.x_label, plot.y_label), room, strict=True)
+        plot.label_pen.wrap(text, length * 0.8, 2)
+        for text, length in zip((plot.x_label, plot.y_label), room, strict=True)
     )
     flat, upright = (plot.y_label, plot.x_label) if plot.spec.horizontal else (plot.x_label, plot.y_label)
     opposite = [plot.spec.labels_opposite and len(edges) == 2 and rng.random() < 0.7 for _ in "xy"]
@@ -59,10 +60,17 @@ def draw_plot(canvas: Canvas, rng: Random, plot: Plot, box: Box) -> None:
     names, legend = _axis_names(rng, plot, box, edges), Legend(rng, plot, box.width * 0.85)
     at_end = plot.legend == "direct" and spec.kind != "bar" and rng.random() < 0.4
     plot.title = plot.title_pen.wrap(plot.title, box.width * 0.8)
-    subtitle = plot.legend_pen.wrap(words.phrase(rng, 3, 16), box.width * 0.8) if plot.title and rng.random() < 0.15 else ""
+    subtitle = (
+        plot.legend_pen.wrap(words.phrase(rng, 3, 16), box.width * 0.8) if plot.title and rng.random() < 0.15 else ""
+    )
 
     # How far out from each side of the plot area the next thing goes.
-    reach = {"left": 0.0, "bottom": 0.0, "top": em * (0.3 + 1.2 * bool(plot.y.multiplier)), "right": em * rng.uniform(0.3, 2)}
+    reach = {
+        "left": 0.0,
+        "bottom": 0.0,
+        "top": em * (0.3 + 1.2 * bool(plot.y.multiplier)),
+        "right": em * rng.uniform(0.3, 2),
+    }
     reach |= {edge.side: edge.depth for edge in edges}
     if plot.legend == "direct":
         reach["right"] += at_end * legend.size[0]
@@ -77,7 +85,9 @@ def draw_plot(canvas: Canvas, rng: Random, plot: Plot, box: Box) -> None:
     title_reach = subtitle_reach + plot.legend_pen.measure(subtitle)[1] * 1.3
     if plot.title:
         reach["top"] = title_reach + plot.title_pen.measure(plot.title)[1]
-    area = Box(box.left + reach["left"], box.top + reach["top"], box.right - reach["right"], box.bottom - reach["bottom"])
+    area = Box(
+        box.left + reach["left"], box.top + reach["top"], box.right - reach["right"], box.bottom - reach["bottom"]
+    )
     if min(area.width / box.width, area.height / box.height) < SMALLEST_AREA:
         raise NoRoomError
     area = Box(*(np.floor(area) + 0.5))
@@ -100,10 +110,16 @@ def draw_plot(canvas: Canvas, rng: Random, plot: Plot, box: Box) -> None:
     for edge in edges:
         edge.draw_labels(canvas, rng, baseline if edge.side == "bottom" else area)
     if spec.value_axis:
-        at, anchor = ((area.right, area.bottom + edges[0].depth), (1, 0)) if spec.horizontal else ((area.left, area.top - 2), (0, 1))
+        at, anchor = (
+            ((area.right, area.bottom + edges[0].depth), (1, 0))
+            if spec.horizontal
+            else ((area.left, area.top - 2), (0, 1))
+        )
         canvas.text(plot.y.multiplier, at, plot.tick_pen, Role.MULTIPLIER, anchor)
     if plot.x.multiplier:
-        canvas.text(plot.x.multiplier, (area.right, area.bottom + edges[0].depth), plot.tick_pen, Role.MULTIPLIER, (1, 0))
+        canvas.text(
+            plot.x.multiplier, (area.right, area.bottom + edges[0].depth), plot.tick_pen, Role.MULTIPLIER, (1, 0)
+        )
     _draw_names(canvas, rng, plot, area, names, name_reach)
 
     left = rng.choice([area.left, box.left]) if spec.title_align == 0 else area.left
@@ -115,7 +131,9 @@ def draw_plot(canvas: Canvas, rng: Random, plot: Plot, box: Box) -> None:
     elif plot.legend == "inside":
         legend.draw(canvas, emptiest_corner(canvas, rng, area, legend.size, rng.choice([2, 16, 16, 16])))
     elif plot.legend != "none":
-        x, y = np.array([area.left, area.top]) + rng.choice([0, 0.5, 0.5, rng.random()]) * ((area.width, area.height) - legend.size)
+        x, y = np.array([area.left, area.top]) + rng.choice([0, 0.5, 0.5, rng.random()]) * (
+            (area.width, area.height) - legend.size
+        )
         x = min(x, box.right - legend.size[0])
         corners = {
             "right": (area.right + legend_reach, y),
@@ -127,7 +145,9 @@ def draw_plot(canvas: Canvas, rng: Random, plot: Plot, box: Box) -> None:
     canvas.labels.charts.append(plot.truth())
 
 
-def _draw_names(canvas: Canvas, rng: Random, plot: Plot, area: Box, names: dict[str, str], reach: dict[str, float]) -> None:
+def _draw_names(
+    canvas: Canvas, rng: Random, plot: Plot, area: Box, names: dict[str, str], reach: dict[str, float]
+) -> None:
     x, y = area.centre + (area.width * 0.3 * (rng.random() < 0.06), 0)
     for side, name in names.items():
         edge = getattr(area, side) + reach[side] * (1 if side in ("bottom", "right") else -1)

@@ -32,7 +32,9 @@ class Legend:
         self.title = words.phrase(rng, 1, 2) if spec.legend_title else ""
         widths = [self.swatch + self.gap + pen.measure(trace.name)[0] for trace in plot.traces]
         space, flat = pen.size * rng.uniform(0.6, 2), plot.legend in ("top", "bottom")
-        columns = len(widths) if flat else 2 if plot.legend == "inside" and len(widths) > 3 and rng.random() < 0.3 else 1
+        columns = (
+            len(widths) if flat else 2 if plot.legend == "inside" and len(widths) > 3 and rng.random() < 0.3 else 1
+        )
         while columns > 1 and sum(max(widths[c::columns]) + space for c in range(columns)) > room:
             columns -= 1
         self.widths = [max(widths[column::columns]) for column in range(columns)]
@@ -47,7 +49,9 @@ class Legend:
         spec, centre = self.plot.spec, np.array([[left + self.swatch / 2, middle]])
         half = np.array([self.swatch, max(look.width, self.plot.legend_pen.size * 0.6)]) / 2
         if spec.style == "ggplot2":
-            canvas.rectangle(Box(left, middle - self.pitch / 2, left + self.swatch, middle + self.pitch / 2), spec.plot_color)
+            canvas.rectangle(
+                Box(left, middle - self.pitch / 2, left + self.swatch, middle + self.pitch / 2), spec.plot_color
+            )
         if spec.kind == "bar":
             half[1] = self.patch / 2
             if self.round:
@@ -106,7 +110,11 @@ def _spread(ink: Ink) -> Array:
     """Points all over a piece of ink."""
     if ink.kind == "marker":
         return ink.points
-    pairs = (ink.points[:-1], ink.points[1:]) if ink.kind == "line" else (ink.points[:, 0], ink.points[:, ink.points.shape[1] // 2])
+    pairs = (
+        (ink.points[:-1], ink.points[1:])
+        if ink.kind == "line"
+        else (ink.points[:, 0], ink.points[:, ink.points.shape[1] // 2])
+    )
     return np.linspace(*pairs, 8).reshape(-1, 2)
 
 

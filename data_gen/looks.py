@@ -62,7 +62,10 @@ def random_looks(rng: Random, spec: Spec) -> list[Look]:
     outline, edge_width = rng.choice(["#000000", "#000000", "#333333", spec.paper]), spec.edge_width
     if spec.style == "newsroom":
         outline, edge_width = spec.paper, 1.0
-    dash_zoom, fills = rng.uniform(0.7, 2.2), rng.sample(["#000000", "#ffffff", "#bbbbbb"], 3) + ["#e0e0e0", "#666666"]
+    dash_zoom, fills = (
+        rng.choice([1, rng.uniform(0.7, 2.2)]),
+        rng.sample(["#000000", "#ffffff", "#bbbbbb"], 3) + ["#e0e0e0", "#666666"],
+    )
     dashed = spec.vary_dash or (black and spec.kind == "line" and rng.random() < 0.7)
     looks, pale = [], rng.randrange(spec.series * 3)
     for index in range(spec.series):
@@ -75,7 +78,9 @@ def random_looks(rng: Random, spec: Spec) -> list[Look]:
         if spec.kind == "bar":
             face, edge = (fills[index % 5], "#000000") if black else (color, outline if spec.bar_edge else None)
             if not black and not spec.dark and index == pale:
-                face = color = rng.choice(["#bbbbbb", "#cccccc", "#d8d8d8", to_hex(np.array(to_rgba(color)) * 0.4 + 0.6)])
+                face = color = rng.choice(
+                    ["#bbbbbb", "#cccccc", "#d8d8d8", to_hex(np.array(to_rgba(color)) * 0.4 + 0.6)]
+                )
             if (spec.hatch or (black and (index > 4 or paired))) and hatches[index]:
                 plain = black or see_through
                 face, hatch = ("#ffffff", (hatches[index], color)) if plain else (color, (hatches[index], "#000000"))
@@ -88,7 +93,9 @@ def random_looks(rng: Random, spec: Spec) -> list[Look]:
         size = spec.marker_size * (0.6 if spec.points > 150 else 1)
         width = edge_width if spec.kind == "bar" else min(edge_width, size / 5)
         halved = hollow and rng.random() < 0.06
-        looks.append(Look(color, spec.line_width, dash, dash_zoom, shape, size, face, edge, width, hollow, hatch, halved))
+        looks.append(
+            Look(color, spec.line_width, dash, dash_zoom, shape, size, face, edge, width, hollow, hatch, halved)
+        )
     return looks
 
 

@@ -92,10 +92,14 @@ def draw_series(canvas: Canvas, rng: Random, plot: Plot, area: Box) -> None:
                 path = np.column_stack([points[:, 0].repeat(2)[1:], points[:, 1].repeat(2)[:-1]])
             if spec.filled:
                 feet = [(path[-1, 0], area.bottom), (path[0, 0], area.bottom)]
-                canvas.polygon(np.vstack([path, feet]), (look.color, Random(seed).uniform(0.2, 1.1 - 0.2 * spec.series)))
+                canvas.polygon(
+                    np.vstack([path, feet]), (look.color, Random(seed).uniform(0.2, 1.1 - 0.2 * spec.series))
+                )
             draw_line(canvas, path, look)
             if gaps and spec.kind != "line":
-                draw_markers(canvas, points, replace(look, shape="o", size=look.size * 1.6, face=spec.plot_color, edge=None))
+                draw_markers(
+                    canvas, points, replace(look, shape="o", size=look.size * 1.6, face=spec.plot_color, edge=None)
+                )
                 canvas.labels.inks.pop()
         if spec.kind in ("scatter", "line+marker") and not markers_last:
             draw_markers(canvas, points, trace.look)

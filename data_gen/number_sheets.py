@@ -22,7 +22,11 @@ def number_sheet(seed: int, fonts: Path | None = None) -> Figure:
     em = min(max(spec.text_share * spec.area**0.5, 8), 24)
     canvas = Canvas(round(COLUMNS * em * 7), round((ROWS + 1) * em * 2.2), spec.paper, spec.antialias)
     for row, column in np.ndindex(ROWS, COLUMNS):
-        pen = Pen(pick_font(rng, fonts, rng.choice(["", spec.font]), rng.random() < 0.25), em * rng.uniform(0.85, 1.1), spec.ink)
+        pen = Pen(
+            pick_font(rng, fonts, rng.choice(["", spec.font]), rng.random() < 0.25),
+            em * rng.uniform(0.85, 1.1),
+            spec.ink,
+        )
         scale = scales.log_scale(rng, 0) if rng.random() < 0.65 else scales.linear_scale(rng, 4, 0)
         at = np.array([(column + 0.9) * 7, (row + 1) * 2.2]) * em + rng.random()
         canvas.text(scale.multiplier or rng.choice(scale.ticks)[1], at, pen, Role.Y_TICK, (1, 0.5))

@@ -72,7 +72,10 @@ def _violins(canvas: Canvas, rng: Random, box: Box, pen: Pen) -> None:
     box, count, along = box.grown(-2.5 * pen.size), rng.randint(2, 6), np.linspace(0, 1, 40)
     canvas.rectangle(box, None, pen.color)
     for index in range(count):
-        x, y = box.left + (index + 0.5) * box.width / count, box.top + (rng.uniform(0.05, 0.4) + along * 0.55) * box.height
+        x, y = (
+            box.left + (index + 0.5) * box.width / count,
+            box.top + (rng.uniform(0.05, 0.4) + along * 0.55) * box.height,
+        )
         half = np.sin(along ** rng.uniform(0.5, 2) * np.pi) ** 2 * box.width / count * 0.4 + 1
         outline = np.vstack([np.column_stack([x - half, y]), np.column_stack([x + half, y])[::-1]])
         canvas.polygon(outline, (f"C{index}", 0.7), pen.color)

@@ -82,13 +82,18 @@ def linear_scale(rng: Random, count: int, padding: float, zero: str = "any", yea
 
 
 def log_scale(rng: Random, padding: float) -> Scale:
-    decades, first = rng.choice([1, 2, 2, 3, 3, 4, 5, 7]), rng.choice([rng.randint(-19, 14)] * 4 + [-3, -2, -1, 0, 0, 1])
+    decades, first = (
+        rng.choice([1, 2, 2, 3, 3, 4, 5, 7]),
+        rng.choice([rng.randint(-19, 14)] * 4 + [-3, -2, -1, 0, 0, 1]),
+    )
     scale = Scale("log", first - padding * rng.uniform(0, 6), first + decades + padding * rng.uniform(0, 6))
     plain = first >= -4 and first + decades <= 6 and rng.random() < 0.55
     pattern = rng.choice(["10"] * 7 + [rng.choice(["{}×10", "{} × 10", "{}x10", "{}.0x10"]), "1E{:+03}", "1e{}"])
     for power in range(first, first + decades + 1):
         for factor in (1, 2, 5) if (plain or pattern.startswith("{")) and decades <= 2 else (1,):
-            raised = pattern.format(factor) + str(power).translate(_RAISED) if "10" in pattern else pattern.format(power)
+            raised = (
+                pattern.format(factor) + str(power).translate(_RAISED) if "10" in pattern else pattern.format(power)
+            )
             label = np.format_float_positional(round(factor * 10.0**power, 9), trim="-") if plain else raised
             if (position := scale.position(power + math.log10(factor))) <= 1:
                 scale.ticks.append((position, label))

@@ -100,13 +100,15 @@ class Spec:
     # Colours and marks
     dark: bool = chance(0.05)
     paper: str = drawn(
-        lambda rng, s: rng.choice(["#111111", "#222831", "#404040"] if s.dark else ["#ffffff"] * 14 + ["#f0f0f0", "#fff1e5"])
+        lambda rng, s: rng.choice(
+            ["#111111", "#222831", "#404040"] if s.dark else ["#ffffff"] * 14 + ["#f0f0f0", "#fff1e5"]
+        )
     )
     plot_color: str = drawn(_plot_color)
     ink: str = one_of("#000000", "#000000", "#222222", "#555555", "#808080")
     palette: str = one_of(*PALETTES, "random", "random", "random", "shades")
     line_width: float = drawn(lambda rng, _: rng.uniform(0.9, rng.choice([1.6, 2.6, 2.6, 4, 6])))
-    vary_dash: bool = chance(0.3)
+    vary_dash: bool = chance(0.4)
     marker_size: float = between(4.5, 16)
     shapes: str = one_of("os^vD<>*ph", "os^Dv", "os^Dv", "sDo^x*+", "o^s+xD*")
     vary_shape: bool = chance(0.6)
@@ -125,7 +127,7 @@ class Spec:
     tick_count: int = one_of(3, 4, 5, 6, 6, 7, 8, 10, 12)
     minor_ticks: bool = chance(0.35)
     mirror_ticks: bool = chance(0.35)
-    tick_angle: float = one_of(*[0] * 20, 30, 45, 45, 90, -45, -90)
+    tick_angle: float = one_of(*[0] * 22, 15, 30, 45, 45, 65, 90, -20, -45, -90)
     upright_ticks: bool = chance(0.08)  # y labels that run along their axis, as in R
     padding: float = one_of(0.0, 0.0, 0.03, 0.05, 0.1, 0.13)  # of the range, beyond the outer ticks
     grid: str = one_of("", "", "", "y", "xy", "xy")
@@ -154,7 +156,9 @@ class Spec:
     swatch_after: bool = chance(0.08)
     # Wear
     antialias: bool = chance(0.95)
-    scan: bool = drawn(lambda rng, s: s.palette == "black" and s.text_share > 0.022 and not s.dark and rng.random() < 0.5)
+    scan: bool = drawn(
+        lambda rng, s: s.palette == "black" and s.text_share > 0.022 and not s.dark and rng.random() < 0.5
+    )
     zoom: float = drawn(lambda rng, s: min(1, max(rng.uniform(0.55, 1.4), 7 / (s.text_share * s.area**0.5))))
     blur: float = one_of(0.0, 0.0, 0.0, 0.0, 0.5, 0.8)
     jpeg: int = one_of(0, 0, 0, 0, 0, 40, 60, 75, 75, 85, 92)  # its quality; 0 for none

@@ -29,7 +29,16 @@ def test_json_has_the_documented_keys(example):
     (chart,) = record["charts"]
     assert (record["source"], record["error"]) == (str(example), None)
     assert set(chart) == {"page", "box", "status", "reasons", "title", "x_axis", "y_axis", "series"}
-    assert set(chart["series"][0]) >= {"name", "mark", "color", "relation", "spearman", "confidence", "points", "status"}
+    assert set(chart["series"][0]) >= {
+        "name",
+        "mark",
+        "color",
+        "relation",
+        "spearman",
+        "confidence",
+        "points",
+        "status",
+    }
 
 
 def test_bad_files_get_a_line_each_and_the_rest_are_done(tmp_path, example):
@@ -37,7 +46,12 @@ def test_bad_files_get_a_line_each_and_the_rest_are_done(tmp_path, example):
     (tmp_path / "cut.png").write_bytes(example.read_bytes()[:2000])
     result = infer(tmp_path / "missing.png", tmp_path / "empty.png", example, tmp_path / "cut.png", "--json")
     assert result.exit_code == 1
-    assert [(bool(record["error"]), len(record["charts"])) for record in records(result)] == [(1, 0), (1, 0), (0, 1), (1, 0)]
+    assert [(bool(record["error"]), len(record["charts"])) for record in records(result)] == [
+        (1, 0),
+        (1, 0),
+        (0, 1),
+        (1, 0),
+    ]
     assert len(result.stderr.splitlines()) == 3
 
 
@@ -48,7 +62,10 @@ def test_folders_are_searched_by_content_and_skip_other_files(tmp_path):
         Image.new("RGB", (40, 30), "white").save(tmp_path / name, "PNG")
     result = infer(tmp_path, "--json")
     assert result.exit_code == 0
-    assert [record["source"] for record in records(result)] == [str(tmp_path / "B.PNG"), str(tmp_path / "deeper/no-suffix")]
+    assert [record["source"] for record in records(result)] == [
+        str(tmp_path / "B.PNG"),
+        str(tmp_path / "deeper/no-suffix"),
+    ]
 
 
 def test_a_folder_without_images_is_an_error(tmp_path):
@@ -74,7 +91,9 @@ def test_an_overlay_never_replaces_its_input(tmp_path, example):
     assert (result.exit_code, copy.read_bytes()) == (2, example.read_bytes())
 
 
-@pytest.mark.parametrize(("option", "value", "cause"), [("--models", "nowhere", "facets.onnx"), ("--language", "deu", "tesseract")])
+@pytest.mark.parametrize(
+    ("option", "value", "cause"), [("--models", "nowhere", "facets.onnx"), ("--language", "deu", "tesseract")]
+)
 def test_bad_options_stop_with_one_line(example, option, value, cause):
     result = infer(example, option, value)
     assert result.exit_code == 2

@@ -46,7 +46,10 @@ def targets(labels: Labels, width: int, height: int) -> dict[str, Array]:
             fill(flat, quad, 255 * ink.style)
     fine = np.zeros((maps.FINE_CHANNELS, height // 2, width // 2), np.float32)
     fine[maps.TEXT], fine[maps.SWATCHES] = pooled(cores, 2), pooled(swatches, 2)
-    for channel, ticks, spread in ((maps.X_TICKS, labels.x_ticks, (0.9, 2.0)), (maps.Y_TICKS, labels.y_ticks, (2.0, 0.9))):
+    for channel, ticks, spread in (
+        (maps.X_TICKS, labels.x_ticks, (0.9, 2.0)),
+        (maps.Y_TICKS, labels.y_ticks, (2.0, 0.9)),
+    ):
         for tick in ticks:
             bump(fine[channel], tick / 2, spread)
     regions = np.stack([pooled(mask, 4) for mask in (area, bars, flat)])

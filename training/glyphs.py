@@ -58,7 +58,10 @@ def _samples(figure: Figure, rng: Random) -> dict[str, Array] | None:
     table = np.vstack([chosen, np.column_stack([decoys, np.full(DECOYS, size), np.zeros((DECOYS, 4))])])
     points = table[:, :2] + numbers.normal(0, 0.2 + CENTRE_ERROR * size, (len(table), 2))
     sizes = table[:, 2] * np.exp(rng.gauss(0, SIZE_ERROR) + numbers.normal(0, SIZE_ERROR / 2, len(table)))
-    return {"input": glyphs.patches(recoloured(rng, figure.image), points, sizes), "facts": table[:, 3:].astype(np.float32)}
+    return {
+        "input": glyphs.patches(recoloured(rng, figure.image), points, sizes),
+        "facts": table[:, 3:].astype(np.float32),
+    }
 
 
 def batches(figures: Iterator[Figure], rng: Random) -> Iterator[dict[str, Array]]:

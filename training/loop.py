@@ -39,7 +39,11 @@ class Run:
 
 def _optimisers(network: nn.Module) -> list[torch.optim.Optimizer]:
     """Muon for the hidden layers' kernels; Adam for the first layer, the heads and everything small."""
-    hidden = {name: p for name, p in network.named_parameters() if p.ndim == 4 and p.shape[1] > 3 and "." in name.rpartition(".")[0]}
+    hidden = {
+        name: p
+        for name, p in network.named_parameters()
+        if p.ndim == 4 and p.shape[1] > 3 and "." in name.rpartition(".")[0]
+    }
     rest = [p for name, p in network.named_parameters() if name not in hidden]
     return [Muon(hidden.values(), MUON_RATE), torch.optim.AdamW(rest, ADAM_RATE, (0.9, 0.98), weight_decay=0.0)]
 
@@ -96,4 +100,9 @@ def train(run: Run) -> tuple[nn.Module, dict[str, Any]]:
             print(f"{run.network} {spent / 60:.1f} min, step {step}: {means}", flush=True)
             totals, saved_at = Counter(), spent
     hardware = torch.cuda.get_device_name() if gpu else f"{platform.machine()} CPU, {torch.get_num_threads()} thread(s)"
-    return average.module.cpu(), {"seed": run.seed, "steps": step, "minutes": round(spent / 60, 1), "hardware": hardware}
+    return average.module.cpu(), {
+        "seed": run.seed,
+        "steps": step,
+        "minutes": round(spent / 60, 1),
+        "hardware": hardware,
+    }

@@ -113,7 +113,9 @@ def batches(figures: Iterator[Figure], rng: Random) -> Iterator[dict[str, Array]
 
 def losses(outputs: tuple[Tensor, ...], batch: Batch) -> dict[str, Tensor]:
     masks, fine, coarse = outputs
-    line, marker, bar, edge, error = mask_loss(masks.contiguous(), batch["masks"] / 255 * batch["counted"], batch["counted"])
+    line, marker, bar, edge, error = mask_loss(
+        masks.contiguous(), batch["masks"] / 255 * batch["counted"], batch["counted"]
+    )
     heat, probes = batch["fine"][:, maps.CENTRE], batch["probes"]
     weight = batch["counted"][:, 0, ::2, ::2] * batch["crowding"][:, None, None]
     slip = (fine[:, maps.OFFSET] - batch["fine"][:, maps.OFFSET]).abs().sum(1)

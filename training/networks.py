@@ -44,7 +44,9 @@ class UNet(nn.Module):
         firsts = [Conv(3, widths[0], 4, 2, padding=1)]
         firsts += [Conv(narrow, wide, stride=2) for narrow, wide in zip(widths, widths[1:], strict=False)]
         self.down = nn.ModuleList(nn.Sequential(first, *rest) for first, rest in zip(firsts, blocks, strict=True))
-        self.narrow = nn.ModuleList(nn.Conv2d(wide, narrow, 1) for narrow, wide in zip(widths, widths[1:], strict=False))
+        self.narrow = nn.ModuleList(
+            nn.Conv2d(wide, narrow, 1) for narrow, wide in zip(widths, widths[1:], strict=False)
+        )
         self.up = nn.ModuleList(Conv(width, width) for width in widths[:-1])
 
     def forward(self, x: Tensor) -> tuple[Tensor, Tensor]:

@@ -35,7 +35,9 @@ def _jittered(rng: Random, text: Text) -> Array:
     along, down = text.quad[1] - text.quad[0], text.quad[3] - text.quad[0]
     along = along / np.hypot(*along) * np.hypot(*down)
     left, right, top, bottom = (rng.gauss(0, 0.08) for _ in range(4))
-    return np.asarray(text.quad + np.outer([left, right, right, left], along) + np.outer([top, top, bottom, bottom], down))
+    return np.asarray(
+        text.quad + np.outer([left, right, right, left], along) + np.outer([top, top, bottom, bottom], down)
+    )
 
 
 def _samples(figure: Figure, rng: Random) -> Iterator[tuple[Array, str]]:
@@ -43,7 +45,10 @@ def _samples(figure: Figure, rng: Random) -> Iterator[tuple[Array, str]]:
     for text in figure.labels.texts:
         spelling = _spelling(text.text)
         wanted = text.role in (Role.X_TICK, Role.Y_TICK, Role.VALUE, Role.MULTIPLIER) and len(spelling) <= LONGEST
-        legible = np.hypot(*(text.quad[3] - text.quad[0])) >= SMALLEST_EM and ((text.quad > -2) & (text.quad < frame + 2)).all()
+        legible = (
+            np.hypot(*(text.quad[3] - text.quad[0])) >= SMALLEST_EM
+            and ((text.quad > -2) & (text.quad < frame + 2)).all()
+        )
         if wanted and legible and (OTHER not in spelling or rng.random() < 0.5):
             yield numeral_input(figure.image, _jittered(rng, text)), spelling
 
@@ -61,7 +66,9 @@ def batches(figures: Iterator[Figure], rng: Random) -> Iterator[dict[str, Array]
             if len(pool) == 3 * BATCH:
                 rng.shuffle(pool)
                 strips, spellings = zip(*(pool.pop() for _ in range(BATCH)), strict=True)
-                letters = [[ALPHABET.index(letter) for letter in text.ljust(LONGEST, ALPHABET[0])] for text in spellings]
+                letters = [
+                    [ALPHABET.index(letter) for letter in text.ljust(LONGEST, ALPHABET[0])] for text in spellings
+                ]
                 yield {"input": np.stack(strips), "letters": np.array(letters)}
 
 

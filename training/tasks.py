@@ -37,8 +37,12 @@ _ANY_SIZE = {2: "height", 3: "width"}
 TASKS = {
     "facets": Task(FacetNet, facets.batches, facets.losses, (1, 3, 128, 160), _ANY_SIZE),
     "marks": Task(MarkNet, marks.batches, marks.losses, (1, 3, 128, 160), _ANY_SIZE),
-    "glyphs": Task(GlyphNet, glyphs.batches, glyphs.losses, (2, 3, PATCH, PATCH), {0: "markers"}, (glyphs.marker_figure,)),
-    "numerals": Task(NumeralNet, numerals.batches, numerals.losses, (1, 1, HEIGHT, 64), {3: "width"}, (generate, number_sheet)),
+    "glyphs": Task(
+        GlyphNet, glyphs.batches, glyphs.losses, (2, 3, PATCH, PATCH), {0: "markers"}, (glyphs.marker_figure,)
+    ),
+    "numerals": Task(
+        NumeralNet, numerals.batches, numerals.losses, (1, 1, HEIGHT, 64), {3: "width"}, (generate, number_sheet)
+    ),
     "relations": Task(RelationNet, relations.batches, relations.losses, (2, 1, SIDE, SIDE), {0: "series"}),
 }
 

@@ -43,7 +43,9 @@ def main(arguments: list[str]) -> None:
         for chart in extract(figure.image, models=options.models).charts[:1]:
             data = [series for series in chart.series if not series.guide]
             for series, f1 in zip(data, score(chart, figure.labels.charts[0]).series, strict=True):
-                if series.checks and chart.reasons == tuple(reason for reason in chart.reasons if reason.startswith("Series")):
+                if series.checks and chart.reasons == tuple(
+                    reason for reason in chart.reasons if reason.startswith("Series")
+                ):
                     inputs.append(evidence(series.checks))
                     wrong.append(f1 < RIGHT)
     weights, bias = fit(np.array(inputs), np.array(wrong))

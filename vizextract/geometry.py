@@ -49,7 +49,9 @@ class Box(NamedTuple):
         return Box(self.left - margin, self.top - margin, self.right + margin, self.bottom + margin)
 
     def clipped(self, to: "Box") -> "Box":
-        return Box(max(self.left, to.left), max(self.top, to.top), min(self.right, to.right), min(self.bottom, to.bottom))
+        return Box(
+            max(self.left, to.left), max(self.top, to.top), min(self.right, to.right), min(self.bottom, to.bottom)
+        )
 
     def contains(self, points: Array) -> Array:
         return np.asarray(((points >= self[:2]) & (points <= self[2:])).all(axis=-1))
@@ -66,7 +68,9 @@ def in_reading_order(things: list[Thing], box_of: Callable[[Thing], Box]) -> lis
 
     def place(thing: Thing) -> tuple[float, float]:
         box = box_of(thing)
-        return min((other.top for other in boxes if other.top <= box.centre[1] <= other.bottom), default=box.top), box.left
+        return min(
+            (other.top for other in boxes if other.top <= box.centre[1] <= other.bottom), default=box.top
+        ), box.left
 
     return sorted(things, key=place)
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from onnxruntime import InferenceSession
 
 GRAIN = 32  # the convolutional networks' inputs have sides that are multiples of this
-DARK = 110  # the grey level below which paper is dark
+LIGHT = 195  # the grey level from which paper is left as it is
 
 
 def network_input(image: Array) -> Array:
@@ -24,12 +24,16 @@ def network_input(image: Array) -> Array:
 
 
 def lightened(image: Array, paper: Box) -> Array:
-    """The image as dark marks on light paper: where the rim of `paper` is dark, lightness is inverted and hue kept."""
+    """The image as dark marks on white: where the box `paper` is dark or coloured, each pixel's distance from it."""
     part = image[paper.slices]
-    if not part.size or np.quantile(rim(part).mean(axis=1), 0.7) > DARK or np.median(part[::4, ::4]) > 2 * DARK:
+    if (
+        not part.size
+        or max(np.quantile(rim(part).mean(axis=1), 0.7), np.median(part[::4, ::4].mean(axis=2)) - 30) > LIGHT
+    ):
         return image
-    shift = 255 - image.max(axis=2, keepdims=True).astype(np.int16) - image.min(axis=2, keepdims=True)
-    return np.asarray((image + shift).astype(np.uint8))
+    color = np.median(rim(part), axis=0).astype(np.float32)
+    ink = np.abs(image - color) * (280 / np.maximum(color, 255 - color)) - 25  # the offset hides gentle gradients
+    return np.asarray((255 - ink.clip(0, 255)).astype(np.uint8))
 
 
 def grained(length: float) -> int:

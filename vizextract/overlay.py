@@ -28,7 +28,10 @@ _ROW = 17  # pixels, of the key under the image
 
 def _draw_facets(pen: ImageDraw.ImageDraw, chart: Chart, zoom: float) -> None:
     panel = chart.panel
-    outlines = [(panel.area.quad, AREA_COLOR), *((entry.swatch.quad, ROLE_COLORS[Role.LEGEND]) for entry in panel.legend)]
+    outlines = [
+        (panel.area.quad, AREA_COLOR),
+        *((entry.swatch.quad, ROLE_COLORS[Role.LEGEND]) for entry in panel.legend),
+    ]
     for quad, color in outlines + [(text.quad, ROLE_COLORS.get(text.role, "#c0c0c0")) for text in panel.texts]:
         pen.polygon((quad * zoom).ravel().tolist(), outline=color)
     for ticks, reach, role in ((panel.x_ticks, (0, 6), Role.X_TICK), (panel.y_ticks, (6, 0), Role.Y_TICK)):
@@ -59,7 +62,9 @@ def draw_overlay(image: Array, charts: Iterable[Chart]) -> Image.Image:
     pen, key = ImageDraw.Draw(sheet), []
     for chart in charts:
         _draw_facets(pen, chart, zoom)
-        key.append((f"{chart.status}; x: {chart.x_axis.scale or 'unread'}, y: {chart.y_axis.scale or 'unread'}", "black"))
+        key.append(
+            (f"{chart.status}; x: {chart.x_axis.scale or 'unread'}, y: {chart.y_axis.scale or 'unread'}", "black")
+        )
         for index, series in enumerate(chart.series):
             color = GUIDE_COLOR if series.guide else SERIES_COLORS[index % len(SERIES_COLORS)]
             _draw_series(pen, series, zoom, color)

@@ -70,9 +70,18 @@ def _ruler(panel: Panel, side: Side, label: str | None, reader: Reader) -> Ruler
 
 
 def _repeats(first: Scale, second: Scale) -> bool:
-    return first.kind == second.kind and bool(
-        np.allclose(first.level(second.pixels), second.levels, rtol=0, atol=0.015 * np.ptp(first.levels) + 2 * abs(first.slope))
-    ) and first.factor == second.factor
+    return (
+        first.kind == second.kind
+        and bool(
+            np.allclose(
+                first.level(second.pixels),
+                second.levels,
+                rtol=0,
+                atol=0.015 * np.ptp(first.levels) + 2 * abs(first.slope),
+            )
+        )
+        and first.factor == second.factor
+    )
 
 
 def calibrate(panel: Panel, captions: Captions, reader: Reader) -> Rulers:
@@ -81,7 +90,12 @@ def calibrate(panel: Panel, captions: Captions, reader: Reader) -> Rulers:
         top = _ruler(panel, "top", captions.top or captions.bottom, reader)
         across = top if len(top.ticks) > len(across.ticks) else across
     left, right = _ruler(panel, "left", captions.left, reader), _ruler(panel, "right", captions.right, reader)
-    if left.scale and right.scale and right.scale.agreeing * 2 > len(right.ticks) + 1 and not _repeats(left.scale, right.scale):
+    if (
+        left.scale
+        and right.scale
+        and right.scale.agreeing * 2 > len(right.ticks) + 1
+        and not _repeats(left.scale, right.scale)
+    ):
         return Rulers(across, left, right)
     upright = right if right.scale and len(left.ticks) < 2 else left
     return Rulers(across, replace(upright, label=captions.left or captions.right), None)

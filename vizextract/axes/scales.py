@@ -136,14 +136,28 @@ def fit_scale(ticks: list[Tick]) -> Scale | None:
     dissent = clear & ~agree
     if dissent.sum() >= 2 or (dissent.any() and scale.agreeing < 3):
         kept = clear | (agree & numeric)
-        if uneven := _piecewise(scale.kind, [tick for tick, keep in zip(ticks, kept, strict=True) if keep], levels[kept]):
+        if uneven := _piecewise(
+            scale.kind, [tick for tick, keep in zip(ticks, kept, strict=True) if keep], levels[kept]
+        ):
             return uneven
         expected = scale.level(np.array([tick.pixel for tick in ticks])[~agree])
         if (np.abs(levels[dissent, :1] - expected) < abs(scale.slope) * ticks[0].em / 2).any(axis=1).sum() >= 2:
             return None  # labels that stand in each other's places
-    if scale.agreeing < QUORUM * numeric.sum() or scale.agreeing < 0.4 * len(ticks) or (scale.agreeing < 3 and dissent.any()):
+    if (
+        scale.agreeing < QUORUM * numeric.sum()
+        or scale.agreeing < 0.4 * len(ticks)
+        or (scale.agreeing < 3 and dissent.any())
+    ):
         return None
-    doubts = [f"has the label {tick.text!r}, which does not fit the others" for tick, off in zip(ticks, dissent, strict=True) if off]
+    doubts = [
+        f"has the label {tick.text!r}, which does not fit the others"
+        for tick, off in zip(ticks, dissent, strict=True)
+        if off
+    ]
+    if scale.agreeing < 0.7 * len(ticks):
+        doubts.append("has many labels that could not be read")
+    if any(tick.slanted for tick in ticks) and np.mean([tick.anchored for tick in ticks]) < 0.7:
+        doubts.append("has slanted labels whose ticks were not found")
     if scale.agreeing < 3:
         doubts.append("has only two readable ticks, so nothing confirms its scale")
     return replace(scale, doubts=tuple(doubts[:1]))

@@ -33,7 +33,9 @@ def _slope(band: Array) -> float:
     rows, places = np.arange(len(edges)), ((np.arange(STRETCHES) + 0.5) / STRETCHES - 0.5) * band.shape[1]
     slopes = np.linspace(-MOST_SLOPE, MOST_SLOPE, 47)
     sharpness = [
-        float(np.sum(sum(np.interp(rows + slope * x, rows, edge) for x, edge in zip(places, edges.T, strict=True)) ** 2))
+        float(
+            np.sum(sum(np.interp(rows + slope * x, rows, edge) for x, edge in zip(places, edges.T, strict=True)) ** 2)
+        )
         for slope in slopes
     ]
     return float(slopes[np.argmax(sharpness)]) if max(sharpness) > CLEAR_GAIN * sharpness[len(slopes) // 2] else 0.0

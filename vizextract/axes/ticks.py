@@ -34,6 +34,10 @@ class Tick:
     def text(self) -> str:
         return self.readings[0].text
 
+    @property
+    def slanted(self) -> bool:
+        return self.line is not None and _slanted(self.line)
+
 
 def _slanted(line: TextBox) -> bool:
     return bool(0.2 < abs(line.frame[0, 0]) < 0.98)
@@ -67,7 +71,10 @@ def _pointers(blocks: list[Block], axis: int) -> list[Array]:
     centres = np.array([block_box(block).centre[axis] for block in blocks])
     if axis or sum(_slanted(block[0]) for block in blocks) * 2 < len(blocks):
         return [centres]
-    ends = [min(((line.quad[0] + line.quad[3]) / 2, (line.quad[1] + line.quad[2]) / 2), key=lambda end: end[1]) for line, *_ in blocks]
+    ends = [
+        min(((line.quad[0] + line.quad[3]) / 2, (line.quad[1] + line.quad[2]) / 2), key=lambda end: end[1])
+        for line, *_ in blocks
+    ]
     return [np.array(ends)[:, 0], centres]
 
 

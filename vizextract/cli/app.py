@@ -41,7 +41,9 @@ def infer(
     ] = None,
     ocr: Annotated[Ocr, typer.Option(help="The engine that reads words.")] = Ocr.ppocr,
     language: Annotated[str | None, typer.Option(help="Tesseract's language code, such as rus or eng+ell.")] = None,
-    models: Annotated[Path | None, typer.Option(help="A folder of networks to use instead of the shipped ones.")] = None,
+    models: Annotated[
+        Path | None, typer.Option(help="A folder of networks to use instead of the shipped ones.")
+    ] = None,
 ) -> None:
     """Read the charts in images. Exits with 1 if any file could not be read."""
     from vizextract.api import ocr_engine

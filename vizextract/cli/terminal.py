@@ -41,7 +41,12 @@ def _table(chart: Chart) -> Table:
     for series in chart.series:
         name = (series.name or "(unnamed)") + " (y2)" * (series.axis == "y2")
         ends = [_point(series.points[index]) if series.points else "" for index in (0, -1)]
-        cells = ["guide" if series.guide else series.mark, series.relation, f"{series.spearman:+.2f}", str(len(series.points))]
+        cells = [
+            "guide" if series.guide else series.mark,
+            series.relation,
+            f"{series.spearman:+.2f}",
+            str(len(series.points)),
+        ]
         table.add_row(*map(_plain, [name, *cells, *ends]))
     return table
 

@@ -18,7 +18,9 @@ def _same_line(a: TextBox, b: TextBox, swatches: list[Box]) -> bool:
     if a.role in _SEPARATE or b.role in _SEPARATE or a.frame[:, 0] @ b.frame[:, 0] < 0.98:
         return False
     this, that, em = a.seen_from(a), b.seen_from(a), min(a.em, b.em)
-    if abs(this.centre[1] - that.centre[1]) > 0.4 * em or this.gap(that) > WORD_GAP * em * (1 if a.role == b.role else 0.5):
+    if abs(this.centre[1] - that.centre[1]) > 0.4 * em or this.gap(that) > WORD_GAP * em * (
+        1 if a.role == b.role else 0.5
+    ):
         return False
     span = Box.around(np.array([a.box.centre, b.box.centre])).grown(em / 2)
     return not any(span.contains(swatch.centre) for swatch in swatches)
@@ -90,5 +92,7 @@ def legend_entries(texts: list[TextBox], swatches: list[Box]) -> list[LegendEntr
         options.append((sum(SWATCH_REACH - cost[pair] for pair in pairs.items()) * (0.85 if after else 1), pairs))
     found = {lines[row]: swatches[column] for row, column in max(options, key=lambda option: option[0])[1].items()}
     blocks = paragraphs([line for line in lines if line.role == Role.LEGEND or line in found], tuple(found))
-    entries = [LegendEntry(found[first], (_clear_of(first, found[first]), *rest)) for first, *rest in blocks if first in found]
+    entries = [
+        LegendEntry(found[first], (_clear_of(first, found[first]), *rest)) for first, *rest in blocks if first in found
+    ]
     return in_reading_order(entries, lambda entry: entry.text[0].box.grown(-0.2 * entry.text[0].em))

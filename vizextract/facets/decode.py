@@ -62,7 +62,9 @@ def text_boxes(fine: Array, coarse: Array, zoom: Array) -> Iterator[TextBox]:
         guess = core.direction
         if core.role in (Role.X_TICK, Role.Y_TICK):  # the labels of an axis all run one way
             axis = int(core.role == Role.X_TICK)
-            guess = votes[(roles == core.role) & (abs(centres[:, axis] - centre[axis]) < 2 * core.em * unit)].sum(axis=0)
+            guess = votes[(roles == core.role) & (abs(centres[:, axis] - centre[axis]) < 2 * core.em * unit)].sum(
+                axis=0
+            )
         angle = _angle(core, guess, core.em * unit)
         turn = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
         (along, across), em = turn @ core.cells.T, core.em * float(np.hypot(*(turn[1] * zoom)))
@@ -96,8 +98,15 @@ def tightened(image: Array, swatch: Box) -> Box | None:
         return None
     paper = np.median(rim(patch), axis=0)
     ink, origin = np.abs(patch - paper).sum(axis=2), np.array([columns.start, rows.start])
-    parts = [Box.around(np.column_stack(part[::-1]) + origin + 0.5).grown(0.5) for part in regions(ink > max(0.3 * ink.max(), FAINTEST), 8)]
-    own = [part.quad for part in parts if swatch.contains(part.centre) and abs(part.centre - swatch.centre)[1] < 0.3 * swatch.height]
+    parts = [
+        Box.around(np.column_stack(part[::-1]) + origin + 0.5).grown(0.5)
+        for part in regions(ink > max(0.3 * ink.max(), FAINTEST), 8)
+    ]
+    own = [
+        part.quad
+        for part in parts
+        if swatch.contains(part.centre) and abs(part.centre - swatch.centre)[1] < 0.3 * swatch.height
+    ]
     return Box.around(np.vstack(own)) if own else swatch if ink[len(ink) // 2].max() > FAINTEST else None
 
 

@@ -94,10 +94,16 @@ def find_panels(image: Array, models: Models) -> list[Panel]:
     em = float(np.median(ems) / np.sqrt(look.zoom.prod())) if len(ems) > 3 else SMALL_EM / 2
     if em < SMALL_EM:
         look = _look(image, min(FIRST_PIXELS * (GOOD_EM / em) ** 2, MOST_PIXELS), models)
-    areas = in_reading_order(_whole_areas(list(decode.plot_areas(first.coarse[maps.AREA], first.zoom))), lambda area: area)
+    areas = in_reading_order(
+        _whole_areas(list(decode.plot_areas(first.coarse[maps.AREA], first.zoom))), lambda area: area
+    )
     if not areas:
         return []
-    swatches = [box for rough in decode.swatch_boxes(look.fine[maps.SWATCHES], look.zoom) if (box := decode.tightened(image, rough))]
+    swatches = [
+        box
+        for rough in decode.swatch_boxes(look.fine[maps.SWATCHES], look.zoom)
+        if (box := decode.tightened(image, rough))
+    ]
     texts = join_words([text for text in look.texts if not _is_swatch(text, swatches)], swatches)
     x_ticks, y_ticks = (decode.tick_points(look.fine[channel], look.zoom) for channel in (maps.X_TICKS, maps.Y_TICKS))
     bars = sigmoid(first.coarse[[maps.BARS, maps.FLAT]])

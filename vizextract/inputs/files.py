@@ -16,6 +16,11 @@ def images_under(folder: str) -> Iterator[str]:
         folders[:] = sorted(name for name in folders if not name.startswith("."))
         for name in sorted(names):
             path = os.path.join(parent, name)
-            if not name.startswith(".") and not name.endswith(OVERLAY_SUFFIX) and os.path.isfile(path) and is_image(Path(path)):
+            if (
+                not name.startswith(".")
+                and not name.endswith(OVERLAY_SUFFIX)
+                and os.path.isfile(path)
+                and is_image(Path(path))
+            ):
                 yield path
     yield from (error.filename for error in closed)

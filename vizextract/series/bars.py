@@ -31,6 +31,7 @@ class Bar:
     box: Box
     color: Array
     features: Array
+    sureness: float  # how clear an edge it has at both ends
 
 
 def expected_bars(view: View, image_size: Array) -> Array:
@@ -38,7 +39,9 @@ def expected_bars(view: View, image_size: Array) -> Array:
     step = np.array(view.panel.bars.shape[:0:-1]) / image_size
     matrix = np.column_stack([np.diag(step / view.zoom), view.to_image(np.full(2, 0.5)) * step - 0.5])
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    return np.stack([cv2.warpAffine(chance, matrix, view.image.shape[1::-1], flags=flags) for chance in view.panel.bars])
+    return np.stack(
+        [cv2.warpAffine(chance, matrix, view.image.shape[1::-1], flags=flags) for chance in view.panel.bars]
+    )
 
 
 def _fill(view: View, points: Array) -> tuple[Array, Array]:
@@ -47,7 +50,9 @@ def _fill(view: View, points: Array) -> tuple[Array, Array]:
     points = points[clear] if clear.mean() > 0.15 else points
     pixels = sample(view.image, points)
     color = np.median(pixels, axis=0)
-    blend = solid(np.array([color, pixels.mean(axis=0)]))  # hatching shows in the mean, and text is outvoted in the median
+    blend = solid(
+        np.array([color, pixels.mean(axis=0)])
+    )  # hatching shows in the mean, and text is outvoted in the median
     embedding = np.median(view.traits(points)[:, maps.EMBEDDING], axis=0)
     return color, np.concatenate([blend[0] * 0.85, blend[1] * 0.45, embedding * EMBEDDING_WEIGHT])
 
@@ -69,11 +74,21 @@ def _outlined(view: View) -> Array:
     """The insides of white bars: rectangles of paper with a stroke all round that is no grid line or frame."""
     stroke = view.ink > OUTLINE
     rows, columns = view.area.slices
-    ruled = [dilated((stroke[:, columns].mean(axis=1) > 0.9)[None], 5)[0], dilated((stroke[rows].mean(axis=0) > 0.9)[None], 5)[0]]
+    ruled = [
+        dilated((stroke[:, columns].mean(axis=1) > 0.9)[None], 5)[0],
+        dilated((stroke[rows].mean(axis=0) > 0.9)[None], 5)[0],
+    ]
     _, patches, facts, _ = cv2.connectedComponentsWithStats((~stroke).view(np.uint8), connectivity=4)
     left, top, width, height, size = facts.T
-    free_sides = 4 - np.sum([ruled[0][top], ruled[0][top + height - 1], ruled[1][left], ruled[1][left + width - 1]], axis=0)
-    chosen = (size > 0.85 * width * height) & (np.minimum(width, height) > 4) & (free_sides >= 3) & (size < view.plotted.sum() / 3)
+    free_sides = 4 - np.sum(
+        [ruled[0][top], ruled[0][top + height - 1], ruled[1][left], ruled[1][left + width - 1]], axis=0
+    )
+    chosen = (
+        (size > 0.85 * width * height)
+        & (np.minimum(width, height) > 4)
+        & (free_sides >= 3)
+        & (size < view.plotted.sum() / 3)
+    )
     chosen[0] = False
     return dilated(chosen[patches], 3)
 
@@ -90,7 +105,9 @@ def _insides(view: View, smooth: Array, expected: Array) -> Array:
     for text in view.panel.with_role(Role.VALUE):  # a number hides the bar under it
         rows, columns = view.box(text.box).grown(2).slices
         if (patch := chance[rows, columns]).size:
-            patch[:] = np.maximum(patch, np.maximum(np.minimum(patch[:1], patch[-1:]), np.minimum(patch[:, :1], patch[:, -1:])))
+            patch[:] = np.maximum(
+                patch, np.maximum(np.minimum(patch[:1], patch[-1:]), np.minimum(patch[:, :1], patch[:, -1:]))
+            )
     return np.asarray(chance * view.plotted)
 
 
@@ -148,14 +165,28 @@ def find_bars(view: View, expected: Array, flat: bool) -> list[Bar]:
     bars = []
     for left, right in _whole_columns(_pieces(cv2.blur(inside, (1, 3)).max(axis=0), cuts), heights):
         inset = min(2.0, (right - left) / 2 - 0.6)
-        columns = np.arange(round(left + inset), max(round(right - inset), round(left + inset) + 1)).clip(0, mask.shape[1] - 1)
-        for top, bottom in _pieces(inside[:, columns].mean(axis=1), (ends * clear)[:, columns].sum(axis=1) / (clear[:, columns].sum(axis=1) + 0.1 * len(columns))):
+        columns = np.arange(round(left + inset), max(round(right - inset), round(left + inset) + 1)).clip(
+            0, mask.shape[1] - 1
+        )
+        for top, bottom in _pieces(
+            inside[:, columns].mean(axis=1),
+            (ends * clear)[:, columns].sum(axis=1) / (clear[:, columns].sum(axis=1) + 0.1 * len(columns)),
+        ):
+            sureness = float(
+                min(ends[max(round(end) - 2, 0) : round(end) + 2, columns].mean(axis=1).max() for end in (top, bottom))
+            )
             trim = min(2.0, (bottom - top) / 2)
-            points = np.dstack(np.meshgrid(np.linspace(columns[0], columns[-1], 13) + 0.5, np.linspace(top + trim, bottom - trim, 17)))
+            points = np.dstack(
+                np.meshgrid(np.linspace(columns[0], columns[-1], 13) + 0.5, np.linspace(top + trim, bottom - trim, 17))
+            )
             points = points.reshape(-1, 2)
-            bars.append(Bar(Box(left, top, right, bottom), *_fill(view, points[:, ::-1] if flat else points)))
+            bars.append(Bar(Box(left, top, right, bottom), *_fill(view, points[:, ::-1] if flat else points), sureness))
     width = usual_width(bars) if bars else 0
-    return [bar for bar in bars if bar.box.width > 0.5 * width and (bar.box.height > OUTLINE_WIDTH or bar.box.width < 1.3 * width)]
+    return [
+        bar
+        for bar in bars
+        if bar.box.width > 0.5 * width and (bar.box.height > OUTLINE_WIDTH or bar.box.width < 1.3 * width)
+    ]
 
 
 def usual_width(bars: list[Bar]) -> float:
@@ -181,13 +212,17 @@ def _baseline(bars: list[Bar], usual: float) -> float:
     ends = np.array([end for bar in bars for end in (bar.box.top, bar.box.bottom)])
     together = np.abs(ends[:, None] - ends) < BASELINE_SLACK
     columns = np.repeat([bar.box.left for bar in bars], 2)
-    best = (np.array([len(set(columns[row])) for row in together]) - 0.9 * np.abs(ends - usual) / (np.ptp(ends) + 1)).argmax()
+    best = (
+        np.array([len(set(columns[row])) for row in together]) - 0.9 * np.abs(ends - usual) / (np.ptp(ends) + 1)
+    ).argmax()
     return float(np.median(ends[together[best]]))
 
 
 def _swatches(view: View) -> dict[int, Array]:
     grid = np.dstack(np.meshgrid(*[np.linspace(-0.25, 0.25, 7)] * 2)).reshape(-1, 2)
-    return {index: _fill(view, box.centre + grid * (box.width, box.height))[1] for index, box in enumerate(view.swatches)}
+    return {
+        index: _fill(view, box.centre + grid * (box.width, box.height))[1] for index, box in enumerate(view.swatches)
+    }
 
 
 def _alternates(labels: Array) -> bool:
@@ -208,6 +243,7 @@ def bar_tracks(view: View, bars: list[Bar], flat: bool) -> list[Track]:
         for bar, neighbour in zip(stack, [*stack[1:2], *stack[:-1]], strict=False):
             if doubtful[bars.index(bar)]:
                 labels[bars.index(bar)] = labels[bars.index(neighbour)]
+    axis_parts = [stack for stack in stacks if all(doubtful[bars.index(bar)] for bar in stack)]
     stacked = sum(len({labels[bars.index(bar)] for bar in stack}) > 1 for stack in stacks) > 0.3 * len(stacks)
     if len(swatches) < 2 and not stacked and not _alternates(labels):
         labels, entries = np.zeros_like(labels), entries[:1]
@@ -216,6 +252,8 @@ def bar_tracks(view: View, bars: list[Bar], flat: bool) -> list[Track]:
     start = 0
     for stack in stacks:
         own, start = labels[start : start + len(stack)], start + len(stack)
+        if stack in axis_parts:
+            continue
         if not stacked:
             own = np.full(len(stack), own[np.argmax([bar.box.height for bar in stack])])
         for label in np.unique(own):
@@ -230,5 +268,7 @@ def bar_tracks(view: View, bars: list[Bar], flat: bool) -> list[Track]:
             table = np.array(ends[label])
             tips, feet = (table[:, [end, 0] if flat else [0, end]] for end in (1, 2))
             confusion = float(groups.unclear(features[labels == label]).mean())
-            tracks.append(Track("bar", tips, hex_color(colors[labels == label]), entry, width, feet, confusion=confusion))
+            color = hex_color(colors[labels == label])
+            sureness = float(np.mean([bar.sureness for bar, kind in zip(bars, labels, strict=True) if kind == label]))
+            tracks.append(Track("bar", tips, color, entry, width, feet, sureness=sureness, confusion=confusion))
     return tracks

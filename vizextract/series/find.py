@@ -16,6 +16,7 @@ from vizextract.series.track import Track
 from vizextract.series.view import View, look_at
 
 SMALL_MARKER, GOOD_MARKER, LARGE_MARKER = 6.5, 9.0, 17.0  # pixels of the view
+FEWEST_DOTS = 25
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,9 @@ class Drawing:
 def _bar_chart(image: Array, view: View, models: Models) -> Drawing | None:
     size = np.array(image.shape[1::-1])
     expected, lying = bars.expected_bars(view, size)
-    barred, lined, marked = (((view.masks[kind] > 0.5) & view.plotted).sum() for kind in (maps.BAR, maps.LINE, maps.MARKER))
+    barred, lined, marked = (
+        ((view.masks[kind] > 0.5) & view.plotted).sum() for kind in (maps.BAR, maps.LINE, maps.MARKER)
+    )
     wide = (expected > 0.5)[view.plotted].sum()
     if np.sqrt(float(barred) * (wide + 0.1 * barred)) < max(lined + marked, 100) and wide < 0.15 * view.plotted.sum():
         return None
@@ -64,8 +67,16 @@ def _point_chart(image: Array, view: View, models: Models) -> Drawing:
     plotted = markers.in_plot(view, found)
     strokes = lines.find_strokes(view)
     marker_swatches, line_swatches = markers.in_legend(view, found), lines.lines_in_legend(view, strokes)
-    marked, traced = markers.marker_tracks(view, plotted, marker_swatches), lines.line_tracks(view, strokes, line_swatches)
-    return Drawing(join(view, marked, traced, set(marker_swatches), set(line_swatches)), False, view)
+    marked, traced = (
+        markers.marker_tracks(view, plotted, marker_swatches),
+        lines.line_tracks(view, strokes, line_swatches),
+    )
+    dotted = markers.dotted_entries(view, found)
+    for track in [track for track in marked if track.entry in dotted and len(track.points) > FEWEST_DOTS]:
+        marked.remove(track)
+        if lines.share_on(view, track.points, [line.points for line in traced], track.size / 2) < 0.8:
+            traced = [line for line in traced if line.entry != track.entry] + [replace(track, mark="line", cloud=None)]
+    return Drawing(join(view, marked, traced, set(marker_swatches) - dotted, set(line_swatches)), False, view)
 
 
 def find_series(image: Array, panel: Panel, models: Models) -> Drawing:

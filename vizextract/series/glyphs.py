@@ -24,6 +24,10 @@ def patches(image: Array, points: Array, sizes: Array) -> Array:
     """(n, 3, SIDE, SIDE) network inputs round (n, 2) points of an RGB image."""
     steps = (np.arange(SIDE) + 0.5 - SIDE / 2) / SIDE * FIELD
     x, y = ((points[:, axis, None] - 0.5 + sizes[:, None] * steps).astype(np.float32) for axis in (0, 1))
-    x, y = (np.broadcast_to(grid, (len(points), SIDE, SIDE)).reshape(len(points), -1) for grid in (x[:, None], y[..., None]))
-    pixels = cv2.remap(image, np.ascontiguousarray(x), np.ascontiguousarray(y), cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
+    x, y = (
+        np.broadcast_to(grid, (len(points), SIDE, SIDE)).reshape(len(points), -1) for grid in (x[:, None], y[..., None])
+    )
+    pixels = cv2.remap(
+        image, np.ascontiguousarray(x), np.ascontiguousarray(y), cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE
+    )
     return np.stack([network_input(patch) for patch in pixels.reshape(-1, SIDE, SIDE, 3)])

@@ -15,12 +15,13 @@ ON_LINE, SAME_X = 0.4, 0.3  # of a marker's size
 COVERED = 0.88  # the share of a straight link that must lie on a line
 MOST_HIDING = 60
 MOST = 0.75
-SURE, SURE_UNLISTED = 0.5, 0.64  # what markers on a line must reach; more where they are few or the legend omits them
+SURE = (0, 0.48, 0.64, 0.8, 1)  # what markers must reach, by the number of signs that they are part of a line
+SLIGHT = 2.0  # line widths; a marker narrower than this hardly stands out
 
 
 def _linked(view: View, markers: Track, lines: list[Track], inked: Array) -> bool:
     """Whether a line runs from marker to marker."""
-    if len(markers.points) < 2 or markers.cloud is not None and len(lines) == 0:
+    if len(markers.points) < 2 or not lines:
         return False
     pairs = np.stack([markers.points[:-1], markers.points[1:]], axis=1)[:: len(markers.points) // 60 + 1]
     if np.mean([sample(inked, along(pair, 2)).mean() > COVERED for pair in pairs]) >= MOST:
@@ -67,15 +68,17 @@ def _is_stray(view: View, markers: Track, lines: list[Track]) -> bool:
     """Whether markers are really the dots or corners of a line."""
     if not lines:
         return False
-    paths = [line.points for line in lines]
-    few = len(markers.points) < 3 or np.ptp(markers.points[:, 0]) < 0.1 * view.area.width
+    on_lines = share_on(view, markers.points, [line.points for line in lines], markers.size) > 0.5
+    few = len(markers.points) < 3 + 2 * on_lines or np.ptp(markers.points[:, 0]) < 0.1 * view.area.width
+    slight = on_lines and markers.size < SLIGHT * np.median([line.size for line in lines])
     unlisted = markers.entry is None and any(line.entry is not None for line in lines)
-    on_lines = share_on(view, markers.points, paths, markers.size) > 0.5
-    weak = unlisted or (few and (on_lines or markers.entry is None))
-    return bool(markers.sureness < (SURE_UNLISTED if weak else SURE if on_lines else 0))
+    signs = sum((on_lines, few, slight, unlisted))
+    return bool(markers.sureness < SURE[signs])
 
 
-def join(view: View, markers: list[Track], lines: list[Track], marker_entries: set[int], line_entries: set[int]) -> list[Track]:
+def join(
+    view: View, markers: list[Track], lines: list[Track], marker_entries: set[int], line_entries: set[int]
+) -> list[Track]:
     markers = [part for track in markers if not _is_stray(view, track, lines) for part in _split(track, lines)]
     inked = dilated(view.masks[maps.LINE], 3) > FLOOR
     linked = [track for track in markers if _linked(view, track, lines, inked)]

@@ -20,7 +20,11 @@ ROW_REACH = 3.0
 def _lone_marks(view: View, em: float) -> list[Box]:
     """Small marks that touch no others and are not letters, in the image's pixels."""
     marked = np.maximum(view.masks[maps.LINE], view.masks[maps.MARKER]) > 0.35
-    boxes = [Box.around(view.to_image(np.column_stack(part[::-1]) + 0.5)) for part in regions(dilated(marked, 3), 8) if len(part[0]) > 20]
+    boxes = [
+        Box.around(view.to_image(np.column_stack(part[::-1]) + 0.5))
+        for part in regions(dilated(marked, 3), 8)
+        if len(part[0]) > 20
+    ]
     words = [text.box.grown(-0.1 * em) for text in view.panel.texts if text.box.width > 1.5 * em]
     small = [box for box in boxes if box.height < TALLEST * em and box.width < WIDEST * em]
     return [box for box in small if not any(word._replace(left=word.left + em).contains(box.centre) for word in words)]
@@ -30,13 +34,16 @@ def _listed_together(a: LegendEntry, b: LegendEntry) -> bool:
     (across, down), em = abs(a.swatch.centre - b.swatch.centre), a.text[0].em
     edges = abs(np.array(a.text[0].box) - b.text[0].box)[::2]
     in_column = 0.7 * em < down < ROW_REACH * em and min(across, edges[0]) < IN_LINE * em and across < 2 * em
-    in_row = down < IN_LINE * em and 0 < across and Role.LEGEND in (a.text[0].role, b.text[0].role)
+    in_row = down < IN_LINE * em and across > 0 and Role.LEGEND in (a.text[0].role, b.text[0].role)
     return bool(in_column or (in_row and a.text[0].box.gap(b.swatch) < ROW_REACH * em))
 
 
 def _is_marker(text: TextBox, markers: Array, area: Box) -> bool:
     """A hollow marker or two can pass for letters."""
-    return bool((area.contains(text.box.centre) or text.role not in (Role.X_TICK, Role.Y_TICK)) and text.box.width < 1.4 * text.em * text.box.contains(markers).sum())
+    return bool(
+        (area.contains(text.box.centre) or text.role not in (Role.X_TICK, Role.Y_TICK))
+        and text.box.width < 1.4 * text.em * text.box.contains(markers).sum()
+    )
 
 
 def with_whole_legend(view: View, markers: Array) -> View:
@@ -56,6 +63,9 @@ def with_whole_legend(view: View, markers: Array) -> View:
         entry
         for entry in entries
         if any(_listed_together(entry, other) or _listed_together(other, entry) for other in entries)
-        or (entry.text[0].role == Role.LEGEND and (entry in detached or not view.panel.area.contains(entry.swatch.centre)))
+        or (
+            entry.text[0].role == Role.LEGEND
+            and (entry in detached or not view.panel.area.contains(entry.swatch.centre))
+        )
     ]
     return replace(view, panel=replace(view.panel, legend=tuple(kept)))

@@ -35,7 +35,13 @@ class Strokes:
 def _middles(chance: Array) -> Array:
     depth = cv2.distanceTransform((chance > FLOOR).astype(np.uint8), cv2.DIST_L2, 3)
     height = np.pad(cv2.GaussianBlur(chance + depth / 2, (0, 0), 0.9), 1)
-    here, up, down, left, right = height[1:-1, 1:-1], height[:-2, 1:-1], height[2:, 1:-1], height[1:-1, :-2], height[1:-1, 2:]
+    here, up, down, left, right = (
+        height[1:-1, 1:-1],
+        height[:-2, 1:-1],
+        height[2:, 1:-1],
+        height[1:-1, :-2],
+        height[1:-1, 2:],
+    )
     crest = np.where(up + down < left + right, (here >= up) & (here > down), (here >= left) & (here > right))
     return np.asarray(crest & (chance > FLOOR))
 
@@ -112,14 +118,17 @@ def line_tracks(view: View, strokes: Strokes, swatches: dict[int, Array]) -> lis
     gaps = distances(features, groups.centres) ** 2
     ownership = 0.5 ** ((gaps - gaps.min(axis=1, keepdims=True)) / LOOK_SLACK)
     inked = np.maximum(dilated(view.masks[maps.LINE], 3) / FLOOR, view.masks[maps.MARKER]).clip(0, 1)
-    base = (BLANK_COST + (EDGE_COST - BLANK_COST) * np.maximum(inked, 0.7 * (view.written | ~view.plotted))).astype(np.float32)
+    base = (BLANK_COST + (EDGE_COST - BLANK_COST) * np.maximum(inked, 0.7 * (view.written | ~view.plotted))).astype(
+        np.float32
+    )
 
-    found = []
+    depth, found = cv2.distanceTransform((view.masks[maps.LINE] > 0.5).view(np.uint8), cv2.DIST_L2, 3), []
     for label, entry in enumerate(groups.entries):
         paths = _trace(base, points, ownership[:, label], shortest / (1 if entry is None else 3))
         for rank, (path, course) in enumerate(zip(paths, untangle([points[path] for path in paths]), strict=True)):
             own = path[ownership[path, label] >= np.median(ownership[path, label])]
             track = Track("line", course, hex_color(colors[own]), None if rank else entry)
+            track.size = float(np.median(sample(depth, points[path]))) * 2 - 1
             track.sureness = float(sample(view.masks[maps.LINE], points[path]).mean())
             track.confusion = float(groups.unclear(features[path]).mean())
             found.append((track.entry is not None, ownership[path, label].sum(), track))

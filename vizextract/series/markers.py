@@ -56,7 +56,10 @@ def detect(view: View, models: Models) -> Markers:
     order = np.argsort(-view.fine[maps.CENTRE, rows, columns])[:MOST_MARKERS]
     rows, columns = rows[order], columns[order]
     points = (np.column_stack([columns, rows]) + 0.5 + view.fine[maps.OFFSET][:, rows, columns].T) * 2
-    heat, sizes = view.fine[maps.CENTRE, rows, columns], maps.USUAL_MARKER * np.exp(view.traits(points)[:, maps.LOG_SIZE])
+    heat, sizes = (
+        view.fine[maps.CENTRE, rows, columns],
+        maps.USUAL_MARKER * np.exp(view.traits(points)[:, maps.LOG_SIZE]),
+    )
     traits = np.empty((len(points), glyphs.CHANNELS), np.float32)
     if len(points):
         sizes = np.sqrt(sizes * np.average(sizes, weights=heat**4))
@@ -92,6 +95,11 @@ def in_legend(view: View, markers: Markers) -> dict[int, Array]:
         if len(inside) and inside.chances[0] > FLOOR * (1 if swatch.width > 2 * swatch.height else 0):
             found[index] = inside.features[0]
     return found
+
+
+def dotted_entries(view: View, markers: Markers) -> set[int]:
+    """The legend entries whose "markers" are so many that they are the dots of a line."""
+    return {index for index, swatch in enumerate(view.swatches) if swatch.grown(2).contains(markers.points).sum() >= 3}
 
 
 def _crowding(points: Array, reach: float) -> Array:
@@ -132,7 +140,10 @@ def marker_tracks(view: View, markers: Markers, swatches: dict[int, Array]) -> l
         own = own[~odd | (own.chances > min(CLEAR, own.chances.max() * 0.8))]
         own = own[~_crowding(own.points, SAME_PLACE * size)]
         track = Track("scatter", own.points[np.argsort(own.points[:, 0])], hex_color(own.colors), entry, size)
-        track.sureness, track.confusion = float(np.median(np.sqrt(own.chances) * own.realness)), float(groups.unclear(own.features).mean())
+        track.sureness, track.confusion = (
+            float(np.median(np.sqrt(own.chances) * own.realness)),
+            float(groups.unclear(own.features).mean()),
+        )
         if len(own) >= FEWEST_IN_CLOUD and _crowding(own.points, size * 0.8).mean() > BURIED / 2:
             track.cloud = _cloud(view, markers, labels, label)
         tracks.append(track)

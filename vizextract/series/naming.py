@@ -62,7 +62,11 @@ def name_series(image: Array, panel: Panel, tracks: list[Track], reader: Reader)
             track.name = reader.text(panel.legend[track.entry].text)
     nameless = [track for track in tracks if track.name is None and not track.guide]
     listed = [block_box(entry.text) for entry in panel.legend]
-    lines = [line for line in panel.with_role(Role.DIRECT, Role.LEGEND) if not any(box.contains(line.box.centre) for box in listed)]
+    lines = [
+        line
+        for line in panel.with_role(Role.DIRECT, Role.LEGEND)
+        if not any(box.contains(line.box.centre) for box in listed)
+    ]
     blocks = [(line,) for line in lines] if len(lines) <= len(nameless) else paragraphs(lines)
     if not nameless or not blocks:
         return

@@ -59,13 +59,19 @@ def untangle(paths: list[Array]) -> list[Array]:
     return paths
 
 
+def _steadied(path: Array) -> Array:
+    """The path without the wobble of its pixels. Where it skips a gap or bends sharply, it stays put."""
+    mean = cv2.blur(path.astype(np.float32), (1, 7), borderType=cv2.BORDER_REPLICATE)
+    return np.where(np.hypot(*(mean - path).T)[:, None] < 1.3, mean, path)
+
+
 def _simplified(path: Array, slack: float) -> Array:
     return cv2.approxPolyDP(path.astype(np.float32), slack, False)[:, 0].astype(float)
 
 
 def _even_steps(path: Array) -> Array | None:
     """The x of every vertex, where the path's bends show that it was drawn through evenly spaced data."""
-    corners = _simplified(path, 2 * STRAIGHT)
+    corners = _simplified(_steadied(path), 2 * STRAIGHT)
     bends = np.abs(np.diff(np.arctan2(*np.diff(corners, axis=0).T[::-1])))
     start, span = path[0, 0], np.ptp(path[:, 0])
     if (bends > 0.3).sum() < 8:
@@ -81,7 +87,7 @@ def _even_steps(path: Array) -> Array | None:
 
 def vertices(path: Array) -> Array:
     """The data points of a polyline, or enough points to redraw a smooth curve."""
-    corners = _simplified(path, STRAIGHT)
+    corners = _simplified(_steadied(path), STRAIGHT)
     if (steps := _even_steps(path)) is None:
         return corners
     points = np.column_stack([steps, heights(corners, steps)])

@@ -17,7 +17,7 @@ class Track:
     points: Array  # (n, 2): vertices, marker centres or the middles of bars' tips
     color: str
     entry: int | None  # its place in the legend
-    size: float = 1.0  # of a marker, or across a bar
+    size: float = 1.0  # of a marker, or across a bar or a line
     bases: Array | None = None  # (n, 2): the middles of bars' other ends
     cloud: Array | None = None  # (m, 2): all its ink, where markers are too dense to separate
     x_errors: Array | None = None  # (n, 2): the two ends' coordinates; NaN where there is none

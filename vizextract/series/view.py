@@ -70,7 +70,10 @@ class View:
     @cached_property
     def paper(self) -> Array:
         """The colour behind the marks."""
-        pixels, marked = self.image[self.area.slices][::3, ::3], self.masks.max(axis=0)[self.area.slices][::3, ::3] > 0.3
+        pixels, marked = (
+            self.image[self.area.slices][::3, ::3],
+            self.masks.max(axis=0)[self.area.slices][::3, ::3] > 0.3,
+        )
         return np.asarray(np.median(pixels[~marked], axis=0) if not marked.all() else [255] * 3, np.float32)
 
     @cached_property

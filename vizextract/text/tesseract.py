@@ -19,7 +19,9 @@ def tesseract_engine(language: str) -> Engine:
     try:
         import pytesseract
     except ModuleNotFoundError:
-        raise VizExtractError("the tesseract engine needs pytesseract: install vizextract's extra `tesseract`") from None
+        raise VizExtractError(
+            "the tesseract engine needs pytesseract: install vizextract's extra `tesseract`"
+        ) from None
     try:
         installed = pytesseract.get_languages()
     except pytesseract.TesseractNotFoundError:
@@ -30,7 +32,9 @@ def tesseract_engine(language: str) -> Engine:
     def read(image: Array, quad: Array) -> tuple[str, float]:
         line = np.pad(strip(image, quad, HEIGHT), BORDER, constant_values=255)
         table = pytesseract.image_to_data(line, language, ONE_LINE, output_type=pytesseract.Output.DICT)
-        words = [(str(text), sure) for text, sure in zip(table["text"], table["conf"], strict=True) if str(text).strip()]
+        words = [
+            (str(text), sure) for text, sure in zip(table["text"], table["conf"], strict=True) if str(text).strip()
+        ]
         return " ".join(text for text, _ in words), min((sure for _, sure in words), default=0) / 100
 
     return read

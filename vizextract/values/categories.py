@@ -44,7 +44,10 @@ def find_categories(ruler: Ruler, tracks: list[Track], axis: int) -> Categories 
     """The categories of the independent axis; None where it is a scale, or cannot be read."""
     marked = [track for track in tracks if track.mark != "line" and not track.guide]
     bars = any(track.mark == "bar" for track in marked)
-    ticks, places = np.array([tick.pixel for tick in ruler.ticks]), _mark_places(marked, axis) if marked else np.empty(0)
+    ticks, places = (
+        np.array([tick.pixel for tick in ruler.ticks]),
+        _mark_places(marked, axis) if marked else np.empty(0),
+    )
     labels: list[str | None] = [tick.text for tick in ruler.ticks]
     pitch = float(np.median(np.diff(ticks))) if len(ticks) > 1 else np.inf
     step = float(np.median(np.diff(places))) if len(places) > 1 else pitch

@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from vizextract.axes.calibrate import Ruler, Rulers
 from vizextract.axes.scales import Scale
 from vizextract.axes.skew import find_skew
@@ -14,8 +12,8 @@ from vizextract.networks import Models
 from vizextract.series.find import Drawing
 from vizextract.text.captions import unit_of
 from vizextract.text.reader import Reader
+from vizextract.values.bar_slots import one_bar_each
 from vizextract.values.categories import Categories, find_categories
-from vizextract.values.flat_bars import with_flat_bars
 from vizextract.values.measure import Frame, at_categories, measure
 from vizextract.values.printed import AGREES, printed_values, scale_from_printed
 from vizextract.values.second_axis import on_second_axis
@@ -44,14 +42,16 @@ def digitise(
     x = find_categories(x_ruler, tracks, int(flat)) or x_ruler.scale
     baseline = drawing.baseline
     if isinstance(x, Categories):
-        tracks = tracks if baseline is None else with_flat_bars(tracks, x, int(flat), baseline)
+        tracks = tracks if baseline is None else one_bar_each(tracks, x, int(flat), baseline)
         tracks = [at_categories(track, x) if track.mark == "line" else track for track in tracks]
     printed = printed_values(panel, tracks, flat, reader)
     slack = 1 + AGREES * (panel.area.width if flat else panel.area.height)
     y = y_ruler.scale if y_ruler.scale and y_ruler.scale.kind != "date" else None
     frame = Frame(x, y, flat, slack, find_skew(image, panel.area), baseline=baseline)
     if y is None:
-        frame = replace(frame, y=scale_from_printed(tracks, printed, int(not flat), slack), by_length=baseline is not None)
+        frame = replace(
+            frame, y=scale_from_printed(tracks, printed, int(not flat), slack), by_length=baseline is not None
+        )
 
     second = None if flat else rulers.second
     sides = on_second_axis(image, panel, replace(rulers, second=second), tracks)

@@ -51,7 +51,11 @@ def at_categories(track: Track, categories: Categories) -> Track:
 def _straightened(track: Track, frame: Frame) -> Track:
     """The track as on a level page. Feet on the baseline stay on it."""
     level = track.moved(frame.skew.straightened)
-    return level if track.bases is None else replace(level, bases=np.where(track.bases == frame.baseline, track.bases, level.bases))
+    return (
+        level
+        if track.bases is None
+        else replace(level, bases=np.where(track.bases == frame.baseline, track.bases, level.bases))
+    )
 
 
 def _rises(track: Track, frame: Frame) -> Array:
@@ -82,7 +86,9 @@ def _levelled(heights: Array) -> Array:
     return levelled
 
 
-def _intervals(ends: Array | None, values: Array, scale: Scale | Categories | None) -> tuple[Interval | None, ...] | None:
+def _intervals(
+    ends: Array | None, values: Array, scale: Scale | Categories | None
+) -> tuple[Interval | None, ...] | None:
     if ends is None or not isinstance(scale, Scale) or scale.kind == "date":
         return None
     pairs = scale.values(ends)[:, :: 1 if scale.slope > 0 else -1]
@@ -103,7 +109,9 @@ def measure(track: Track, printed: Array, frame: Frame, models: Models) -> Serie
         misses = np.abs(np.abs(printed) - np.abs(measured)) / [frame.y.step(value) for value in measured]
         exact = misses < frame.slack * (3 if frame.by_length else 1)
         ys = [float(a) if sure else frame.y.number(b) for a, b, sure in zip(printed, measured, exact, strict=True)]
-        ys = [y if y * b >= 0 or abs(b) < frame.slack * frame.y.step(b) else -y for y, b in zip(ys, measured, strict=True)]
+        ys = [
+            y if y * b >= 0 or abs(b) < frame.slack * frame.y.step(b) else -y for y, b in zip(ys, measured, strict=True)
+        ]
         if exact.any():
             values = np.array(ys)
         if (off := np.flatnonzero(misses > 4 * frame.slack)).size:
@@ -115,7 +123,9 @@ def measure(track: Track, printed: Array, frame: Frame, models: Models) -> Serie
 
     places = np.column_stack([x_pixels * frame.signs[0], heights])
     steps = np.diff(x_pixels)
-    if track.mark == "line" and len(steps) and np.ptp(steps) > 0.1 * steps.mean():  # bends are no fair sample of a curve
+    if (
+        track.mark == "line" and len(steps) and np.ptp(steps) > 0.1 * steps.mean()
+    ):  # bends are no fair sample of a curve
         even = np.linspace(x_pixels[0], x_pixels[-1], 100)
         rho = spearman(even * frame.signs[0], _levelled(np.interp(even, x_pixels, heights)))
     else:

@@ -19,12 +19,16 @@ MOST_MARKS = 1000
 def printed_values(panel: Panel, tracks: list[Track], flat: bool, reader: Reader) -> list[Array]:
     """For each track, the number printed at each of its points, or NaN."""
     values = [np.full(len(track.points), np.nan) for track in tracks]
-    marks = [(row, index) for row, track in enumerate(tracks) if track.mark != "line" for index in range(len(track.points))]
+    marks = [
+        (row, index) for row, track in enumerate(tracks) if track.mark != "line" for index in range(len(track.points))
+    ]
     lines = panel.with_role(Role.VALUE)
     if not marks or not lines or len(marks) > MOST_MARKS:
         return values
     tips = np.array([tracks[row].points[index] for row, index in marks])
-    feet = np.array([(tracks[row].points if (bases := tracks[row].bases) is None else bases)[index] for row, index in marks])
+    feet = np.array(
+        [(tracks[row].points if (bases := tracks[row].bases) is None else bases)[index] for row, index in marks]
+    )
     low, high, cost = np.minimum(tips, feet), np.maximum(tips, feet), []
     for line in lines:
         centre = line.box.centre
@@ -42,7 +46,9 @@ def printed_values(panel: Panel, tracks: list[Track], flat: bool, reader: Reader
 def scale_from_printed(tracks: list[Track], printed: list[Array], axis: int, slack: float) -> Scale | None:
     """The scale that most printed numbers lie on, within `slack` pixels. For bars it measures length."""
     bars = tracks[0].bases is not None
-    pixels = np.concatenate([t.points[:, axis] if t.bases is None else abs(t.points - t.bases)[:, axis] for t in tracks])
+    pixels = np.concatenate(
+        [t.points[:, axis] if t.bases is None else abs(t.points - t.bases)[:, axis] for t in tracks]
+    )
     values = np.concatenate(printed)
     pixels, values = pixels[np.isfinite(values)][:100], values[np.isfinite(values)][:100]
     if bars:
@@ -51,9 +57,14 @@ def scale_from_printed(tracks: list[Track], printed: list[Array], axis: int, sla
     if not len(a):
         return None
     reach = (pixels[b] - pixels[a]) / (values[b] - values[a])
-    agree = np.abs(pixels[a, None] + (values - values[a, None]) * reach[:, None] - pixels) < slack + abs(reach[:, None]).clip(max=4 * slack) / 2
+    agree = (
+        np.abs(pixels[a, None] + (values - values[a, None]) * reach[:, None] - pixels)
+        < slack + abs(reach[:, None]).clip(max=4 * slack) / 2
+    )
     best = agree[agree.sum(axis=1).argmax()]
     if best.sum() < max(3, 0.6 * len(values)):
         return None
     knots = np.array([pixels.min(), pixels.max()])
-    return Scale("linear", knots, np.polyval(np.polyfit(pixels[best], values[best], 1), knots), agreeing=int(best.sum()))
+    return Scale(
+        "linear", knots, np.polyval(np.polyfit(pixels[best], values[best], 1), knots), agreeing=int(best.sum())
+    )

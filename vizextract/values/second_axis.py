@@ -26,10 +26,14 @@ def on_second_axis(image: Array, panel: Panel, rulers: Rulers, tracks: list[Trac
     data = [track for track in tracks if not track.guide]
     if rulers.second is None or len(data) < 2:
         return [False] * len(tracks)
-    evidence = np.array([_likeness(t.name, rulers.second.label) - _likeness(t.name, rulers.upright.label) for t in tracks])
+    evidence = np.array(
+        [_likeness(t.name, rulers.second.label) - _likeness(t.name, rulers.upright.label) for t in tracks]
+    )
     evidence += [bool(re.search(r"\b(right|rhs)\b", track.name or "", re.IGNORECASE)) for track in tracks]
     for sign in (-1, 1):
-        texts = [t for t in panel.with_role(Role.Y_TICK, Role.Y_LABEL) if (t.box.centre - panel.area.centre)[0] * sign > 0]
+        texts = [
+            t for t in panel.with_role(Role.Y_TICK, Role.Y_LABEL) if (t.box.centre - panel.area.centre)[0] * sign > 0
+        ]
         if tints := [gaps for text in texts if (gaps := tint_gaps(image, text.box, tracks)) is not None]:
             evidence += sign * (np.median(tints, axis=0) < 1)
     told = evidence[: len(data)]

@@ -17,8 +17,9 @@ CHECKS = {
     "unsure": "some of its marks are faint or oddly shaped",
     "confusable": "some of its marks look like those of another series",
     "overlap": "some of its marks overlap others, so points may be hidden",
-    "uneven": "it has fewer or more points than the series drawn with it",
+    "uneven": "it seems to have points missing or too many",
     "unlisted": "no legend confirms how its marks were grouped",
+    "odd_one": "it is drawn unlike the other series, so its markers or its line may have been missed",
     "axis": "the ticks fit their scale too loosely for the range of the data",
 }
 STRONG_INK = 90  # RGB levels from the paper
@@ -34,8 +35,12 @@ def _loose_ink(view: View) -> Array:
     inner[view.area.grown(-FRAME).slices] = True
     inner &= ~dilated(view.written, 5)
     faint = (view.ink > STRONG_INK / 2).view(np.uint8)
-    level, upright = (cv2.morphologyEx(faint, cv2.MORPH_OPEN, np.ones(shape, np.uint8)) for shape in ((1, RULE), (RULE, 1)))
-    ruled = (level | upright) & ~cv2.dilate(level & upright & cv2.erode(faint, np.ones((7, 7), np.uint8)), np.ones((7, 7), np.uint8))
+    level, upright = (
+        cv2.morphologyEx(faint, cv2.MORPH_OPEN, np.ones(shape, np.uint8)) for shape in ((1, RULE), (RULE, 1))
+    )
+    ruled = (level | upright) & ~cv2.dilate(
+        level & upright & cv2.erode(faint, np.ones((7, 7), np.uint8)), np.ones((7, 7), np.uint8)
+    )
     return np.asarray(ink & inner & ~dilated((ruled > 0) | (view.masks[maps.ERROR_BAR] > 0.3), 3))
 
 
@@ -48,9 +53,12 @@ def _overlap(track: Track, others: list[Track], masks: dict[Track, Array], place
     return float(((distances(track.points[:MOST_COMPARED], everyone) < 0.75 * track.size).sum(axis=1) > 1).mean())
 
 
-def _uneven(track: Track, data: list[Track]) -> float:
+def _uneven(track: Track, data: list[Track], flat: bool) -> float:
     if track.mark == "line":
         return float(1 - np.ptp(track.points[:, 0]) / max(np.ptp(other.points[:, 0]) + 1e-9 for other in data))
+    if track.mark == "bar" and len(track.points) > 2:
+        steps = np.diff(track.points[:, int(flat)])
+        return float(np.mean(abs(steps - np.median(steps)) > 0.15 * np.median(steps)))
     usual = float(np.median([len(other.points) for other in data]))
     return min(abs(len(track.points) - usual) / usual, 1) * (0.2 if track.mark == "scatter" else 1)
 
@@ -60,7 +68,8 @@ def compare(drawing: Drawing, axis_error: float) -> list[dict[str, float]]:
     view, tracks = drawing.view, drawing.tracks
     masks = {track: redraw(view, track, drawing.flat) for track in tracks}
     data = [track for track in tracks if not track.guide] or tracks
-    blank = view.plotted & ~np.any(list(masks.values()), axis=0)
+    explaining = data if all(track.mark == "line" for track in data) else tracks  # only markers have fits
+    blank = view.plotted & ~np.any([masks[track] for track in explaining], axis=0)
     dotted = view.plotted & ~np.any([masks[track] for track in data if track.mark != "line"] or [~view.plotted], axis=0)
     missed = (view.masks[[maps.LINE, maps.BAR]].max(axis=0) > 0.5) & blank
     curved = all(track.mark != "line" for track in data) and any(track.mark == "line+marker" for track in data)
@@ -70,7 +79,11 @@ def compare(drawing: Drawing, axis_error: float) -> list[dict[str, float]]:
     for track in tracks:
         places, own = probes(view, track, drawing.flat), masks[track].sum() + 1
         kinds = {"bar": [maps.BAR], "scatter": [maps.MARKER]}.get(track.mark, [maps.LINE, maps.MARKER])
-        inked = dilated(view.masks[kinds].max(axis=0), 3) if track.mark != "bar" else np.maximum(view.masks[maps.BAR], view.ink / STRONG_INK)
+        inked = (
+            dilated(view.masks[kinds].max(axis=0), 3)
+            if track.mark != "bar"
+            else np.maximum(view.masks[maps.BAR], view.ink / STRONG_INK)
+        )
         checks = {
             "unexplained_marks": missed_ink / own,
             "unexplained_ink": loose / own,
@@ -78,8 +91,9 @@ def compare(drawing: Drawing, axis_error: float) -> list[dict[str, float]]:
             "unsure": 1 - track.sureness,
             "confusable": track.confusion,
             "overlap": _overlap(track, [other for other in data if other is not track], masks, places),
-            "uneven": _uneven(track, data),
+            "uneven": _uneven(track, data, drawing.flat),
             "unlisted": track.entry is None and len(data) > 1,
+            "odd_one": np.mean([other.mark != track.mark for other in data]),
             "axis": axis_error * 20,
         }
         results.append({name: float(np.clip(value, 0, 1)) for name, value in checks.items()})

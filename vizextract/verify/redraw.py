@@ -33,6 +33,8 @@ def probes(view: View, track: Track, flat: bool) -> Array:
     """Places where the track says that there is ink."""
     if track.mark == "bar":
         boxes = [box for box in bar_boxes(view, track, flat) if min(box.width, box.height) > SLACK]
-        return np.array([box.centre + (corner - box.centre) * 0.6 for box in boxes for corner in box.quad]).reshape(-1, 2)
+        return np.array([box.centre + (corner - box.centre) * 0.6 for box in boxes for corner in box.quad]).reshape(
+            -1, 2
+        )
     points = view.to_view(track.points)
     return along(points, 2) if track.mark.startswith("line") else points

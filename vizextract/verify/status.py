@@ -36,7 +36,9 @@ def _weights(folder: Path) -> tuple[Array, float]:
 
 def _axis_error(rulers: Rulers, drawing: Drawing) -> float:
     """How far off the scales may be at the marks, as a share of the marks' range. It grows beyond the ticks."""
-    points = np.vstack([track.points if track.bases is None else np.vstack([track.points, track.bases]) for track in drawing.tracks])
+    points = np.vstack(
+        [track.points if track.bases is None else np.vstack([track.points, track.bases]) for track in drawing.tracks]
+    )
     errors = [0.0]
     for axis, scale in enumerate((rulers.across.scale, rulers.upright.scale)):
         if scale and (drawing.tracks[0].mark != "bar" or axis != drawing.flat):
@@ -70,5 +72,7 @@ def verify(chart: Chart, rulers: Rulers, drawing: Drawing, reader: Reader, model
     series = [_judged(one, checks, not chart.reasons, len(chart.panel.legend) > 1, models) for one, checks in pairs]
     reasons = [*chart.reasons, *_legend_doubts(drawing, reader)]
     for number, one in enumerate(series, 1):
-        reasons += [f"Series {repr(one.name) if one.name else number}: {reason}." for reason in one.reasons if not one.guide]
+        reasons += [
+            f"Series {repr(one.name) if one.name else number}: {reason}." for reason in one.reasons if not one.guide
+        ]
     return replace(chart, series=tuple(series), reasons=tuple(reasons), status="review" if reasons else "verified")

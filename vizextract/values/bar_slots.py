@@ -1,20 +1,39 @@
-"""Bars too short to be seen."""
+"""One bar for each series in each category."""
 
 from dataclasses import replace
 
 import numpy as np
 
+from vizextract.geometry import Array
 from vizextract.series.track import Track
 from vizextract.values.categories import Categories
 
+SAME_LENGTH = 2.5  # pixels
 USUAL = 0.6  # a series seen in this share of the categories is taken to be in all of them
 
 
-def with_flat_bars(tracks: list[Track], categories: Categories, axis: int, baseline: float) -> list[Track]:
+def _rejoined(track: Track, slots: Array, axis: int) -> Track:
+    """Bars of one length in one category are one bar, which hatching has cut into strips."""
+    if track.bases is None:
+        return track
+    starts = np.flatnonzero(
+        np.r_[True, (np.diff(slots) != 0) | (abs(np.diff(track.points[:, 1 - axis])) > SAME_LENGTH)]
+    )
+    counts = np.diff(np.r_[starts, len(slots)])
+    middles, points = starts + counts // 2, np.add.reduceat(track.points, starts) / counts[:, None]
+    bases = np.where(np.arange(2) == axis, points, track.bases[middles])
+    x_errors, y_errors = (None if ends is None else ends[middles] for ends in (track.x_errors, track.y_errors))
+    return replace(track, points=points, bases=bases, x_errors=x_errors, y_errors=y_errors)
+
+
+def one_bar_each(tracks: list[Track], categories: Categories, axis: int, baseline: float) -> list[Track]:
     """Give each series a bar of no length in the categories that it lacks, as that is how zero is drawn."""
     filled = []
     for track in tracks:
+        track = _rejoined(track, categories.slots(track.points[:, axis]), axis)
         slots = categories.slots(track.points[:, axis])
+        if len(set(slots)) < len(slots):
+            track = replace(track, doubts=[*track.doubts, "it has several bars in one category"])
         missing = [slot for slot, label in enumerate(categories.labels) if slot not in slots and label is not None]
         if track.bases is not None and missing and len(set(slots)) >= USUAL * len(categories.labels):
             places = np.full((len(missing), 2), baseline)
@@ -26,7 +45,9 @@ def with_flat_bars(tracks: list[Track], categories: Categories, axis: int, basel
                 for name in ("x_errors", "y_errors")
                 if (ends := getattr(track, name)) is not None
             }
-            doubt = f"no bar is visible at {categories.labels[missing[0]]!r}, so its value is taken to be the baseline's"
+            doubt = (
+                f"no bar is visible at {categories.labels[missing[0]]!r}, so its value is taken to be the baseline's"
+            )
             track = replace(track, points=points[order], bases=bases[order], doubts=[*track.doubts, doubt], **errors)
         filled.append(track)
     return filled
