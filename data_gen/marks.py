@@ -18,7 +18,8 @@ from vizextract.geometry import Array, Box
 
 def bar_quads(plot: Plot, area: Box, trace: Trace) -> Array:
     (x, y), half = trace.points.T, trace.thickness / 2
-    corners = [(x - half, y), (x + half, y), (x + half, trace.base), (x - half, trace.base)]
+    base = np.asarray(trace.base)
+    corners = [(x - half, y), (x + half, y), (x + half, base), (x - half, base)]
     return np.stack([plot.pixels(area, np.column_stack(corner)) for corner in corners], axis=1)
 
 

@@ -60,7 +60,8 @@ def _point_count(rng: Random, spec: Any) -> int:
 
 
 def _x_scale(rng: Random, spec: Any) -> str:
-    weights = {"bar": [2, 0, 10, 0], "scatter": [10, 1.5, 0.2, 0.2]}.get(spec.kind, [10, 1, 2, 1])
+    usual: dict[str, list[float]] = {"bar": [2, 0, 10, 0], "scatter": [10, 1.5, 0.2, 0.2]}
+    weights = usual.get(spec.kind, [10, 1, 2, 1])
     return rng.choices(["linear", "log", "category", "date"], weights)[0]
 
 

@@ -43,7 +43,9 @@ STYLES: dict[str, dict[str, list[Any]]] = {
     "origin": dict(
         font=[_ARIAL, _ARIAL, _TIMES], frame=["box", "box", "axes"], tick_side=["in", "out"], grid=[""],
         minor_ticks=[True], palette=["origin", "primary"], legend=["inside", "inside", "inside", "direct"],
-        text_share=[0.034, 0.04, 0.047, 0.055, 0.062], margin=[0.0, 0.005, 0.02], hatch=[True, False], title=[False], ink=["#000000"], plot_color=["#ffffff"],
+        text_share=[0.034, 0.04, 0.047, 0.055, 0.062],
+        margin=[0.0, 0.005, 0.02], hatch=[True, False],
+        title=[False], ink=["#000000"], plot_color=["#ffffff"],
         values=[False], marker_size=[8.0, 10.0, 12.0, 14.0, 17.0], notes=[0, 1, 2, 3], vary_shape=[True],
     ),
     "ggplot2": dict(
@@ -84,7 +86,8 @@ STYLES: dict[str, dict[str, list[Any]]] = {
     ),
     "journal": dict(
         font=[_ARIAL, _TIMES, "Comic|Gothic|Mono|cmun"], frame=["box", "box", "axes"], tick_side=["in", "in", "out"],
-        grid=[""], text_share=[0.02, 0.025, 0.03, 0.036, 0.044], palette=["black", "black", "black", "grey"], legend=["inside", "inside", "none", "direct"],
+        grid=[""], text_share=[0.02, 0.025, 0.03, 0.036, 0.044],
+        palette=["black", "black", "black", "grey"], legend=["inside", "inside", "none", "direct"],
         title=[False], ink=["#000000"], plot_color=["#ffffff"], paper=["#ffffff"], vary_shape=[True],
         hollow=["some", "some", "all"], caption=[True, False], values=[False], notes=[0, 1, 2, 4],
         errors=[True, False], top_axis=[True, False, False, False], line_width=[1.0, 1.3, 1.7, 2.2],

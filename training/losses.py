@@ -10,7 +10,7 @@ Batch = dict[str, Tensor]
 def mask_loss(logits: Tensor, target: Tensor, weight: Tensor | None = None) -> Tensor:
     """Dice plus cross-entropy for each channel of (batch, channel, height, width) maps.
 
-    A rare class would learn to stay silent, so Dice counts only where it occurs, and its cross-entropy counts for more.
+    A rare class would learn to stay silent, so Dice counts only where it occurs, and its cross-entropy is raised.
     """
     over = (0, 2, 3)
     chance = logits.sigmoid() if weight is None else logits.sigmoid() * weight
@@ -33,7 +33,7 @@ def weighted_mean(values: Tensor, weight: Tensor) -> Tensor:
 
 
 def embedding_loss(embedding: Tensor, kind: Tensor, look: Tensor, figures: int) -> Tensor:
-    """Within a figure and a kind of mark, pull marks of one look together and push the others apart. Kind 0 is left out."""
+    """Within a figure and a kind of mark other than 0, pull marks of one look together and push others apart."""
     embedding = embedding.reshape(figures, -1, embedding.shape[-1])
     kind, look = kind.reshape(figures, -1, 1), look.reshape(figures, -1, 1)
     distance = ((embedding[:, None] - embedding[:, :, None]).square().sum(-1) + 1e-6).sqrt()

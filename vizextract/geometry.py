@@ -96,6 +96,11 @@ def dilated(image: Array, size: int) -> Array:
     return cv2.dilate(image, np.ones((size, size), np.uint8))
 
 
+def opened(mask: Array, shape: tuple[int, int]) -> Array:
+    """The parts of a mask that a rectangle of so many rows and columns fits in."""
+    return cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_OPEN, np.ones(shape, np.uint8)).view(bool)
+
+
 def peaks(image: Array, floor: float, size: int) -> tuple[Array, Array]:
     """The rows and columns of the pixels above `floor` that top their square of side `size`."""
     rows, columns = np.nonzero((image > floor) & (image == dilated(image, size)))

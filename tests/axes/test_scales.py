@@ -38,6 +38,14 @@ def test_scales(labels, kind, value):
     assert value_at(scale, 250) == pytest.approx(value)
 
 
+@given(st.integers(0, 999))
+def test_three_decimals_are_never_taken_for_thousands(seed):
+    pixels = np.arange(100, 501, 100) + np.random.default_rng(seed).normal(0, 0.3, 5)
+    assert value_at(fit_scale(ticks("2.600|2.625|2.650|2.675|2.700", list(pixels))), 300) == pytest.approx(
+        2.65, abs=0.01
+    )
+
+
 def test_bare_digits_between_decades_are_mantissas():
     pixels = [200 * np.log10(value) for value in (500, 1000, 2000, 5000, 10000, 20000)]
     scale = fit_scale(ticks("5|1000|2|5|10k|2", pixels))

@@ -71,7 +71,10 @@ def _mantissas(values: Array) -> Array:
 
 
 def _interpretations(ticks: list[Tick]) -> Iterator[tuple[Kind, Array]]:
-    """Each way to understand the labels, as (n, 2) levels: two readings a tick, and NaN for no number."""
+    """Each way to understand the labels, as (n, 2) levels: two readings a tick, and NaN for no number.
+
+    The likelier come first: `2.600` has a decimal point unless the other labels say otherwise.
+    """
     texts = [[tick.readings[0].text, tick.readings[-1].text] for tick in ticks]
     for point in ".,":
         values = np.array([[parse_number(text, point) for text in pair] for pair in texts], float)
@@ -130,7 +133,7 @@ def fit_scale(ticks: list[Tick]) -> Scale | None:
     fits = [(*fit, levels) for kind, levels in _interpretations(ticks) if (fit := _consensus(kind, ticks, levels))]
     if not fits:
         return None
-    scale, agree, levels = max(fits, key=lambda fit: _merit(fit[0]))
+    scale, agree, levels = max(fits, key=lambda fit: round(_merit(fit[0]), 4))  # the first of equals
     numeric = np.isfinite(levels[:, 0])
     clear = numeric & np.array([tick.readings[0].sureness > SURE for tick in ticks])
     dissent = clear & ~agree

@@ -9,7 +9,7 @@ import numpy as np
 from vizextract.facets import maps
 from vizextract.facets.maps import Role
 from vizextract.facets.panel import TextBox
-from vizextract.geometry import Array, Box, peaks, regions, rim
+from vizextract.geometry import Array, Box, opened, peaks, regions, rim
 from vizextract.networks import sigmoid, softmax
 
 SQUARE = np.radians(14)  # text nearer than this to level or to upright is taken to be so
@@ -111,7 +111,7 @@ def tightened(image: Array, swatch: Box) -> Box | None:
 
 
 def plot_areas(logits: Array, zoom: Array) -> Iterator[Box]:
-    mask = cv2.morphologyEx((logits > 0).astype(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
+    mask = opened(logits > 0, (3, 3))
     for rows, columns in regions(mask):
         if len(rows) >= SMALLEST_AREA * mask.size:
             across, down = (np.flatnonzero((n := np.bincount(cells)) > 0.3 * n.max()) for cells in (columns, rows))

@@ -1,7 +1,7 @@
-"""Finds bars and groups them into series. Inside this module bars are upright: flat ones are transposed."""
+"""Finds bars. Inside this module bars are upright: flat ones are transposed."""
 
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -9,13 +9,10 @@ import numpy as np
 from vizextract.facets.maps import Role
 from vizextract.geometry import Array, Box, dilated, peaks, sample
 from vizextract.series import maps
-from vizextract.series.colors import hex_color, solid
-from vizextract.series.grouping import group
-from vizextract.series.track import Track
+from vizextract.series.colors import solid
 from vizextract.series.view import View
 
 EMBEDDING_WEIGHT = 0.35
-BASELINE_SLACK = 3.5  # pixels of the view
 THIN = 8  # pixels of the view; thinner bars deserve a closer look
 SLIVER = 2.2  # pixels of the view; edges nearer than this are one
 EDGE = 0.45
@@ -44,7 +41,7 @@ def expected_bars(view: View, image_size: Array) -> Array:
     )
 
 
-def _fill(view: View, points: Array) -> tuple[Array, Array]:
+def fill_under(view: View, points: Array) -> tuple[Array, Array]:
     """The colour and the features of the fill under some points."""
     clear = ~sample(view.written, points)
     points = points[clear] if clear.mean() > 0.15 else points
@@ -66,8 +63,8 @@ def _edges(view: View, smooth: Array, axis: int) -> Array:
     learned = view.masks[maps.BAR_EDGE]
     learned = learned - np.minimum(shifted(learned, 3), shifted(learned, -3))
     step = cv2.transform(cv2.absdiff(shifted(smooth, 1), shifted(smooth, -1)).astype(np.float32), np.ones((1, 3)))
-    step = step / (step + COLOR_STEP)
-    return np.asarray(np.maximum(learned, step * 0.8) + 0.2 * np.minimum(learned, step))
+    seen = step / (step + COLOR_STEP)
+    return np.asarray(np.maximum(learned, seen * 0.8) + 0.2 * np.minimum(learned, seen))
 
 
 def _outlined(view: View) -> Array:
@@ -119,7 +116,7 @@ def _pieces(filled: Array, edges: Array) -> list[tuple[float, float]]:
     tops = peaks(edges[None].astype(np.float32), EDGE, 5)[1]
     around = (tops[:, None] + [-1, 0, 1]).clip(0, len(edges) - 1)
     cuts = ((around + 0.5) * edges[around] ** 2).sum(axis=1) / (edges[around] ** 2).sum(axis=1)
-    pieces = []
+    pieces: list[tuple[float, float]] = []
     for start, end in ends.reshape(-1, 2):
         if end - start > 2 * SLIVER:  # a visible edge is more exact than the end of the mask
             start, end = (next(iter(cuts[abs(cuts - side) < SLIVER]), side) for side in (start, end))
@@ -180,7 +177,9 @@ def find_bars(view: View, expected: Array, flat: bool) -> list[Bar]:
                 np.meshgrid(np.linspace(columns[0], columns[-1], 13) + 0.5, np.linspace(top + trim, bottom - trim, 17))
             )
             points = points.reshape(-1, 2)
-            bars.append(Bar(Box(left, top, right, bottom), *_fill(view, points[:, ::-1] if flat else points), sureness))
+            bars.append(
+                Bar(Box(left, top, right, bottom), *fill_under(view, points[:, ::-1] if flat else points), sureness)
+            )
     width = usual_width(bars) if bars else 0
     return [
         bar
@@ -192,83 +191,3 @@ def find_bars(view: View, expected: Array, flat: bool) -> list[Bar]:
 def usual_width(bars: list[Bar]) -> float:
     widths, lengths = np.array([(bar.box.width, bar.box.height) for bar in bars]).T
     return float(np.quantile(widths, 0.5, weights=(np.abs(lengths) + 1) * np.sqrt(widths), method="inverted_cdf"))
-
-
-def _stacks(bars: list[Bar], base: float) -> list[list[Bar]]:
-    """The bars of each column that stand on the baseline or on each other, left to right."""
-    stacks = []
-    for _, column in groupby(bars, key=lambda bar: bar.box.left):
-        stack, top, bottom = [], base, base
-        for bar in sorted(column, key=lambda bar: abs(bar.box.centre[1] - base)):
-            if bar.box.bottom > top - STACK_GAP and bar.box.top < bottom + STACK_GAP:
-                stack.append(bar)
-                top, bottom = min(top, bar.box.top), max(bottom, bar.box.bottom)
-        stacks += [stack] if stack else []
-    return stacks
-
-
-def _baseline(bars: list[Bar], usual: float) -> float:
-    """The level that most bars start from; among equals, the nearest to `usual`."""
-    ends = np.array([end for bar in bars for end in (bar.box.top, bar.box.bottom)])
-    together = np.abs(ends[:, None] - ends) < BASELINE_SLACK
-    columns = np.repeat([bar.box.left for bar in bars], 2)
-    best = (
-        np.array([len(set(columns[row])) for row in together]) - 0.9 * np.abs(ends - usual) / (np.ptp(ends) + 1)
-    ).argmax()
-    return float(np.median(ends[together[best]]))
-
-
-def _swatches(view: View) -> dict[int, Array]:
-    grid = np.dstack(np.meshgrid(*[np.linspace(-0.25, 0.25, 7)] * 2)).reshape(-1, 2)
-    return {
-        index: _fill(view, box.centre + grid * (box.width, box.height))[1] for index, box in enumerate(view.swatches)
-    }
-
-
-def _alternates(labels: Array) -> bool:
-    """Whether the looks of unstacked bars repeat like those of several series, and are not just decoration."""
-    return bool((np.bincount(labels) >= 2).sum() >= 2 and (np.diff(labels) != 0).mean() > 0.6)
-
-
-def bar_tracks(view: View, bars: list[Bar], flat: bool) -> list[Track]:
-    base, width = _baseline(bars, view.area.left if flat else view.area.bottom), usual_width(bars)
-    stacks = _stacks(bars, base)
-    bars = [bar for stack in stacks for bar in stack]
-    features, swatches = np.array([bar.features for bar in bars]), _swatches(view)
-    thick = np.array([bar.box.height > OUTLINE_WIDTH for bar in bars])
-    groups = group(features[thick | ~thick.any()], swatches, fewest=max(1.5 * (len(stacks) > 1), 0.06 * thick.sum()))
-    labels, entries = groups.assign(features), groups.entries
-    doubtful = ~thick & groups.unclear(features)
-    for stack in stacks:  # a sliver of no clear look is part of the bar next to it
-        for bar, neighbour in zip(stack, [*stack[1:2], *stack[:-1]], strict=False):
-            if doubtful[bars.index(bar)]:
-                labels[bars.index(bar)] = labels[bars.index(neighbour)]
-    axis_parts = [stack for stack in stacks if all(doubtful[bars.index(bar)] for bar in stack)]
-    stacked = sum(len({labels[bars.index(bar)] for bar in stack}) > 1 for stack in stacks) > 0.3 * len(stacks)
-    if len(swatches) < 2 and not stacked and not _alternates(labels):
-        labels, entries = np.zeros_like(labels), entries[:1]
-    tight = np.median([b[0].box.left - a[0].box.right for a, b in pairwise(stacks)] or [np.inf]) < SLIVER
-    ends: list[list[tuple[float, float, float]]] = [[] for _ in entries]
-    start = 0
-    for stack in stacks:
-        own, start = labels[start : start + len(stack)], start + len(stack)
-        if stack in axis_parts:
-            continue
-        if not stacked:
-            own = np.full(len(stack), own[np.argmax([bar.box.height for bar in stack])])
-        for label in np.unique(own):
-            box = Box.around(np.vstack([bar.box.quad for bar, kind in zip(stack, own, strict=True) if kind == label]))
-            foot, tip = sorted((box.top, box.bottom), key=lambda end: abs(end - base))
-            foot = base if abs(foot - base) < BASELINE_SLACK or not stacked else foot
-            count = round(box.width / width) if box.width > 1.7 * width and tight else 1  # equal neighbours that touch
-            ends[label] += [(box.left + (part + 0.5) * box.width / count, tip, foot) for part in range(count)]
-    tracks, colors = [], np.array([bar.color for bar in bars])
-    for label, entry in enumerate(entries):
-        if ends[label]:
-            table = np.array(ends[label])
-            tips, feet = (table[:, [end, 0] if flat else [0, end]] for end in (1, 2))
-            confusion = float(groups.unclear(features[labels == label]).mean())
-            color = hex_color(colors[labels == label])
-            sureness = float(np.mean([bar.sureness for bar, kind in zip(bars, labels, strict=True) if kind == label]))
-            tracks.append(Track("bar", tips, color, entry, width, feet, sureness=sureness, confusion=confusion))
-    return tracks

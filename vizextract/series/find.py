@@ -9,6 +9,7 @@ from vizextract.facets.panel import Panel
 from vizextract.geometry import Array
 from vizextract.networks import Models
 from vizextract.series import bars, lines, maps, markers
+from vizextract.series.bar_series import bar_tracks
 from vizextract.series.error_bars import measure_error_bars
 from vizextract.series.joining import join
 from vizextract.series.legend import with_whole_legend
@@ -50,7 +51,7 @@ def _bar_chart(image: Array, view: View, models: Models) -> Drawing | None:
         closer = min(1.3 * bars.THIN / max(width, 1), 3)
         view = look_at(image, view.panel, models, (1, closer) if flat else (closer, 1))
         found = bars.find_bars(view, np.zeros_like(view.ink), flat)
-    tracks = bars.bar_tracks(view, found, flat) if found else []
+    tracks = bar_tracks(view, found, flat) if found else []
     drawn = sum(np.abs(track.points - track.bases).sum() * track.size for track in tracks if track.bases is not None)
     return Drawing(tracks, flat, view) if drawn > max(lined + marked, 0.3 * barred) else None
 

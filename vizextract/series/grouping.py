@@ -11,7 +11,8 @@ from vizextract.matching import match
 MOST_GROUPS = 12
 MOST_SAMPLES = 1500
 APART = 1.25  # centres nearer than this are one series, unless the legend says otherwise
-STRANGER = 2.4  # marks further than this from every legend entry's centre are a series that it does not list
+UNLISTED = 1.75  # how far apart they must be to overrule the legend
+STRANGER = 2.4  # marks further than this from a centre have no say in it
 SWATCH_TRUST = 0.25  # the weight of a centre's distance from its swatch, against that of its marks from it
 
 
@@ -41,14 +42,14 @@ def _kmeans(features: Array, k: int) -> tuple[Array, Array]:
     return centres, np.bincount(labels.ravel(), minlength=k).astype(float)
 
 
-def _select_k(features: Array, fewest: float) -> Array:
+def _select_k(features: Array, fewest: float, apart: float) -> Array:
     """Centres at the knee: start from too many, and merge until all are apart and have `fewest` marks."""
     centres, sizes = _kmeans(features, MOST_GROUPS)
     centres = centres.copy()
     while len(centres) > 1:
         gaps = distances(centres, centres) + np.diag(np.full(len(centres), np.inf))
         a, b = np.unravel_index(gaps.argmin(), gaps.shape)
-        if gaps[a, b] < APART:
+        if gaps[a, b] < apart:
             centres[a] = np.average(centres[[a, b]], axis=0, weights=sizes[[a, b]] + 1e-9)
             sizes[a] += sizes[b]
         elif sizes.min() < fewest:
@@ -82,7 +83,7 @@ def _with_legend(features: Array, swatches: Array) -> Array:
         spread = np.minimum(distances(features, centres).min(axis=1), STRANGER) ** 2
         return float(spread.mean() + SWATCH_TRUST * ((centres - swatches) ** 2).sum(axis=1).mean())
 
-    return min(options, key=cost)
+    return min(options, key=cost).copy()
 
 
 def group(features: Array, swatches: dict[int, Array], fewest: float) -> Groups:
@@ -90,11 +91,15 @@ def group(features: Array, swatches: dict[int, Array], fewest: float) -> Groups:
     stride = len(features) // MOST_SAMPLES + 1
     features, fewest = np.ascontiguousarray(features[::stride], np.float32), fewest / stride
     if not swatches:
-        centres = _select_k(features, fewest)
+        centres = _select_k(features, fewest, APART)
         return Groups(centres, [None] * len(centres))
     centres = _with_legend(features, np.array(list(swatches.values()), np.float32))
-    strangers = features[distances(features, centres).min(axis=1) > STRANGER]
-    if len(strangers) >= 1.5 * fewest:
-        extra = _select_k(strangers, 1.5 * fewest)
-        centres = np.vstack([centres, extra[(distances(extra, strangers) < APART).sum(axis=1) >= 1.5 * fewest]])
-    return Groups(centres, [*swatches, *[None] * (len(centres) - len(swatches))])
+    labels, extra = distances(features, centres).argmin(axis=1), []
+    for label, swatch in enumerate(swatches.values()):  # a legend may leave series out, or be found only in part
+        own = features[labels == label]
+        parts = _select_k(own, 1.5 * fewest, UNLISTED) if len(own) >= 3 * fewest else own[:0]
+        if len(parts) > 1:
+            listed = int(distances(parts, swatch[None]).argmin())
+            centres[label] = parts[listed]
+            extra += list(np.delete(parts, listed, axis=0))
+    return Groups(np.vstack([centres, *extra]), [*swatches, *[None] * len(extra)])

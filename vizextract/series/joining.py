@@ -64,14 +64,14 @@ def _split(markers: Track, lines: list[Track]) -> list[Track]:
     return [replace(markers, points=part, doubts=list(markers.doubts)) for part in parts]
 
 
-def _is_stray(view: View, markers: Track, lines: list[Track]) -> bool:
-    """Whether markers are really the dots or corners of a line."""
+def _is_stray(view: View, markers: Track, lines: list[Track], only_lines: bool) -> bool:
+    """Whether markers are really the dots or corners of a line. `only_lines` says that the legend shows no marker."""
     if not lines:
         return False
     on_lines = share_on(view, markers.points, [line.points for line in lines], markers.size) > 0.5
     few = len(markers.points) < 3 + 2 * on_lines or np.ptp(markers.points[:, 0]) < 0.1 * view.area.width
     slight = on_lines and markers.size < SLIGHT * np.median([line.size for line in lines])
-    unlisted = markers.entry is None and any(line.entry is not None for line in lines)
+    unlisted = only_lines or (markers.entry is None and any(line.entry is not None for line in lines))
     signs = sum((on_lines, few, slight, unlisted))
     return bool(markers.sureness < SURE[signs])
 
@@ -79,7 +79,10 @@ def _is_stray(view: View, markers: Track, lines: list[Track]) -> bool:
 def join(
     view: View, markers: list[Track], lines: list[Track], marker_entries: set[int], line_entries: set[int]
 ) -> list[Track]:
-    markers = [part for track in markers if not _is_stray(view, track, lines) for part in _split(track, lines)]
+    only_lines = len(line_entries) > 1 and not marker_entries
+    markers = [
+        part for track in markers if not _is_stray(view, track, lines, only_lines) for part in _split(track, lines)
+    ]
     inked = dilated(view.masks[maps.LINE], 3) > FLOOR
     linked = [track for track in markers if _linked(view, track, lines, inked)]
     for track in linked:

@@ -74,7 +74,8 @@ def lines_in_legend(view: View, strokes: Strokes) -> dict[int, Array]:
 
 def _trace(base: Array, points: Array, ownership: Array, shortest: float) -> list[Array]:
     """Peel the lines of one look off its pixels, longest first; each is indices into `points`."""
-    (columns, rows), ownership, paths, best = points.astype(int).T, ownership.copy(), [], 0.0
+    (columns, rows), ownership, best = points.astype(int).T, ownership.copy(), 0.0
+    paths: list[Array] = []
     index = np.full(base.shape, -1)
     index[rows, columns] = np.arange(len(points))
     while len(paths) < MOST_OF_A_LOOK and (ownership > 0.5).sum() >= max(shortest, 0.3 * best):

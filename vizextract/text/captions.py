@@ -40,7 +40,12 @@ def read_captions(panel: Panel, reader: Reader) -> Captions:
 
     (top, bottom), (left, right) = sides(Role.X_LABEL, 1), sides(Role.Y_LABEL, 0)
     titles = sorted(panel.with_role(Role.TITLE), key=lambda line: line.box.top)
-    if (left or right) and not (top or bottom) and len(titles) > 1 and _labels_the_top(*titles[-2:], panel.area):
+    if (
+        (left or right)
+        and not (top or bottom)
+        and len(titles) > 1
+        and _labels_the_top(titles[-2], titles[-1], panel.area)
+    ):
         top = reader.text((titles.pop(),))
     return Captions(longest(paragraphs(titles)), bottom, top, left, right)
 

@@ -40,14 +40,14 @@ def one_bar_each(tracks: list[Track], categories: Categories, axis: int, baselin
             places[:, axis] = categories.pixels[missing] + np.median(track.points[:, axis] - categories.pixels[slots])
             points, bases = np.vstack([track.points, places]), np.vstack([track.bases, places])
             order = np.argsort(points[:, axis], kind="stable")
-            errors = {
-                name: np.vstack([ends, np.full((len(missing), 2), np.nan)])[order]
-                for name in ("x_errors", "y_errors")
-                if (ends := getattr(track, name)) is not None
-            }
+            x_errors, y_errors = (
+                None if ends is None else np.vstack([ends, places * np.nan])[order]
+                for ends in (track.x_errors, track.y_errors)
+            )
             doubt = (
                 f"no bar is visible at {categories.labels[missing[0]]!r}, so its value is taken to be the baseline's"
             )
-            track = replace(track, points=points[order], bases=bases[order], doubts=[*track.doubts, doubt], **errors)
+            track = replace(track, points=points[order], bases=bases[order], x_errors=x_errors, y_errors=y_errors)
+            track.doubts = [*track.doubts, doubt]
         filled.append(track)
     return filled

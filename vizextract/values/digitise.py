@@ -66,7 +66,7 @@ def digitise(
         title,
         _axis(x_ruler, x),
         _axis(y_ruler, frame.y),
-        second and _axis(second, second.scale),
+        _axis(second, second.scale) if second else None,
         tuple(series),
         "review" if x and frame.y else "uncalibrated",
         tuple(reasons + (_axis_doubts("second y", second, second.scale) if second else [])),

@@ -51,11 +51,9 @@ def at_categories(track: Track, categories: Categories) -> Track:
 def _straightened(track: Track, frame: Frame) -> Track:
     """The track as on a level page. Feet on the baseline stay on it."""
     level = track.moved(frame.skew.straightened)
-    return (
-        level
-        if track.bases is None
-        else replace(level, bases=np.where(track.bases == frame.baseline, track.bases, level.bases))
-    )
+    if level.bases is not None and frame.baseline is not None:
+        level.bases[track.bases == frame.baseline] = frame.baseline
+    return level
 
 
 def _rises(track: Track, frame: Frame) -> Array:
@@ -86,9 +84,7 @@ def _levelled(heights: Array) -> Array:
     return levelled
 
 
-def _intervals(
-    ends: Array | None, values: Array, scale: Scale | Categories | None
-) -> tuple[Interval | None, ...] | None:
+def _intervals(ends: Array | None, scale: Scale | Categories | None) -> tuple[Interval | None, ...] | None:
     if ends is None or not isinstance(scale, Scale) or scale.kind == "date":
         return None
     pairs = scale.values(ends)[:, :: 1 if scale.slope > 0 else -1]
@@ -145,6 +141,6 @@ def measure(track: Track, printed: Array, frame: Frame, models: Models) -> Serie
         status="review" if points else "uncalibrated",
         reasons=tuple(doubts),
         guide=track.guide,
-        x_errors=_intervals(errors[frame.axes[0]], x_pixels, frame.x) if points else None,
-        y_errors=_intervals(errors[frame.axes[1]], x_pixels, frame.y) if points and not frame.by_length else None,
+        x_errors=_intervals(errors[frame.axes[0]], frame.x) if points else None,
+        y_errors=_intervals(errors[frame.axes[1]], frame.y) if points and not frame.by_length else None,
     )

@@ -1,9 +1,8 @@
 """Measures how a redrawn chart differs from the image. Every check runs from 0 (agrees) to 1."""
 
-import cv2
 import numpy as np
 
-from vizextract.geometry import Array, dilated, distances, sample
+from vizextract.geometry import Array, dilated, distances, opened, sample
 from vizextract.series import maps
 from vizextract.series.find import Drawing
 from vizextract.series.track import Track
@@ -34,14 +33,9 @@ def _loose_ink(view: View) -> Array:
     inner = np.zeros_like(ink)
     inner[view.area.grown(-FRAME).slices] = True
     inner &= ~dilated(view.written, 5)
-    faint = (view.ink > STRONG_INK / 2).view(np.uint8)
-    level, upright = (
-        cv2.morphologyEx(faint, cv2.MORPH_OPEN, np.ones(shape, np.uint8)) for shape in ((1, RULE), (RULE, 1))
-    )
-    ruled = (level | upright) & ~cv2.dilate(
-        level & upright & cv2.erode(faint, np.ones((7, 7), np.uint8)), np.ones((7, 7), np.uint8)
-    )
-    return np.asarray(ink & inner & ~dilated((ruled > 0) | (view.masks[maps.ERROR_BAR] > 0.3), 3))
+    faint = view.ink > STRONG_INK / 2
+    ruled = (opened(faint, (1, RULE)) | opened(faint, (RULE, 1))) & ~opened(faint, (7, 7))
+    return np.asarray(ink & inner & ~dilated(ruled | (view.masks[maps.ERROR_BAR] > 0.3), 3))
 
 
 def _overlap(track: Track, others: list[Track], masks: dict[Track, Array], places: Array) -> float:

@@ -1,0 +1,1 @@
+"""Timings and ablations, which run from a clone."""

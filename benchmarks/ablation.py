@@ -1,0 +1,45 @@
+"""python -m benchmarks.ablation PART FOLDER...: `vizextract infer --json` with one part of the method switched off."""
+
+import sys
+from collections.abc import Callable
+from contextlib import ExitStack
+from typing import Any
+from unittest.mock import patch
+
+import numpy as np
+
+from vizextract.cli.app import app
+from vizextract.geometry import Array
+from vizextract.series.colors import solid
+from vizextract.series.grouping import Groups
+
+_SERIES = "vizextract.series"
+
+
+def _unsaturated(colors: Array, _paper: Array) -> Array:
+    return solid(colors) / 2  # about the spread that saturated colours have
+
+
+def _nearest_swatch(features: Array, swatches: dict[int, Array], fewest: float) -> Groups:
+    """No k-selection and no k-means: a series for each swatch, or one in all."""
+    return Groups(np.array(list(swatches.values()) or [features.mean(axis=0)]), [*swatches] or [None])
+
+
+def _everywhere(name: str, value: Callable[..., Any] | float, *modules: str) -> dict[str, Any]:
+    return {f"{_SERIES}.{module}.{name}": value for module in modules}
+
+
+PARTS = {
+    "saturation": _everywhere("saturated", _unsaturated, "markers", "lines"),
+    "k-means": _everywhere("group", _nearest_swatch, "markers", "lines", "bar_series"),
+    "embedding": _everywhere("EMBEDDING_WEIGHT", 0.0, "markers", "lines", "bars"),
+    "cnn": {"vizextract.relations.judge.CNN_SAY_IN_CLOUD": 0.0},
+}
+
+if __name__ == "__main__":
+    if len(sys.argv) < 3 or sys.argv[1] not in PARTS:
+        sys.exit(f"{__doc__}\nPART is one of {', '.join(PARTS)}.")
+    with ExitStack() as stack:
+        for target, value in PARTS[sys.argv[1]].items():
+            stack.enter_context(patch(target, value))
+        app(["infer", "--json", *sys.argv[2:]])
