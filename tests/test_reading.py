@@ -80,6 +80,11 @@ def test_log_axes_and_multipliers():
     assert np.array(chart.series[0].points) == pytest.approx(np.column_stack([X * 1e7, 10.0 ** (X - 9)]), rel=0.08)
 
 
+def test_an_offset_is_added():
+    chart = read(lambda axes: axes.plot(X, 5000 + RISING / 1000, "o"))
+    assert ys(chart.series[0]) == pytest.approx(5000 + RISING / 1000, abs=0.001)
+
+
 def test_an_inverted_axis_does_not_flip_the_relation():
     assert read(lambda axes: (axes.plot(X, RISING, "o"), axes.invert_yaxis())).series[0].relation == "increasing"
 

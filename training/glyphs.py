@@ -9,9 +9,10 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from data_gen import Figure, generate
+from data_gen.labels import Labels
 from training.losses import Batch, embedding_loss, weighted_mean
 from training.raster import recoloured
-from vizextract.geometry import Array, along, distances
+from vizextract.geometry import Array, Box, along, distances
 from vizextract.series import glyphs
 
 FIGURES_PER_BATCH = 4
@@ -20,8 +21,10 @@ CENTRE_ERROR, SIZE_ERROR = 0.05, 0.13  # the mark network's, as shares of a mark
 
 
 def marker_figure(seed: int, fonts: Path | None) -> Figure:
-    """A chart of several series of markers, often in one colour."""
+    """A chart of several series of markers, often in one colour; or of thick lines, whose dashes are decoys."""
     rng = Random(seed)
+    if rng.random() < 0.12:
+        return generate(seed, fonts, content="chart", kind="line", vary_dash=True, line_width=rng.uniform(2, 6.5))
     fixed = {"palette": "black"} if rng.random() < 0.3 else {}
     kind, series = rng.choice(["scatter", "line+marker"]), rng.randint(2, 7)
     return generate(seed, fonts, content="chart", kind=kind, series=series, points=rng.randint(6, 22), **fixed)
@@ -36,32 +39,39 @@ def _decoys(figure: Figure, rng: np.random.Generator) -> Array:
         inks = [ink for ink in labels.inks if ink.kind == kind]
         places = [along(ink.points, 4) if kind == "line" else ink.points.reshape(-1, 2) for ink in inks]
         if places:
+            places += [ink.points[[0, -1]] for ink in inks if kind == "line"] * 8
             kinds.append(np.vstack(places) + (rng.normal(0, inks[0].size / 2, 2) if kind == "marker" else 0))
     return np.vstack([rng.choice(places, 2 * DECOYS) for places in kinds])
 
 
+def _markers(labels: Labels) -> tuple[Array, Array]:
+    """A row of x, y, size, 1, look, shape and hollowness for each marker, and which of them can be seen."""
+    inks = [ink for ink in labels.inks if ink.kind == "marker"]
+    rows = [(*point, ink.size, 1, ink.look % 99991, ink.style, ink.hollow) for ink in inks for point in ink.points]
+    table = np.reshape(rows, (-1, 7))
+    places = table[:, :2]
+    visible = ~np.triu(distances(places, places) < 0.3 * table[:, 2], 1).any(axis=1)
+    plotted = np.arange(len(table)) < len(table) - len(inks) // 2  # the rest are the legend's
+    for cover in (ink.points[0] for ink in labels.inks if ink.kind == "cover"):
+        visible &= ~(plotted & Box.around(cover).contains(places))
+    return table, visible
+
+
 def _samples(figure: Figure, rng: Random) -> dict[str, Array] | None:
     numbers = np.random.default_rng(rng.getrandbits(32))
-    inks = [ink for ink in figure.labels.inks if ink.kind == "marker"]
-    table = np.array([(*p, ink.size, 1, ink.look % 99991, ink.style, ink.hollow) for ink in inks for p in ink.points])
-    places, size = table[:, :2].copy(), table[0, 2]
-    visible = ~np.triu(distances(places, places) < 0.3 * size, 1).any(axis=1)
-    for ink in figure.labels.inks:
-        if ink.kind == "cover":
-            plotted = np.arange(len(table)) < len(table) - len(inks) // 2
-            visible &= ~(plotted & ((places > ink.points[0, 0]) & (places < ink.points[0, 2])).all(axis=1))
+    table, visible = _markers(figure.labels)
+    size = table[0, 2] if len(table) else max(5.0, figure.spec.line_width * figure.spec.zoom * rng.uniform(1.2, 2.2))
+    wanted = DECOYS if len(table) else DECOYS + MARKERS
     decoys = numbers.permutation(_decoys(figure, numbers))
-    decoys = decoys[distances(decoys, places).min(axis=1) > 0.45 * size][:DECOYS]
-    if not visible.any() or len(decoys) < DECOYS:
+    decoys = decoys[distances(decoys, table[:, :2]).min(axis=1, initial=np.inf) > 0.45 * size][:wanted]
+    if len(decoys) < wanted or (len(table) and not visible.any()):
         return None
-    chosen = np.resize(numbers.permutation(table[visible]), (MARKERS, table.shape[1]))
-    table = np.vstack([chosen, np.column_stack([decoys, np.full(DECOYS, size), np.zeros((DECOYS, 4))])])
+    chosen = np.resize(numbers.permutation(table[visible]), (DECOYS + MARKERS - wanted, 7))
+    table = np.vstack([chosen, np.column_stack([decoys, np.full(wanted, size), np.zeros((wanted, 4))])])
     points = table[:, :2] + numbers.normal(0, 0.2 + CENTRE_ERROR * size, (len(table), 2))
     sizes = table[:, 2] * np.exp(rng.gauss(0, SIZE_ERROR) + numbers.normal(0, SIZE_ERROR / 2, len(table)))
-    return {
-        "input": glyphs.patches(recoloured(rng, figure.image), points, sizes),
-        "facts": table[:, 3:].astype(np.float32),
-    }
+    patches = glyphs.patches(recoloured(rng, figure.image), points, sizes)
+    return {"input": patches, "facts": table[:, 3:].astype(np.float32)}
 
 
 def batches(figures: Iterator[Figure], rng: Random) -> Iterator[dict[str, Array]]:

@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from vizextract.axes.multipliers import with_multiplier
 from vizextract.axes.numbers import parse_number
 from vizextract.axes.scales import Scale, fit_scale
 from vizextract.axes.ticks import Side, Tick, find_ticks
-from vizextract.facets.maps import Role
 from vizextract.facets.panel import Panel
 from vizextract.text.captions import Captions
 from vizextract.text.reader import RAISED, Reader
@@ -33,19 +33,6 @@ class Rulers:
     second: Ruler | None
 
 
-def _multiplier(panel: Panel, side: Side, reader: Reader) -> float:
-    """The factor, such as 1e6, printed at the far end of an axis."""
-    x, y = panel.area.centre
-    for line in panel.with_role(Role.MULTIPLIER):
-        centre = line.box.centre
-        if side == ("bottom" if centre[1] > y else "left" if centre[0] < x else "right"):
-            for reading in reader.readings(line):
-                factor = parse_number(reading.text)
-                if factor and factor > 0 and not reading.text.isdigit() and np.log10(factor).round(9) % 1 == 0:
-                    return factor
-    return 1.0
-
-
 def _confirmed(ticks: list[Tick], reader: Reader) -> Scale | None:
     """The ticks' scale, with a second opinion from the general engine.
 
@@ -66,7 +53,7 @@ def _confirmed(ticks: list[Tick], reader: Reader) -> Scale | None:
 def _ruler(panel: Panel, side: Side, label: str | None, reader: Reader) -> Ruler:
     ticks = find_ticks(panel, side, reader)
     scale = _confirmed(ticks, reader)
-    return Ruler(label, ticks, scale and replace(scale, factor=_multiplier(panel, side, reader)))
+    return Ruler(label, ticks, scale and with_multiplier(scale, panel, side, ticks, reader))
 
 
 def _repeats(first: Scale, second: Scale) -> bool:

@@ -11,6 +11,7 @@ from vizextract.series.grouping import group
 from vizextract.series.track import Track
 from vizextract.series.view import View
 
+GREY = 12  # RGB levels between the channels of a colour that has no hue
 BASELINE_SLACK = 3.5  # pixels of the view
 
 
@@ -25,6 +26,12 @@ def _stacks(bars: list[Bar], base: float) -> list[list[Bar]]:
                 top, bottom = min(top, bar.box.top), max(bottom, bar.box.bottom)
         stacks += [stack] if stack else []
     return stacks
+
+
+def _is_axis(stack: list[Bar], width: float) -> bool:
+    """A thick axis shows between bars as grey slivers that are not a bar's width."""
+    slivers = all(bar.box.height < 1.4 * OUTLINE_WIDTH and np.ptp(bar.color) < GREY for bar in stack)
+    return slivers and abs(stack[0].box.width - width) > 0.06 * width + 1
 
 
 def _baseline(bars: list[Bar], usual: float) -> float:
@@ -55,6 +62,7 @@ def _alternates(labels: Array) -> bool:
 def bar_tracks(view: View, bars: list[Bar], flat: bool) -> list[Track]:
     base, width = _baseline(bars, view.area.left if flat else view.area.bottom), usual_width(bars)
     stacks = _stacks(bars, base)
+    stacks = [stack for stack in stacks if not _is_axis(stack, width)] or stacks
     bars = [bar for stack in stacks for bar in stack]
     features, swatches = np.array([bar.features for bar in bars]), _swatches(view)
     thick = np.array([bar.box.height > OUTLINE_WIDTH for bar in bars])
@@ -65,7 +73,6 @@ def bar_tracks(view: View, bars: list[Bar], flat: bool) -> list[Track]:
         for bar, neighbour in zip(stack, [*stack[1:2], *stack[:-1]], strict=False):
             if doubtful[bars.index(bar)]:
                 labels[bars.index(bar)] = labels[bars.index(neighbour)]
-    axis_parts = [stack for stack in stacks if all(doubtful[bars.index(bar)] for bar in stack)]
     stacked = sum(len({labels[bars.index(bar)] for bar in stack}) > 1 for stack in stacks) > 0.3 * len(stacks)
     if len(swatches) < 2 and not stacked and not _alternates(labels):
         labels, entries = np.zeros_like(labels), entries[:1]
@@ -74,8 +81,6 @@ def bar_tracks(view: View, bars: list[Bar], flat: bool) -> list[Track]:
     start = 0
     for stack in stacks:
         own, start = labels[start : start + len(stack)], start + len(stack)
-        if stack in axis_parts:
-            continue
         if not stacked:
             own = np.full(len(stack), own[np.argmax([bar.box.height for bar in stack])])
         for label in np.unique(own):

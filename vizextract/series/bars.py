@@ -133,7 +133,7 @@ def _whole_columns(pieces: list[tuple[float, float]], heights: Array) -> list[tu
         return []
     tall = np.array([np.median(heights[int(left) : int(right) + 1]) for left, right in pieces])
     widths = np.diff(pieces)[:, 0]
-    narrow = widths < 0.45 * np.quantile(widths, 0.7, weights=tall * widths + 1e-9, method="inverted_cdf")
+    narrow = widths < 0.6 * np.quantile(widths, 0.7, weights=tall * widths + 1e-9, method="inverted_cdf")
     columns = [pieces[0]]
     for index, (left, right) in enumerate(pieces[1:], 1):
         level = abs(tall[index] - tall[index - 1]) < STACK_GAP + 0.1 * tall[index]

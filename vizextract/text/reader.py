@@ -24,22 +24,29 @@ class Reading(NamedTuple):
 class Reader:
     def __init__(self, image: Array, models: Models, engine: Engine) -> None:
         self._image, self._models, self._engine = image, models, engine
-        self._known: dict[TextBox, list[Reading]] = {}
+        self._numerals: dict[TextBox, Reading] = {}
         self._general: dict[TextBox, Reading] = {}
 
-    def readings(self, line: TextBox) -> list[Reading]:
-        """What a line may say, likeliest first. Numbers go to the general engine only when in doubt."""
-        if line not in self._known:
-            found = []
-            if line.role in _NUMERIC:
-                numeral = Reading(*read_numeral(self._image, line.quad, self._models))
-                found = [numeral] if OTHER not in numeral.text and re.search(r"\d", numeral.text) else []
-            if not found or found[0].sureness < SURE:
-                general = self.in_general(line)
-                raised = found and RAISED.search(found[0].text)  # general engines flatten exponents
-                found.insert(1 if found and (raised or general.sureness < found[0].sureness) else 0, general)
-            self._known[line] = found
-        return self._known[line]
+    def readings(self, line: TextBox, numeric: bool = False) -> list[Reading]:
+        """What a line may say, likeliest first. Numbers go to the general engine only when in doubt.
+
+        `numeric` says that a number is expected, whatever the line's role.
+        """
+        if not numeric and line.role not in _NUMERIC:
+            return [self.in_general(line)]
+        if line not in self._numerals:
+            self._numerals[line] = Reading(*read_numeral(self._image, line.quad, self._models))
+        numeral = self._numerals[line]
+        if OTHER in numeral.text or not re.search(r"\d", numeral.text):
+            return [self.in_general(line)]
+        if numeral.sureness >= SURE:
+            return [numeral]
+        general = self.in_general(line)  # which flattens exponents
+        return (
+            [numeral, general]
+            if RAISED.search(numeral.text) or general.sureness < numeral.sureness
+            else [general, numeral]
+        )
 
     def in_general(self, line: TextBox) -> Reading:
         """What the general engine alone makes of a line."""

@@ -23,6 +23,9 @@ def printed_values(panel: Panel, tracks: list[Track], flat: bool, reader: Reader
         (row, index) for row, track in enumerate(tracks) if track.mark != "line" for index in range(len(track.points))
     ]
     lines = panel.with_role(Role.VALUE)
+    if tracks[0].mark == "bar":  # a short note on a bar is most likely its value
+        notes = panel.with_role(Role.OTHER, Role.DIRECT)
+        lines += [line for line in notes if line.box.width < 5 * line.em and line.box.gap(panel.area) < line.em]
     if not marks or not lines or len(marks) > MOST_MARKS:
         return values
     tips = np.array([tracks[row].points[index] for row, index in marks])
@@ -37,7 +40,7 @@ def printed_values(panel: Panel, tracks: list[Track], flat: bool, reader: Reader
         off_middle = np.abs(centre - (low + high) / 2)[:, int(not flat)] / (np.hypot(*(high - low).T) + line.em)
         cost.append((gap[:, int(flat)] * 1.5 + gap[:, int(not flat)].clip(0)) / line.em + 0.3 * off_middle)
     for line_index, mark_index in match(np.array(cost), REACH).items():
-        (row, index), readings = marks[mark_index], reader.readings(lines[line_index])
+        (row, index), readings = marks[mark_index], reader.readings(lines[line_index], numeric=True)
         numbers = [parse_number(reading.text, point) for reading in readings for point in ".,"]
         values[row][index] = next((number for number in numbers if number is not None), np.nan)
     return values
