@@ -5,13 +5,12 @@ from itertools import groupby, pairwise
 import numpy as np
 
 from vizextract.geometry import Array, Box
-from vizextract.series.bars import OUTLINE_WIDTH, SLIVER, STACK_GAP, Bar, fill_under, usual_width
+from vizextract.series.bars import OUTLINE, OUTLINE_WIDTH, SLIVER, STACK_GAP, Bar, fill_under, usual_width
 from vizextract.series.colors import hex_color
-from vizextract.series.grouping import group
+from vizextract.series.grouping import Groups, group
 from vizextract.series.track import Track
 from vizextract.series.view import View
 
-GREY = 12  # RGB levels between the channels of a colour that has no hue
 BASELINE_SLACK = 3.5  # pixels of the view
 
 
@@ -28,10 +27,12 @@ def _stacks(bars: list[Bar], base: float) -> list[list[Bar]]:
     return stacks
 
 
-def _is_axis(stack: list[Bar], width: float) -> bool:
-    """A thick axis shows between bars as grey slivers that are not a bar's width."""
-    slivers = all(bar.box.height < 1.4 * OUTLINE_WIDTH and np.ptp(bar.color) < GREY for bar in stack)
-    return slivers and abs(stack[0].box.width - width) > 0.06 * width + 1
+def _is_axis(stack: list[Bar], view: View, flat: bool) -> bool:
+    """A thick axis shows between bars as slivers, in rows that are inked right across the plot."""
+    box = Box.around(np.vstack([bar.box.quad for bar in stack]))
+    ink, across = (view.ink.T, view.area.slices[0]) if flat else (view.ink, view.area.slices[1])
+    rows = ink[box.grown(-0.8).slices[0], across]
+    return box.height < 2 * OUTLINE_WIDTH and bool(rows.size) and bool((rows > OUTLINE).mean() > 0.8)
 
 
 def _baseline(bars: list[Bar], usual: float) -> float:
@@ -59,43 +60,51 @@ def _alternates(labels: Array) -> bool:
     return bool((np.bincount(labels) >= 2).sum() >= 2 and (np.diff(labels) != 0).mean() > 0.6)
 
 
+def _labelled(view: View, stacks: list[list[Bar]]) -> tuple[Groups, dict[Bar, int], bool]:
+    """The series, which one each bar belongs to, and whether they are stacked."""
+    bars, swatches = [bar for stack in stacks for bar in stack], _swatches(view)
+    thick = [bar for bar in bars if bar.box.height > OUTLINE_WIDTH] or bars
+    fewest = max(1.5 * (len(stacks) > 1), 0.06 * len(thick))
+    groups, features = (
+        group(np.array([bar.features for bar in thick]), swatches, fewest),
+        np.array([bar.features for bar in bars]),
+    )
+    labels = dict(zip(bars, groups.assign(features).tolist(), strict=True))
+    solid = set(thick)
+    clear = solid | {bar for bar, unclear in zip(bars, groups.unclear(features), strict=True) if not unclear}
+    stacked = np.mean([len({labels[bar] for bar in stack if bar in solid}) > 1 for stack in stacks]) > 0.2
+    for stack in stacks:
+        longest = max(stack, key=lambda bar: bar.box.height)
+        for bar, neighbour in zip(stack, [*stack[1:2], *stack[:-1]], strict=False):
+            if not stacked or bar not in clear:  # an outline, or a sliver of no clear look
+                labels[bar] = labels[neighbour if stacked else longest]
+    if len(swatches) < 2 and not stacked and not _alternates(np.array([labels[stack[0]] for stack in stacks])):
+        labels = dict.fromkeys(bars, 0)
+    return groups, labels, bool(stacked)
+
+
 def bar_tracks(view: View, bars: list[Bar], flat: bool) -> list[Track]:
     base, width = _baseline(bars, view.area.left if flat else view.area.bottom), usual_width(bars)
-    stacks = _stacks(bars, base)
-    stacks = [stack for stack in stacks if not _is_axis(stack, width)] or stacks
-    bars = [bar for stack in stacks for bar in stack]
-    features, swatches = np.array([bar.features for bar in bars]), _swatches(view)
-    thick = np.array([bar.box.height > OUTLINE_WIDTH for bar in bars])
-    groups = group(features[thick | ~thick.any()], swatches, fewest=max(1.5 * (len(stacks) > 1), 0.06 * thick.sum()))
-    labels, entries = groups.assign(features), groups.entries
-    doubtful = ~thick & groups.unclear(features)
-    for stack in stacks:  # a sliver of no clear look is part of the bar next to it
-        for bar, neighbour in zip(stack, [*stack[1:2], *stack[:-1]], strict=False):
-            if doubtful[bars.index(bar)]:
-                labels[bars.index(bar)] = labels[bars.index(neighbour)]
-    stacked = sum(len({labels[bars.index(bar)] for bar in stack}) > 1 for stack in stacks) > 0.3 * len(stacks)
-    if len(swatches) < 2 and not stacked and not _alternates(labels):
-        labels, entries = np.zeros_like(labels), entries[:1]
+    stacks = [stack for stack in _stacks(bars, base) if not _is_axis(stack, view, flat)]
+    if not stacks:
+        return []
+    groups, labels, stacked = _labelled(view, stacks)
     tight = np.median([b[0].box.left - a[0].box.right for a, b in pairwise(stacks)] or [np.inf]) < SLIVER
-    ends: list[list[tuple[float, float, float]]] = [[] for _ in entries]
-    start = 0
-    for stack in stacks:
-        own, start = labels[start : start + len(stack)], start + len(stack)
-        if not stacked:
-            own = np.full(len(stack), own[np.argmax([bar.box.height for bar in stack])])
-        for label in np.unique(own):
-            box = Box.around(np.vstack([bar.box.quad for bar, kind in zip(stack, own, strict=True) if kind == label]))
+    tracks = []
+    for label, entry in enumerate(groups.entries):
+        pieces = [own for stack in stacks if (own := [bar for bar in stack if labels[bar] == label])]
+        if not pieces:
+            continue
+        ends = []
+        for box in (Box.around(np.vstack([bar.box.quad for bar in own])) for own in pieces):
             foot, tip = sorted((box.top, box.bottom), key=lambda end: abs(end - base))
             foot = base if abs(foot - base) < BASELINE_SLACK or not stacked else foot
             count = round(box.width / width) if box.width > 1.7 * width and tight else 1  # equal neighbours that touch
-            ends[label] += [(box.left + (part + 0.5) * box.width / count, tip, foot) for part in range(count)]
-    tracks, colors = [], np.array([bar.color for bar in bars])
-    for label, entry in enumerate(entries):
-        if ends[label]:
-            table = np.array(ends[label])
-            tips, feet = (table[:, [end, 0] if flat else [0, end]] for end in (1, 2))
-            confusion = float(groups.unclear(features[labels == label]).mean())
-            color = hex_color(colors[labels == label])
-            sureness = float(np.mean([bar.sureness for bar, kind in zip(bars, labels, strict=True) if kind == label]))
-            tracks.append(Track("bar", tips, color, entry, width, feet, sureness=sureness, confusion=confusion))
+            ends += [(box.left + (part + 0.5) * box.width / count, tip, foot) for part in range(count)]
+        tips, feet = (np.array(ends)[:, [end, 0] if flat else [0, end]] for end in (1, 2))
+        mains = [max(own, key=lambda bar: bar.box.height) for own in pieces]
+        track = Track("bar", tips, hex_color(np.array([bar.color for bar in mains])), entry, width, feet)
+        track.sureness, track.doubts = float(np.mean([bar.sureness for bar in mains])), groups.doubts(label)
+        track.confusion = float(groups.unclear(np.array([bar.features for bar in mains])).mean())
+        tracks.append(track)
     return tracks

@@ -13,6 +13,8 @@ MOST_SAMPLES = 1500
 APART = 1.25  # centres nearer than this are one series, unless the legend says otherwise
 UNLISTED = 1.75  # how far apart they must be to overrule the legend
 STRANGER = 2.4  # marks further than this from a centre have no say in it
+CLEAR_MATCH = 0.6  # how much the squared distances must grow when two series trade swatches
+ALIKE = "its name is a guess, as the legend's swatches look alike"
 SWATCH_TRUST = 0.25  # the weight of a centre's distance from its swatch, against that of its marks from it
 
 
@@ -22,6 +24,7 @@ class Groups:
 
     centres: Array
     entries: list[int | None]
+    guessed: frozenset[int] = frozenset()  # the centres that could as well trade swatches
 
     def assign(self, features: Array) -> Array:
         return np.asarray(distances(features, self.centres).argmin(axis=1))
@@ -29,7 +32,10 @@ class Groups:
     def unclear(self, features: Array) -> Array:
         """Whether each mark is far from its centre, or hardly nearer to it than to the next."""
         gaps = np.sort(np.column_stack([distances(features, self.centres), np.full(len(features), np.inf)]), axis=1)
-        return np.asarray((gaps[:, 0] > 0.6 * gaps[:, 1]) | (gaps[:, 0] > APART))
+        return np.asarray((gaps[:, 0] > 0.6 * gaps[:, 1]) | (gaps[:, 0] > 0.7 * APART))
+
+    def doubts(self, label: int) -> list[str]:
+        return [ALIKE] if label in self.guessed else []
 
 
 def _kmeans(features: Array, k: int) -> tuple[Array, Array]:
@@ -102,4 +108,10 @@ def group(features: Array, swatches: dict[int, Array], fewest: float) -> Groups:
             listed = int(distances(parts, swatch[None]).argmin())
             centres[label] = parts[listed]
             extra += list(np.delete(parts, listed, axis=0))
-    return Groups(np.vstack([centres, *extra]), [*swatches, *[None] * len(extra)])
+    seen = [
+        features[labels == label].mean(axis=0) if label in labels else centre for label, centre in enumerate(centres)
+    ]
+    cost = distances(np.array(seen), np.array(list(swatches.values()))) ** 2
+    loss = cost + cost.T - cost.diagonal() - cost.diagonal()[:, None] + np.diag(np.full(len(cost), np.inf))
+    guessed = frozenset(np.flatnonzero(loss.min(axis=1) < CLEAR_MATCH).tolist())
+    return Groups(np.vstack([centres, *extra]), [*swatches, *[None] * len(extra)], guessed)

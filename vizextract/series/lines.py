@@ -128,7 +128,7 @@ def line_tracks(view: View, strokes: Strokes, swatches: dict[int, Array]) -> lis
         paths = _trace(base, points, ownership[:, label], shortest / (1 if entry is None else 3))
         for rank, (path, course) in enumerate(zip(paths, untangle([points[path] for path in paths]), strict=True)):
             own = path[ownership[path, label] >= np.median(ownership[path, label])]
-            track = Track("line", course, hex_color(colors[own]), None if rank else entry)
+            track = Track("line", course, hex_color(colors[own]), None if rank else entry, doubts=groups.doubts(label))
             track.size = float(np.median(sample(depth, points[path]))) * 2 - 1
             track.sureness = float(sample(view.masks[maps.LINE], points[path]).mean())
             track.confusion = float(groups.unclear(features[path]).mean())

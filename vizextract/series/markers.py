@@ -15,7 +15,7 @@ from vizextract.series.view import View
 FLOOR, CLEAR = 0.27, 0.42  # chances of a marker's centre: the least that counts, and what a series' best must reach
 IN_WORDS = 0.55
 ODD = 1.7  # a faint marker this far from its series' look is something else
-COLOR_WEIGHT, EMBEDDING_WEIGHT, SHAPE_WEIGHT, HOLLOW_WEIGHT = 1.0, 0.65, 0.6, 0.6
+COLOR_WEIGHT, EMBEDDING_WEIGHT, SHAPE_WEIGHT, HOLLOW_WEIGHT = 1.0, 0.65, 0.95, 0.6
 SAME_PLACE = 0.3  # of a marker's size
 BURIED = 0.3  # a series is a cloud when this share of its markers lie half over others
 FEWEST_IN_CLOUD = 60
@@ -140,6 +140,7 @@ def marker_tracks(view: View, markers: Markers, swatches: dict[int, Array]) -> l
         own = own[~odd | (own.chances > min(CLEAR, own.chances.max() * 0.8))]
         own = own[~_crowding(own.points, SAME_PLACE * size)]
         track = Track("scatter", own.points[np.argsort(own.points[:, 0])], hex_color(own.colors), entry, size)
+        track.doubts = groups.doubts(label)
         track.sureness, track.confusion = (
             float(np.median(np.sqrt(own.chances) * own.realness)),
             float(groups.unclear(own.features).mean()),

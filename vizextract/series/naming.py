@@ -8,7 +8,7 @@ from vizextract.facets.panel import Panel, block_box
 from vizextract.geometry import Array, Box, along, distances, rim
 from vizextract.matching import match
 from vizextract.series.colors import rgb, saturated
-from vizextract.series.grouping import APART
+from vizextract.series.grouping import ALIKE, APART
 from vizextract.series.track import Track
 from vizextract.text.reader import Reader
 
@@ -52,7 +52,7 @@ def _match_by_color(image: Array, panel: Panel, tracks: list[Track]) -> None:
         for row, column in match(cost, 2 * APART).items():
             nameless[column].entry = entries[row]
             if (cost[row] < cost[row, column] + APART / 3).sum() > 1:
-                nameless[column].doubts.append("its name is a guess, as the legend's swatches look alike")
+                nameless[column].doubts.append(ALIKE)
 
 
 def name_series(image: Array, panel: Panel, tracks: list[Track], reader: Reader) -> None:

@@ -40,6 +40,11 @@ def _mark_places(tracks: list[Track], axis: int) -> Array:
     return np.array([(group[0][0] + group[-1][0]) / 2 for group in groups])
 
 
+def _one_bar_a_label(categories: Categories, tracks: list[Track], axis: int) -> bool:
+    slots = [categories.slots(track.points[:, axis]) for track in tracks]
+    return all(len(set(own)) == len(own) for own in slots)
+
+
 def find_categories(ruler: Ruler, tracks: list[Track], axis: int) -> Categories | None:
     """The categories of the independent axis; None where it is a scale, or cannot be read."""
     marked = [track for track in tracks if track.mark != "line" and not track.guide]
@@ -50,6 +55,13 @@ def find_categories(ruler: Ruler, tracks: list[Track], axis: int) -> Categories 
     )
     labels: list[str | None] = [tick.text for tick in ruler.ticks]
     pitch = float(np.median(np.diff(ticks))) if len(ticks) > 1 else np.inf
+    if (
+        bars
+        and len(ticks)
+        and not ruler.scale
+        and _one_bar_a_label(labelled := Categories(ticks, labels), marked, axis)
+    ):
+        return labelled
     step = float(np.median(np.diff(places))) if len(places) > 1 else pitch
     pairs = match(np.abs(places[:, None] - ticks), OFF_SLOT * min(pitch, step) + 2)
     one_each = len(pairs) >= 0.9 * len(places) and len(pairs) >= 0.6 * len(ticks) > 0

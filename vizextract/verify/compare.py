@@ -47,11 +47,12 @@ def _overlap(track: Track, others: list[Track], masks: dict[Track, Array], place
     return float(((distances(track.points[:MOST_COMPARED], everyone) < 0.75 * track.size).sum(axis=1) > 1).mean())
 
 
-def _uneven(track: Track, data: list[Track], flat: bool) -> float:
+def _uneven(track: Track, data: list[Track], drawing: Drawing) -> float:
     if track.mark == "line":
-        return float(1 - np.ptp(track.points[:, 0]) / max(np.ptp(other.points[:, 0]) + 1e-9 for other in data))
+        widest = max(0.75 * drawing.view.panel.area.width, *(np.ptp(other.points[:, 0]) for other in data))
+        return float(1 - np.ptp(track.points[:, 0]) / widest)
     if track.mark == "bar" and len(track.points) > 2:
-        steps = np.diff(track.points[:, int(flat)])
+        steps = np.diff(track.points[:, int(drawing.flat)])
         return float(np.mean(abs(steps - np.median(steps)) > 0.15 * np.median(steps)))
     usual = float(np.median([len(other.points) for other in data]))
     return min(abs(len(track.points) - usual) / usual, 1) * (0.2 if track.mark == "scatter" else 1)
@@ -85,7 +86,7 @@ def compare(drawing: Drawing, axis_error: float) -> list[dict[str, float]]:
             "unsure": 1 - track.sureness,
             "confusable": track.confusion,
             "overlap": _overlap(track, [other for other in data if other is not track], masks, places),
-            "uneven": _uneven(track, data, drawing.flat),
+            "uneven": _uneven(track, data, drawing),
             "unlisted": track.entry is None and len(data) > 1,
             "odd_one": np.mean([other.mark != track.mark for other in data]),
             "axis": axis_error * 20,
