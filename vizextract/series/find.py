@@ -18,6 +18,8 @@ from vizextract.series.view import View, look_at
 
 SMALL_MARKER, GOOD_MARKER, LARGE_MARKER = 6.5, 9.0, 17.0  # pixels of the view
 FEWEST_DOTS = 25
+FEWEST_BAR_PIXELS = 100
+MOSTLY_BARS = 0.15  # of the plot area; so much is worth a try on the facet network's word alone
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,8 @@ def _bar_chart(image: Array, view: View, models: Models) -> Drawing | None:
         ((view.masks[kind] > 0.5) & view.plotted).sum() for kind in (maps.BAR, maps.LINE, maps.MARKER)
     )
     wide = (expected > 0.5)[view.plotted].sum()
-    if np.sqrt(float(barred) * (wide + 0.1 * barred)) < max(lined + marked, 100) and wide < 0.15 * view.plotted.sum():
+    agreed = np.sqrt(float(barred) * (wide + 0.1 * barred))  # what both networks call bars
+    if agreed < max(lined + marked, FEWEST_BAR_PIXELS) and wide < MOSTLY_BARS * view.plotted.sum():
         return None
     flat = bool(np.average(lying, weights=(expected + view.masks[maps.BAR]) * view.plotted) > 0.5)
     found = bars.find_bars(view, expected, flat)
@@ -64,7 +67,7 @@ def _point_chart(image: Array, view: View, models: Models) -> Drawing:
         closer = float(np.clip(size, GOOD_MARKER, 0.8 * LARGE_MARKER) / size)
         view = look_at(image, view.panel, models, (closer, closer))
         found = markers.detect(view, models)
-    view = with_whole_legend(view, found.points[(found.chances > markers.FLOOR) & (found.realness > 0.7)])
+    view = with_whole_legend(view, found.points[found.convincing])
     plotted = markers.in_plot(view, found)
     strokes = lines.find_strokes(view)
     marker_swatches, line_swatches = markers.in_legend(view, found), lines.lines_in_legend(view, strokes)

@@ -13,8 +13,8 @@ from vizextract.series.view import View
 
 ON_LINE, SAME_X = 0.4, 0.3  # of a marker's size
 COVERED = 0.88  # the share of a straight link that must lie on a line
-MOST_HIDING = 60
-MOST = 0.75
+MOST_HIDING = 60  # markers; among more, hidden ones are not looked for
+MOST = 0.75  # the share of a series' markers that speaks for all of them
 SURE = (0, 0.48, 0.64, 0.8, 1)  # what markers must reach, by the number of signs that they are part of a line
 SLIGHT = 2.0  # line widths; a marker narrower than this hardly stands out
 

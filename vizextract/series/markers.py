@@ -13,7 +13,8 @@ from vizextract.series.track import Track
 from vizextract.series.view import View
 
 FLOOR, CLEAR = 0.27, 0.42  # chances of a marker's centre: the least that counts, and what a series' best must reach
-IN_WORDS = 0.55
+IN_WORDS = 0.55  # what one inside a word must reach
+REAL = 0.7  # the glyph network's chance from which a marker is no letter
 ODD = 1.7  # a faint marker this far from its series' look is something else
 COLOR_WEIGHT, EMBEDDING_WEIGHT, SHAPE_WEIGHT, HOLLOW_WEIGHT = 1.0, 0.65, 0.95, 0.6
 SAME_PLACE = 0.3  # of a marker's size
@@ -34,6 +35,10 @@ class Markers:
 
     def __getitem__(self, which: Array) -> "Markers":
         return Markers(*(values[which] for values in vars(self).values()))
+
+    @property
+    def convincing(self) -> Array:
+        return np.asarray((self.chances > FLOOR) & (self.realness > REAL))
 
     def __len__(self) -> int:
         return len(self.points)

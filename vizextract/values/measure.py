@@ -15,6 +15,9 @@ from vizextract.series.track import Track
 from vizextract.values.categories import Categories
 
 TIE = 0.6  # pixels; marks nearer than this in height are level with each other
+EVEN = 0.1  # of their mean: the most that even steps differ
+CONTRADICTS = 4  # times the slack within which a printed number agrees
+LENGTH_SLACK = 3  # times that slack, where rounded printed numbers are themselves the scale
 
 
 @dataclass(frozen=True)
@@ -92,40 +95,46 @@ def _intervals(ends: Array | None, scale: Scale | Categories | None) -> tuple[In
     return tuple(None if pair == (None, None) else pair for pair in zip(lows, highs, strict=True))
 
 
+def _with_printed(measured: Array, printed: Array, scale: Scale, slack: float) -> tuple[Array, Array, list[str]]:
+    """The values to report, which of them are printed ones, and a doubt if a printed one is far from its mark."""
+    options = np.abs([printed, printed * scale.factor])  # printed in full, or in the axis' units
+    misses = np.abs(options - np.abs(measured)) / [scale.step(value) + 1e-300 for value in measured]
+    nearest, miss = np.where(misses[0] <= misses[1], *options), misses.min(axis=0)
+    rounded = np.array([scale.number(value) for value in measured])
+    signs = np.where(np.abs(measured) < slack * scale.precision, np.sign(printed), np.sign(measured))
+    wrong = np.flatnonzero(miss > CONTRADICTS * slack)[:1]
+    doubts = [f"the mark labelled {printed[index]:g} is drawn at {rounded[index]:g}" for index in wrong]
+    return np.where(miss < slack, nearest * signs, rounded), miss < slack, doubts
+
+
+def _rho(track: Track, x: Array, y: Array) -> float:
+    """A line is sampled evenly first, as its bends are no fair sample of it."""
+    steps = np.diff(x)
+    if track.mark == "line" and len(steps) and np.ptp(steps) > EVEN * steps.mean():
+        even = np.linspace(x[0], x[-1], 100)
+        return spearman(even, _levelled(np.interp(even, x, y)))
+    return spearman(_levelled(x), y)
+
+
 def measure(track: Track, printed: Array, frame: Frame, models: Models) -> Series:
     pixels, track = track.points, _straightened(track, frame)
-    x_pixels, heights, doubts = track.points[:, frame.axes[0]], _rises(track, frame), list(track.doubts)
+    x_pixels, doubts = track.points[:, frame.axes[0]], list(track.doubts)
     if track.cloud is not None:
         doubts.append("its markers are too dense to separate, so the points are only those that stand out")
     points: list[Point] = []
-    values = heights = _levelled(heights)
+    ranked = heights = _levelled(_rises(track, frame))
     if frame.x and frame.y:
-        measured = _y_values(track, frame, frame.y)
-        printed = printed * frame.y.factor
-        misses = np.abs(np.abs(printed) - np.abs(measured)) / [frame.y.step(value) for value in measured]
-        exact = misses < frame.slack * (3 if frame.by_length else 1)
-        ys = [float(a) if sure else frame.y.number(b) for a, b, sure in zip(printed, measured, exact, strict=True)]
-        ys = [
-            y if y * b >= 0 or abs(b) < frame.slack * frame.y.step(b) else -y for y, b in zip(ys, measured, strict=True)
-        ]
-        if exact.any():
-            values = np.array(ys)
-        if (off := np.flatnonzero(misses > 4 * frame.slack)).size:
-            doubts.append(f"the mark labelled {printed[off[0]]:g} is drawn at {frame.y.number(measured[off[0]]):g}")
+        slack = frame.slack * (LENGTH_SLACK if frame.by_length else 1)
+        ys, exact, contradictions = _with_printed(_y_values(track, frame, frame.y), printed, frame.y, slack)
+        ranked, doubts = ys if exact.any() else heights, doubts + contradictions
+        xs: list[float | str | None]
         if isinstance(frame.x, Categories):
-            points = [(frame.x.labels[slot], y) for slot, y in zip(frame.x.slots(x_pixels), ys, strict=True)]
+            xs = [frame.x.labels[slot] for slot in frame.x.slots(x_pixels)]
         else:
-            points = [(frame.x.written(x), y) for x, y in zip(frame.x.values(x_pixels), ys, strict=True)]
+            xs = [frame.x.written(x) for x in frame.x.values(x_pixels)]
+        points = list(zip(xs, ys.tolist(), strict=True))
 
-    places = np.column_stack([x_pixels * frame.signs[0], heights])
-    steps = np.diff(x_pixels)
-    if (
-        track.mark == "line" and len(steps) and np.ptp(steps) > 0.1 * steps.mean()
-    ):  # bends are no fair sample of a curve
-        even = np.linspace(x_pixels[0], x_pixels[-1], 100)
-        rho = spearman(even * frame.signs[0], _levelled(np.interp(even, x_pixels, heights)))
-    else:
-        rho = spearman(_levelled(places[:, 0]), values)
+    places, rho = np.column_stack([x_pixels * frame.signs[0], heights]), _rho(track, x_pixels, ranked) * frame.signs[0]
     ink = along(places) if track.mark.startswith("line") else places
     verdict = judge(rho, ink if track.cloud is None else track.cloud * frame.signs, track.cloud is not None, models)
     errors = (track.x_errors, track.y_errors)
@@ -134,7 +143,7 @@ def measure(track: Track, printed: Array, frame: Frame, models: Models) -> Serie
         mark=track.mark,
         color=track.color,
         relation=verdict.relation,
-        spearman=round(rho, 3),
+        spearman=round(float(rho), 3) + 0.0,
         confidence=verdict.confidence,
         points=tuple(points),
         pixels=pixels,

@@ -60,19 +60,17 @@ def _judged(series: Series, checks: dict[str, float], trusted_chart: bool, liste
         reasons.append("the legend does not list it")
     if sigmoid(np.array(terms.sum() + bias)) > MOST_RISK:
         reasons.append(list(CHECKS.values())[terms.argmax()])
-    verified = trusted_chart and not reasons and series.status == "review"
-    return replace(series, status="verified" if verified else series.status, reasons=tuple(reasons), checks=checks)
+    verified = trusted_chart and not reasons
+    return replace(series, status="verified" if verified else "review", reasons=tuple(reasons), checks=checks)
 
 
 def verify(chart: Chart, rulers: Rulers, drawing: Drawing, reader: Reader, models: Models) -> Chart:
-    """A chart is verified when nothing is in doubt about its axes, its legend or any series but the guides."""
+    """A chart is verified when nothing is in doubt about its axes, its legend or any series."""
     if chart.status == "uncalibrated":
         return chart
+    doubts = [*chart.reasons, *_legend_doubts(drawing, reader)]
     pairs = zip(chart.series, compare(drawing, _axis_error(rulers, drawing)), strict=True)
-    series = [_judged(one, checks, not chart.reasons, len(chart.panel.legend) > 1, models) for one, checks in pairs]
-    reasons = [*chart.reasons, *_legend_doubts(drawing, reader)]
+    series = [_judged(one, checks, not doubts, len(chart.panel.legend) > 1, models) for one, checks in pairs]
     for number, one in enumerate(series, 1):
-        reasons += [
-            f"Series {repr(one.name) if one.name else number}: {reason}." for reason in one.reasons if not one.guide
-        ]
-    return replace(chart, series=tuple(series), reasons=tuple(reasons), status="review" if reasons else "verified")
+        doubts += [f"Series {repr(one.name) if one.name else number}: {reason}." for reason in one.reasons]
+    return replace(chart, series=tuple(series), reasons=tuple(doubts), status="review" if doubts else "verified")
