@@ -10,7 +10,8 @@ from vizextract.matching import match
 # Lengths are in ems.
 WORD_GAP = 0.75
 LINE_GAP = 0.65
-SWATCH_REACH = 3.5
+SWATCH_REACH = 3.8
+IN_WORD = 2.6  # the gap that a swatch inside a word counts as, since it may be just a letter
 _SEPARATE = (Role.X_TICK, Role.VALUE)  # these stand close to neighbours that they are no part of
 
 
@@ -68,7 +69,7 @@ def _swatch_costs(lines: list[TextBox], swatches: list[Box], after: bool) -> np.
             gap = (swatch.left - line.box.right if after else line.box.left - swatch.right) / line.em
             drop = abs(swatch.centre[1] - line.box.centre[1]) / line.em
             if gap > -1.3 and line.frame[0, 0] > 0.98 and drop < 0.8:
-                cost[row, column] = abs(gap) + 2 * drop + (line.role != Role.LEGEND) * 1.5
+                cost[row, column] = (gap if gap > -0.2 else IN_WORD) + 2 * drop + (line.role != Role.LEGEND) * 1.5
     return cost
 
 

@@ -15,6 +15,7 @@ from vizextract.series.view import View
 TALLEST, WIDEST = 1.9, 6.0
 IN_LINE = 0.4
 ROW_REACH = 3.0
+STROKE = 4  # a lone mark this many times wider than high can only be a line's swatch
 
 
 def _lone_marks(view: View, em: float) -> list[Box]:
@@ -59,10 +60,12 @@ def with_whole_legend(view: View, markers: Array) -> View:
     fresh = [mark for mark in lone if all(mark.gap(box) > 0 for box in known)]
     entries = legend_entries(texts, known + fresh)
     detached = [entry for entry in entries if any(mark.gap(entry.swatch) == 0 for mark in lone)]
+    strokes = [entry for entry in detached if entry.swatch.width > STROKE * entry.swatch.height]
     kept = [
         entry
         for entry in entries
-        if any(_listed_together(entry, other) or _listed_together(other, entry) for other in entries)
+        if entry in strokes
+        or any(_listed_together(entry, other) or _listed_together(other, entry) for other in entries)
         or (
             entry.text[0].role == Role.LEGEND
             and (entry in detached or not view.panel.area.contains(entry.swatch.centre))

@@ -8,8 +8,8 @@ import numpy as np
 from vizextract.geometry import Array, dilated, distances, sample
 from vizextract.networks import softmax
 from vizextract.series import maps
-from vizextract.series.colors import hex_color, saturated
-from vizextract.series.grouping import group
+from vizextract.series.colors import hex_color, rgb, saturated
+from vizextract.series.grouping import ALIKE, APART, group
 from vizextract.series.paths import cheapest_path, untangle
 from vizextract.series.track import Track
 from vizextract.series.view import View
@@ -137,4 +137,9 @@ def line_tracks(view: View, strokes: Strokes, swatches: dict[int, Array]) -> lis
     for listed, _, track in sorted(found, key=lambda item: item[:2], reverse=True):
         if share_on(view, track.points, [other.points for other in tracks], 2) < (0.97 if listed else 0.65):
             tracks.append(track)
+    named = [track for track in tracks if track.entry is not None]
+    looks = saturated(np.reshape([rgb(track.color) for track in named], (-1, 3)), view.paper)
+    for track, gaps in zip(named, distances(looks, looks), strict=True):
+        if (gaps < APART / 2).sum() > 1:  # a swatch is too short to show its dashes reliably
+            track.doubts = [ALIKE]
     return tracks

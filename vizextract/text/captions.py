@@ -1,7 +1,7 @@
 """A panel's title and axis labels."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from vizextract.facets.blocks import paragraphs
 from vizextract.facets.maps import Role
@@ -23,13 +23,30 @@ class Captions:
     right: str | None
 
 
-def _labels_the_top(above: TextBox, line: TextBox, area: Box) -> bool:
-    """Whether a line under the title is an axis label: centred hard against the plot, and unlike the title."""
-    centred, also_centred = (abs(text.box.centre - area.centre)[0] < 0.7 * text.em for text in (line, above))
-    return bool(centred and area.top - line.box.bottom < line.em and (not also_centred or line.em < 0.97 * above.em))
+def _labels_the_top(line: TextBox, others: list[TextBox], area: Box) -> bool:
+    """Whether one of the lines over the plot is an axis label: centred hard against it, and unlike the title."""
+
+    def centred(text: TextBox) -> bool:
+        return bool(abs(text.box.centre - area.centre)[0] < 0.7 * text.em)
+
+    unlike = all(not centred(other) or (line.em < 0.97 * other.em and other.box.top < line.box.top) for other in others)
+    return centred(line) and area.top - line.box.bottom < line.em and bool(others) and unlike
+
+
+def _role(line: TextBox, area: Box, reader: Reader) -> Role:
+    """The line's role, put right where its place or its letters leave no doubt."""
+    x, y = line.box.centre
+    beside = not area.left < x < area.right and abs(y - area.centre[1]) < area.height / 4
+    if line.role in (Role.OTHER, Role.TITLE, Role.DIRECT) and beside and abs(line.frame[1, 0]) > 0.98:
+        return Role.Y_LABEL
+    if line.role == Role.MULTIPLIER and y < area.top and re.search(r"[^\W\d]{3}", reader.text((line,)) or ""):
+        return Role.TITLE
+    return line.role
 
 
 def read_captions(panel: Panel, reader: Reader) -> Captions:
+    panel = replace(panel, texts=tuple(replace(line, role=_role(line, panel.area, reader)) for line in panel.texts))
+
     def longest(blocks: list[Block]) -> str | None:
         return reader.text(max(blocks, key=lambda block: sum(t.seen_from(t).width * t.em for t in block), default=()))
 
@@ -39,14 +56,11 @@ def read_captions(panel: Panel, reader: Reader) -> Captions:
         return longest(before), longest([block for block in blocks if block not in before])
 
     (top, bottom), (left, right) = sides(Role.X_LABEL, 1), sides(Role.Y_LABEL, 0)
-    titles = sorted(panel.with_role(Role.TITLE), key=lambda line: line.box.top)
-    if (
-        (left or right)
-        and not (top or bottom)
-        and len(titles) > 1
-        and _labels_the_top(titles[-2], titles[-1], panel.area)
-    ):
-        top = reader.text((titles.pop(),))
+    titles = panel.with_role(Role.TITLE)
+    for line in titles if (left or right) and not (top or bottom) else ():
+        if _labels_the_top(line, others := [other for other in titles if other is not line], panel.area):
+            top, titles = reader.text((line,)), others
+            break
     return Captions(longest(paragraphs(titles)), bottom, top, left, right)
 
 
