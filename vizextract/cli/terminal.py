@@ -35,9 +35,9 @@ def _point(point: Point) -> str:
 
 
 def _table(chart: Chart) -> Table:
-    table = Table("series", "mark", "relation", "rho", "points", "first", "last", box=box.SIMPLE_HEAD, show_edge=False)
-    for column in table.columns:
-        column.overflow = "fold"
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 0, 0, 1))
+    for heading in ("series", "mark", "relation", "rho", "points", "first", "last"):
+        table.add_column(heading, overflow="fold", no_wrap=heading not in ("series", "first", "last"))
     for series in chart.series:
         name = (series.name or "(unnamed)") + " (y2)" * (series.axis == "y2")
         ends = [_point(series.points[index]) if series.points else "" for index in (0, -1)]
