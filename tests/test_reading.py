@@ -149,6 +149,28 @@ def test_a_second_axis_follows_its_colour():
     assert firsts == pytest.approx({"y": 12, "y2": 8500}, rel=0.04)
 
 
+@pytest.mark.parametrize("angle", [90, -90, 45])
+def test_turned_tick_labels(angle):
+    chart = read(lambda axes: (axes.plot(X + 2003, RISING, "o-"), axes.tick_params("x", rotation=angle, labelsize=8)))
+    assert [x for x, _ in chart.series[0].points] == pytest.approx(X + 2003, abs=0.1)
+
+
+def test_a_level_line_is_neutral():
+    chart = read(lambda axes: (axes.plot(X, RISING), axes.plot(X, [30.3] * 7, "--")))
+    assert sorted(series.relation for series in chart.series) == ["increasing", "neutral"]
+
+
+def test_a_second_axis_without_ticks_is_never_verified():
+    def draw(axes):
+        axes.plot(X, RISING, "ko-")
+        axes.set_ylabel("Rainfall (mm)")
+        right = axes.twinx()
+        right.plot(X, FALLING * 100, "rs-")
+        right.set(yticks=[], ylabel="Number of visitors")
+
+    assert read(draw).status == "review"
+
+
 def test_without_tick_values_there_is_a_relation_but_no_number():
     chart = read(lambda axes: (axes.plot(X, RISING, "o-"), axes.set_yticklabels([])))
     assert (chart.status, chart.series[0].points, chart.series[0].relation) == ("uncalibrated", (), "increasing")

@@ -77,12 +77,12 @@ def calibrate(panel: Panel, captions: Captions, reader: Reader) -> Rulers:
         top = _ruler(panel, "top", captions.top or captions.bottom, reader)
         across = top if len(top.ticks) > len(across.ticks) else across
     left, right = _ruler(panel, "left", captions.left, reader), _ruler(panel, "right", captions.right, reader)
-    if (
-        left.scale
-        and right.scale
-        and right.scale.agreeing * 2 > len(right.ticks) + 1
-        and not _repeats(left.scale, right.scale)
-    ):
+    if left.scale and right.scale and not captions.right and right.scale.agreeing < max(3, 0.6 * len(right.ticks)):
+        right = replace(right, scale=None)  # icons or notes
+    if left.scale and right.scale and not _repeats(left.scale, right.scale):
         return Rulers(across, left, right)
+    if left.scale and not right.scale and captions.left and captions.right not in (None, captions.left):
+        doubt = "has a second label on the right, but no readable ticks there, so some series may be on another scale"
+        left = replace(left, scale=replace(left.scale, doubts=(*left.scale.doubts, doubt)))
     upright = right if right.scale and len(left.ticks) < 2 else left
     return Rulers(across, replace(upright, label=captions.left or captions.right), None)

@@ -159,8 +159,8 @@ def fit_scale(ticks: list[Tick]) -> Scale | None:
     ]
     if scale.agreeing < 0.7 * len(ticks):
         doubts.append("has many labels that could not be read")
-    if any(tick.slanted for tick in ticks) and np.mean([tick.anchored for tick in ticks]) < 0.7:
-        doubts.append("has slanted labels whose ticks were not found")
+    if np.mean([tick.anchored for tick in ticks]) < (0.7 if any(tick.slanted for tick in ticks) else 0.3):
+        doubts.append("has labels whose ticks were not found")
     if scale.agreeing < 3:
         doubts.append("has only two readable ticks, so nothing confirms its scale")
     return replace(scale, doubts=tuple(doubts[:1]))

@@ -14,6 +14,7 @@ from vizextract.text.reader import Reader, Reading
 
 Side = Literal["bottom", "top", "left", "right"]
 
+TRIED = 3  # labels are read both ways up
 # Lengths are in ems.
 ANCHOR_REACH = 0.9  # from where a label points to its tick
 FURTHEST = 2.0  # from the plot area to the labels of a second axis
@@ -78,6 +79,21 @@ def _pointers(blocks: list[Block], axis: int) -> list[Array]:
     return [np.array(ends)[:, 0], centres]
 
 
+def _right_way_up(lines: list[TextBox], reader: Reader) -> list[TextBox]:
+    """Upright labels run up or down, and small ones look much the same either way until they are read."""
+    if np.median([abs(line.frame[1, 0]) for line in lines]) < 0.98:
+        return lines
+    turned = [TextBox(np.roll(line.quad, 2, axis=0), line.role) for line in lines]
+    return max(lines, turned, key=lambda way: sum(reader.in_general(line).sureness for line in way[:TRIED]))
+
+
+def _stray_numbers(panel: Panel) -> list[TextBox]:
+    """Short text hard against the right side. A second axis' labels often pass for series' names or values."""
+    lines = panel.with_role(Role.DIRECT, Role.VALUE, Role.OTHER)
+    near = [line for line in lines if -0.3 < (line.box.left - panel.area.right) / line.em < FURTHEST]
+    return [TextBox(line.quad, Role.Y_TICK) for line in near if line.box.width < 3 * line.em]
+
+
 def find_ticks(panel: Panel, side: Side, reader: Reader) -> list[Tick]:
     """The ticks of one side, in order of their pixels."""
     axis, area = int(side in ("left", "right")), panel.area
@@ -88,8 +104,10 @@ def find_ticks(panel: Panel, side: Side, reader: Reader) -> list[Tick]:
         if (line.box.centre[1 - axis] > far) == (side in ("right", "bottom"))
         and (side != "right" or line.box.left - area.right < FURTHEST * line.em)
     ]
+    lines += _stray_numbers(panel) if side == "right" else []
     if not lines:
         return []
+    lines = _right_way_up(lines, reader)
     em = float(np.median([line.em for line in lines]))
     inner = np.median([line.box[{"left": 2, "right": 0, "top": 3, "bottom": 1}[side]] for line in lines])
     points = panel.y_ticks if axis else panel.x_ticks

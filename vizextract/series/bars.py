@@ -165,10 +165,9 @@ def find_bars(view: View, expected: Array, flat: bool) -> list[Bar]:
         columns = np.arange(round(left + inset), max(round(right - inset), round(left + inset) + 1)).clip(
             0, mask.shape[1] - 1
         )
-        for top, bottom in _pieces(
-            inside[:, columns].mean(axis=1),
-            (ends * clear)[:, columns].sum(axis=1) / (clear[:, columns].sum(axis=1) + 0.1 * len(columns)),
-        ):
+        beside_text = (ends * clear)[:, columns].sum(axis=1) / (clear[:, columns].sum(axis=1) + 0.1 * len(columns))
+        right_across = np.sort(ends[:, columns], axis=1)[:, len(columns) // 5]
+        for top, bottom in _pieces(inside[:, columns].mean(axis=1), np.maximum(beside_text, right_across)):
             sureness = float(
                 min(ends[max(round(end) - 2, 0) : round(end) + 2, columns].mean(axis=1).max() for end in (top, bottom))
             )

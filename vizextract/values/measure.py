@@ -15,6 +15,7 @@ from vizextract.series.track import Track
 from vizextract.values.categories import Categories
 
 TIE = 0.6  # pixels; marks nearer than this in height are level with each other
+WOBBLE = 2.0  # pixels by which the trace of a level line strays, beyond half its width
 EVEN = 0.1  # of their mean: the most that even steps differ
 CONTRADICTS = 4  # times the slack within which a printed number agrees
 LENGTH_SLACK = 3  # times that slack, where rounded printed numbers are themselves the scale
@@ -110,6 +111,8 @@ def _with_printed(measured: Array, printed: Array, scale: Scale, slack: float) -
 def _rho(track: Track, x: Array, y: Array) -> float:
     """A line is sampled evenly first, as its bends are no fair sample of it."""
     steps = np.diff(x)
+    if track.mark == "line" and np.ptp(track.points[:, 1]) < WOBBLE + track.size / 2:
+        return 0.0
     if track.mark == "line" and len(steps) and np.ptp(steps) > EVEN * steps.mean():
         even = np.linspace(x[0], x[-1], 100)
         return spearman(even, _levelled(np.interp(even, x, y)))
