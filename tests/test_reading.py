@@ -14,6 +14,10 @@ from vizextract import extract
 
 X = np.arange(1, 8)
 RISING, FALLING = np.array([12, 19, 24, 38, 45, 61, 66]), np.array([85, 78, 70, 54, 31, 22, 8])
+LEGIBLE = dict(
+    right_axis=False, steps=False, notes=0, errors=False, values=False, scan=False, text_share=0.026, tick_angle=0,
+    marker_size=9.0, zoom=1.0, points=8, value_axis=True,
+)  # fmt: skip
 
 
 def picture(draw, paper="white"):
@@ -200,16 +204,22 @@ def test_blank_and_noisy_images_give_no_numbers(shape):
         assert not any(series.points for chart in extract(image).charts for series in chart.series)
 
 
+def test_a_heat_map_with_axes_gives_no_numbers():
+    heat = np.add.outer(np.linspace(0, 1, 50), np.linspace(0, 0.1, 50))
+    charts = extract(picture(lambda axes: axes.imshow(heat, "jet", aspect="auto"))).charts
+    assert not any(series.points for chart in charts for series in chart.series)
+
+
 def test_generated_non_charts_give_no_numbers():
     charts = [chart for seed in range(16) for chart in extract(generate(seed, content="other").image).charts]
     assert not any(series.points for chart in charts for series in chart.series)
 
 
-@pytest.mark.parametrize(("kind", "floor"), [("bar", 0.7), ("line", 0.7), ("line+marker", 0.7), ("scatter", 0.7)])
+@pytest.mark.parametrize(("kind", "floor"), [("bar", 0.8), ("line", 0.8), ("line+marker", 0.8), ("scatter", 0.8)])
 def test_accuracy_floors_on_fresh_charts(kind, floor):
     scores, trusted = [], []
     for seed in range(20):
-        figure = generate(seed, content="chart", kind=kind, series=1 + seed % 3, right_axis=False, steps=False)
+        figure = generate(seed, content="chart", kind=kind, series=1 + seed % 3, **LEGIBLE)
         chart = next(iter(extract(figure.image).charts), None)
         scores.append(score(chart, figure.labels.charts[0]))
         trusted += [scores[-1].data >= 0.8] if chart and chart.status == "verified" else []

@@ -1,10 +1,13 @@
 import hashlib
 import json
+import shutil
 
+import numpy as np
 import pytest
 
 from training.__main__ import main
 from training.tasks import TASKS
+from training.verifier import fit
 from vizextract import extract
 
 
@@ -14,10 +17,17 @@ def train(folder, network, *options):
 
 
 def test_generate_train_export_and_infer(tmp_path, root, example):
+    shutil.copy(root / "models" / "verifier.json", tmp_path)
     for network in TASKS:
         assert train(tmp_path, network, "--minutes", 0.01, "--start", root / "models")["steps"] >= 1
     (chart,) = extract(example, models=tmp_path).charts
     assert [series.relation for series in chart.series] == ["increasing", "increasing", "decreasing"]
+
+
+def test_the_verifier_weighs_only_what_foretells_trouble():
+    inputs = np.random.default_rng(0).random((200, 2))
+    weights, bias = fit(inputs, inputs[:, 0] - inputs[:, 1] > 0.2)
+    assert weights[0] > 1 and weights[1] == 0 and bias < 0
 
 
 def test_a_run_goes_on_from_its_checkpoint_until_its_budget_is_spent(tmp_path):

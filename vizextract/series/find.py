@@ -18,6 +18,7 @@ from vizextract.series.view import View, look_at
 
 SMALL_MARKER, GOOD_MARKER, LARGE_MARKER = 6.5, 9.0, 17.0  # pixels of the view
 FEWEST_DOTS = 25
+WIDEST_BAR = 0.92  # of the plot area; what fills it from side to side is a picture, such as a heat map
 FEWEST_BAR_PIXELS = 100
 MOSTLY_BARS = 0.15  # of the plot area; so much is worth a try on the facet network's word alone
 
@@ -50,6 +51,8 @@ def _bar_chart(image: Array, view: View, models: Models) -> Drawing | None:
     flat = bool(np.average(lying, weights=(expected + view.masks[maps.BAR]) * view.plotted) > 0.5)
     found = bars.find_bars(view, expected, flat)
     width = bars.usual_width(found) if found else 0
+    if width > WIDEST_BAR * (view.area.height if flat else view.area.width):
+        return None
     if width < bars.THIN:
         closer = min(1.3 * bars.THIN / max(width, 1), 3)
         view = look_at(image, view.panel, models, (1, closer) if flat else (closer, 1))
