@@ -68,7 +68,7 @@ def draw_plot(canvas: Canvas, rng: Random, plot: Plot, box: Box) -> None:
     reach = {
         "left": 0.0,
         "bottom": 0.0,
-        "top": em * (0.3 + 1.2 * bool(plot.y.multiplier)),
+        "top": em * (0.3 + 1.2 * bool(edges[1].scale.multiplier)),
         "right": em * rng.uniform(0.3, 2),
     }
     reach |= {edge.side: edge.depth for edge in edges}
@@ -109,17 +109,9 @@ def draw_plot(canvas: Canvas, rng: Random, plot: Plot, box: Box) -> None:
         draw_frame(canvas, rng, plot, area, edges, tick)
     for edge in edges:
         edge.draw_labels(canvas, rng, baseline if edge.side == "bottom" else area)
-    if spec.value_axis:
-        at, anchor = (
-            ((area.right, area.bottom + edges[0].depth), (1, 0))
-            if spec.horizontal
-            else ((area.left, area.top - 2), (0, 1))
-        )
-        canvas.text(plot.y.multiplier, at, plot.tick_pen, Role.MULTIPLIER, anchor)
-    if plot.x.multiplier:
-        canvas.text(
-            plot.x.multiplier, (area.right, area.bottom + edges[0].depth), plot.tick_pen, Role.MULTIPLIER, (1, 0)
-        )
+    ends = (((area.right, area.bottom + edges[0].depth), (1, 0)), ((area.left, area.top - 2), (0, 1)))
+    for edge, (at, anchor) in zip(edges, ends, strict=False):
+        canvas.text(edge.scale.multiplier * edge.labelled, at, plot.tick_pen, Role.MULTIPLIER, anchor)
     _draw_names(canvas, rng, plot, area, names, name_reach)
 
     left = rng.choice([area.left, box.left]) if spec.title_align == 0 else area.left

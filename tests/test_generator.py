@@ -37,6 +37,13 @@ def test_labels_say_where_things_are_drawn():
     assert len(figure.labels.y_ticks) == sum(text.role == Role.Y_TICK for text in figure.labels.texts) > 1
 
 
+def test_the_multiplier_of_horizontal_bars_stands_at_its_own_axis():
+    fixed = dict(content="chart", kind="bar", horizontal=True, x_scale="linear", value_axis=False)
+    labels = [generate(seed, **fixed).labels for seed in range(60)]
+    places = [(t.quad[0, 1], one.areas[0][0, 1]) for one in labels for t in one.texts if t.role == Role.MULTIPLIER]
+    assert places and all(text < top for text, top in places)
+
+
 def test_panels_and_non_charts():
     assert len(generate(0, content="panels").labels.areas) >= 2
     assert generate(0, content="other").labels.areas == []

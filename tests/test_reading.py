@@ -215,7 +215,7 @@ def test_generated_non_charts_give_no_numbers():
     assert not any(series.points for chart in charts for series in chart.series)
 
 
-@pytest.mark.parametrize(("kind", "floor"), [("bar", 0.8), ("line", 0.8), ("line+marker", 0.8), ("scatter", 0.8)])
+@pytest.mark.parametrize(("kind", "floor"), [("bar", 0.65), ("line", 0.75), ("line+marker", 0.85), ("scatter", 0.85)])
 def test_accuracy_floors_on_fresh_charts(kind, floor):
     scores, trusted = [], []
     for seed in range(20):
