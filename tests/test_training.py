@@ -19,7 +19,7 @@ def train(folder, network, *options):
 def test_generate_train_export_and_infer(tmp_path, root, example):
     shutil.copy(root / "models" / "verifier.json", tmp_path)
     for network in TASKS:
-        assert train(tmp_path, network, "--minutes", 0.01, "--start", root / "models")["steps"] >= 1
+        assert train(tmp_path, network, "--minutes", 0.0001, "--start", root / "models")["steps"] >= 1
     (chart,) = extract(example, models=tmp_path).charts
     assert [series.relation for series in chart.series] == ["increasing", "increasing", "decreasing"]
 
