@@ -12,7 +12,7 @@ from matplotlib.backend_bases import GraphicsContextBase
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.colors import to_rgba
 from matplotlib.path import Path
-from matplotlib.transforms import Affine2D, Bbox
+from matplotlib.transforms import Affine2D
 from numpy.typing import ArrayLike
 
 from data_gen.fonts import SUPERSCRIPTS, Typeface, outline
@@ -57,7 +57,6 @@ class Canvas:
     def __init__(self, width: int, height: int, paper: Color, smooth: bool = True) -> None:
         self.box = Box(0, 0, width, height)
         self.labels = Labels()
-        self.clip: Box | None = None
         self._smooth = smooth
         self._renderer = RendererAgg(width, height, 72)
         self._flip = Affine2D().scale(1, -1).translate(0, height)
@@ -72,9 +71,6 @@ class Canvas:
         context.set_antialiased(self._smooth)
         context.set_linewidth(0 if edge is None else width)
         context.set_foreground("k" if edge is None else edge)
-        if self.clip:
-            top, bottom = self.box.bottom - self.clip.top, self.box.bottom - self.clip.bottom
-            context.set_clip_rectangle(Bbox([[self.clip.left, bottom], [self.clip.right, top]]))
         return context
 
     def shapes(

@@ -5,6 +5,11 @@ import numpy as np
 from vizextract.geometry import Array
 
 
+def swap_costs(table: Array) -> Array:
+    """How much the total of a square table's diagonal grows when two rows trade columns."""
+    return np.asarray(-(table.diagonal()[:, None] + table.diagonal() - table - table.T))
+
+
 def match(cost: Array, limit: float) -> dict[int, int]:
     """Pair rows with columns at a low total cost, each pair costing under `limit`: cheapest first, then by swaps."""
     pairs: dict[int, int] = {}
@@ -17,7 +22,7 @@ def match(cost: Array, limit: float) -> dict[int, int]:
     paired = list(pairs)
     for _ in paired:
         table = np.where(cost < limit, cost, np.inf)[np.ix_(paired, [pairs[row] for row in paired])]
-        gain = table.diagonal()[:, None] + table.diagonal() - table - table.T
+        gain = -swap_costs(table)
         a, b = (paired[index] for index in np.unravel_index(gain.argmax(), gain.shape))
         if gain.max() <= 1e-9:
             break

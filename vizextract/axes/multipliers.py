@@ -39,12 +39,13 @@ def with_multiplier(scale: Scale, panel: Panel, side: Side, ticks: list[Tick], r
     if scale.kind != "linear" or any(re.search(_FACTOR, tick.text) for tick in ticks[1:-1]):
         return scale
     for line in _candidates(panel, side, ticks):
-        texts = [reading.text.replace(" ", "") for reading in reader.readings(line, numeric=True)]
+        readings = reader.readings(line, numeric=True)
+        texts = [reading.text.replace(" ", "") for reading in readings]
         for found in filter(None, map(_MULTIPLIER.fullmatch, texts)):
             factor, offset = parse_number(found["factor"] or "1"), parse_number(found["offset"] or "0")
             stated = found["factor"] or found[0].startswith("+") or "e" in found[0]
             if stated and factor and offset is not None:
-                sure = reader.readings(line, numeric=True)[0].sureness >= SURE
+                sure = readings[0].sureness >= SURE
                 doubts = scale.doubts + (() if sure else (f"has a multiplier that was read unsurely, as {found[0]!r}",))
                 return replace(scale, factor=factor, levels=scale.levels + offset / factor, doubts=doubts)
         if line.role == Role.MULTIPLIER and len(texts[0]) > 2 or any(map(_FLATTENED.fullmatch, texts)):

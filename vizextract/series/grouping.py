@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from vizextract.geometry import Array, distances
-from vizextract.matching import match
+from vizextract.matching import match, swap_costs
 
 MOST_GROUPS = 12
 MOST_SAMPLES = 1500
@@ -112,6 +112,6 @@ def group(features: Array, swatches: dict[int, Array], fewest: float) -> Groups:
         features[labels == label].mean(axis=0) if label in labels else centre for label, centre in enumerate(centres)
     ]
     cost = distances(np.array(seen), np.array(list(swatches.values()))) ** 2
-    loss = cost + cost.T - cost.diagonal() - cost.diagonal()[:, None] + np.diag(np.full(len(cost), np.inf))
+    loss = swap_costs(cost) + np.diag(np.full(len(cost), np.inf))
     guessed = frozenset(np.flatnonzero(loss.min(axis=1) < CLEAR_MATCH).tolist())
     return Groups(np.vstack([centres, *extra]), [*swatches, *[None] * len(extra)], guessed)

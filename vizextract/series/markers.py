@@ -16,9 +16,9 @@ FLOOR, CLEAR = 0.27, 0.42  # chances of a marker's centre: the least that counts
 IN_WORDS = 0.55  # what one inside a word must reach
 REAL = 0.7  # the glyph network's chance from which a marker is no letter
 ODD = 1.7  # a faint marker this far from its series' look is something else
-COLOR_WEIGHT, EMBEDDING_WEIGHT, SHAPE_WEIGHT, HOLLOW_WEIGHT = 1.0, 0.65, 0.95, 0.6
+EMBEDDING_WEIGHT, SHAPE_WEIGHT, HOLLOW_WEIGHT = 0.65, 0.95, 0.6
 SAME_PLACE = 0.3  # of a marker's size
-BURIED = 0.3  # a series is a cloud when this share of its markers lie half over others
+BURIED = 0.15  # a series is a cloud when this share of its markers overlap a likelier one
 FEWEST_IN_CLOUD = 60
 MOST_MARKERS, BATCH = 10_000, 256
 PROPOSED = 0.16  # the mark network's chance from which the glyph network is asked
@@ -73,7 +73,7 @@ def detect(view: View, models: Models) -> Markers:
         (traits[part],) = models.run_batch("glyphs", glyphs.patches(view.seen, points[part], sizes[part]))
     colors = _colors(view, points, sizes)
     features = [
-        saturated(colors, view.paper) * COLOR_WEIGHT,
+        saturated(colors, view.paper),
         traits[:, glyphs.EMBEDDING] * EMBEDDING_WEIGHT,
         softmax(traits[:, glyphs.SHAPE]) * SHAPE_WEIGHT,
         sigmoid(traits[:, glyphs.HOLLOW, None]) * HOLLOW_WEIGHT,
@@ -150,7 +150,7 @@ def marker_tracks(view: View, markers: Markers, swatches: dict[int, Array]) -> l
             float(np.median(np.sqrt(own.chances) * own.realness)),
             float(groups.unclear(own.features).mean()),
         )
-        if len(own) >= FEWEST_IN_CLOUD and _crowding(own.points, size * 0.8).mean() > BURIED / 2:
+        if len(own) >= FEWEST_IN_CLOUD and _crowding(own.points, size * 0.8).mean() > BURIED:
             track.cloud = _cloud(view, markers, labels, label)
         tracks.append(track)
     return tracks
