@@ -85,7 +85,7 @@ class Canvas:
         context.set_joinstyle("miter")
         if hatch:
             context.set_hatch(hatch[0])
-            context.set_hatch_linewidth(min(width, 1.5))
+            context.set_hatch_linewidth(min(width, 2.2))
             context.set_hatch_color(to_rgba(hatch[1]))
         face = None if fill is None else to_rgba(fill)
         for path in paths:

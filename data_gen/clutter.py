@@ -29,7 +29,9 @@ def draw_underlay(canvas: Canvas, rng: Random, plot: Plot, area: Box) -> None:
             band = Box.around(np.vstack([ends, ends + rng.uniform(15, 80)])).clipped(area)
             canvas.rectangle(band, (rng.choice(["grey", "tab:blue", "orange"]), 0.1))
         else:
-            canvas.lines([ends], rng.choice([plot.tick_pen.color, "grey"]), rng.uniform(0.7, 1.6), dashes)
+            canvas.lines(
+                [ends], rng.choice([plot.tick_pen.color, "grey"]), rng.uniform(0.7, rng.choice([1.6, 3])), dashes
+            )
     if plot.spec.kind == "line" and plot.spec.errors and plot.spec.smooth:
         for trace in plot.traces:
             points, reach = plot.pixels(area, trace.points), (0, rng.uniform(6, 25))
@@ -48,6 +50,12 @@ def draw_notes(canvas: Canvas, rng: Random, plot: Plot, area: Box) -> None:
             start = corner + size * (0.5, 1) + (0, 3)
             step = np.array(rng.choice([(60, 0), (-60, 0), (0, 50), (rng.uniform(-60, 60), rng.uniform(15, 60))]))
             draw_arrow(canvas, start, start + step, color, rng.uniform(0.8, 2.4))
+    for trace, way in zip(
+        plot.traces[:2] if plot.spec.right_axis and rng.random() < 0.4 else (), (-1, 1), strict=False
+    ):
+        reach = np.array([area.width * rng.uniform(0.1, 0.25), 0])  # arrows that point each series to its axis
+        middle = emptiest_corner(canvas, rng, area, reach + (0, 12), 4) + reach / 2 + (0, 6)
+        draw_arrow(canvas, middle - way * reach / 2, middle + way * reach / 2, trace.look.color, rng.uniform(1, 6))
     if plot.spec.kind == "scatter" and plot.spec.notes and plot.spec.points < 20 and rng.random() < 0.12:
         for point in plot.pixels(area, plot.traces[0].points):
             at = point + (plot.spec.marker_size * 0.7, 0)
@@ -63,6 +71,20 @@ def draw_notes(canvas: Canvas, rng: Random, plot: Plot, area: Box) -> None:
         for trace in (trace for trace in plot.traces if trace.errors is not None):
             for tip in plot.pixels(area, trace.points + np.outer(np.asarray(trace.errors), (0, 1))):
                 canvas.text(rng.choice(signs), tip - (0, 2), plot.legend_pen, Role.OTHER, (0.5, 1))
+
+
+def draw_picture(canvas: Canvas, rng: Random, box: Box) -> None:
+    """Balls and sticks, as in the sketch of a molecule or an apparatus."""
+    pitch, colors = rng.uniform(14, 32), [tuple(rng.random() for _ in "rgb") for _ in range(3)]
+    cells = np.argwhere(np.ones((int(box.width / pitch) + 1, int(box.height / pitch) + 1)))
+    balls = np.array([box.quad[0] + (cell + [rng.gauss(0, 0.2) for _ in "xy"]) * pitch for cell in cells])
+    sticks = [(a, b) for a in balls for b in balls if a[0] < b[0] and np.hypot(*(a - b)) < 1.15 * pitch]
+    canvas.lines(sticks, rng.choice(["grey", "k", colors[0]]), rng.uniform(1, 4))
+    turns = np.linspace(0, 2 * np.pi, 16, endpoint=False)
+    for ball in balls:
+        color, rim = rng.choice(colors), np.column_stack([np.sin(turns), np.cos(turns)]) * pitch * rng.uniform(0.2, 0.4)
+        canvas.polygon(ball + rim, color, np.multiply(color, 0.6))
+        canvas.polygon(ball + rim / 3 - pitch / 12, ("w", 0.5))
 
 
 def draw_caption(canvas: Canvas, rng: Random, box: Box, pen: Pen) -> Box:

@@ -65,6 +65,15 @@ def cloud(rng: Generator, count: int) -> Array:
     return np.asarray(points * size + size / 2 + rng.random(2) * (1 - size))
 
 
+def loop(rng: Generator) -> Array:
+    """(n, 2) points of a curve that runs out and comes back at another height, as in hysteresis."""
+    turns = np.linspace(0, 2 * np.pi * rng.choice([1, rng.uniform(0.7, 0.95)]), 120)
+    x = -np.cos(turns)
+    y = np.tanh(x * rng.uniform(0.3, 3)) * rng.choice([-1, 1]) + np.sin(turns) * rng.uniform(0.3, 0.9)
+    size = rng.uniform(0.5, 1, 2)
+    return np.asarray(np.column_stack([x + 1, (y - y.min()) / np.ptp(y) * 2]) / 2 * size + (1 - size) / 2)
+
+
 def smoothed(points: Array, steps: int = 8) -> Array:
     """A Catmull-Rom spline through (n, 2) points."""
     padded = np.vstack([points[:1], points, points[-1:]])

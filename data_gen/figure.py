@@ -1,6 +1,6 @@
 """One whole generated image."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -13,6 +13,7 @@ from data_gen.degrade import degrade
 from data_gen.labels import Labels
 from data_gen.layout import NoRoomError, draw_plot
 from data_gen.others import draw_other
+from data_gen.panels import draw_panels
 from data_gen.plot import random_plot
 from data_gen.spec import Spec, random_spec
 from vizextract.geometry import Array, Box
@@ -45,15 +46,7 @@ def _draw(rng: Random, spec: Spec, fixed: dict[str, Any], fonts: Path | None) ->
     elif spec.content == "chart":
         draw_plot(canvas, rng, plot, box)
     else:
-        rows, columns = rng.choice([(1, 2), (1, 2), (2, 2)] if spec.aspect > 1.2 else [(2, 1), (2, 1), (2, 2)])
-        step = np.array([box.width / columns, box.height / rows])
-        shared = {key: getattr(spec, key) for key in ("style", "dark", "paper", "font", "palette")}
-        for row, column in np.ndindex(rows, columns):
-            panel = random_spec(rng, shared | fixed)
-            panel = replace(panel, marker_size=max(4, panel.marker_size * 0.7), text_share=min(panel.text_share, 0.036))
-            corner = box.quad[0] + step * (column, row)
-            plot = random_plot(rng, panel, float(np.sqrt(step.prod())), fonts)
-            draw_plot(canvas, rng, plot, Box(*corner, *(corner + step)).grown(-4))
+        draw_panels(canvas, rng, spec, box, fixed, fonts)
     return canvas
 
 

@@ -1,5 +1,7 @@
 """Places one plot's parts in a box, and draws them in order."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from random import Random
 
@@ -8,9 +10,9 @@ import numpy as np
 from data_gen import clutter, scales, words
 from data_gen.canvas import Canvas
 from data_gen.frames import Edge, draw_background, draw_frame
-from data_gen.legends import Legend, draw_direct_labels, emptiest_corner
+from data_gen.legends import Legend, draw_direct_labels, emptiest_corner, hidden_by
 from data_gen.marks import draw_series
-from data_gen.plot import Plot
+from data_gen.plot import Plot, random_plot
 from vizextract.facets.maps import Role
 from vizextract.geometry import Box
 
@@ -51,12 +53,38 @@ def _axis_names(rng: Random, plot: Plot, box: Box, edges: list[Edge]) -> dict[st
     return names | {edge.side: plot.label_pen.wrap(words.axis_label(rng), min(room) * 0.7, 1) for edge in edges[2:]}
 
 
-def draw_plot(canvas: Canvas, rng: Random, plot: Plot, box: Box) -> None:
+def _draw_inset(canvas: Canvas, rng: Random, plot: Plot, area: Box) -> None:
+    """A picture or a small chart where there is room. A chart's text and marks are labelled, but it has no truth."""
+    size = np.array([area.width, area.height]) * rng.uniform(0.36, 0.5) * (0.6 if plot.spec.inset == "picture" else 1)
+    corner = emptiest_corner(canvas, rng, area, size, 12)
+    box = Box(*corner, *(corner + size))
+    if hidden_by(canvas, box):
+        return
+    if plot.spec.inset == "picture":
+        clutter.draw_picture(canvas, rng, box)
+        return
+    spec = replace(
+        plot.spec, inset="none", title=False, notes=0, legend="none", series=1, tick_count=4, right_axis=False,
+        top_axis=False, values=False, marker_size=max(4.5, plot.spec.marker_size * 0.7),
+    )  # fmt: skip
+    small = random_plot(rng, spec, spec.area**0.5 * 0.7, None)
+    canvas.rectangle(box, spec.plot_color)
+    with suppress(NoRoomError):
+        draw_plot(canvas, rng, small, box)
+        del canvas.labels.areas[-1], canvas.labels.charts[-1]
+
+
+def draw_plot(
+    canvas: Canvas, rng: Random, plot: Plot, box: Box, area: Box | None = None, bare: Sequence[str] = ()
+) -> None:
+    """The plot area is what the text leaves of `box`, unless it is given. The `bare` sides get no tick labels."""
     spec, em = plot.spec, plot.tick_pen.size
     tick, space = rng.uniform(3, 8), em * rng.choice([0.2, 0.4, 0.6, 0.9, 1.4])
     if plot.legend == "direct" and spec.kind == "bar" and not (spec.horizontal and spec.stacked and spec.series < 4):
         plot.legend = "top"
     edges = _edges(rng, plot, box, tick)
+    for edge in edges:
+        edge.labels = [] if edge.side in bare else edge.labels
     names, legend = _axis_names(rng, plot, box, edges), Legend(rng, plot, box.width * 0.85)
     at_end = plot.legend == "direct" and spec.kind != "bar" and rng.random() < 0.4
     plot.title = plot.title_pen.wrap(plot.title, box.width * 0.8)
@@ -85,7 +113,7 @@ def draw_plot(canvas: Canvas, rng: Random, plot: Plot, box: Box) -> None:
     title_reach = subtitle_reach + plot.legend_pen.measure(subtitle)[1] * 1.3
     if plot.title:
         reach["top"] = title_reach + plot.title_pen.measure(plot.title)[1]
-    area = Box(
+    area = area or Box(
         box.left + reach["left"], box.top + reach["top"], box.right - reach["right"], box.bottom - reach["bottom"]
     )
     if min(area.width / box.width, area.height / box.height) < SMALLEST_AREA:
@@ -133,6 +161,8 @@ def draw_plot(canvas: Canvas, rng: Random, plot: Plot, box: Box) -> None:
             "bottom": (x, area.bottom + legend_reach),
         }
         legend.draw(canvas, np.array(corners[plot.legend]))
+    if spec.inset != "none":
+        _draw_inset(canvas, rng, plot, area)
     clutter.draw_notes(canvas, rng, plot, area)
     canvas.labels.charts.append(plot.truth())
 

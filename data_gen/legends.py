@@ -22,11 +22,16 @@ class Legend:
     def __init__(self, rng: Random, plot: Plot, room: float) -> None:
         self.plot, spec, pen = plot, plot.spec, plot.legend_pen
         self.lined = spec.kind.startswith("line") or (plot.traces[0].fit is not None and rng.random() < 0.3)
-        wide = rng.uniform(1.4, 3.2) if self.lined else rng.choice([0.7, 0.9, 1.0, 1.3, 2.0, 2.6])
+        wide = (
+            rng.uniform(1.4, rng.choice([3.2, 3.2, 4.5])) if self.lined else rng.choice([0.7, 0.9, 1.0, 1.3, 2.0, 2.6])
+        )
         self.swatch = max(wide * pen.size, 0 if spec.kind == "bar" else spec.marker_size * (1.2 + self.lined))
         self.patch = min(self.swatch, pen.size * rng.uniform(0.6, 1.5))
-        self.gap, self.pad = pen.size * rng.uniform(0.2, 0.9), pen.size * rng.uniform(0.25, 0.7)
-        self.pitch = max(pen.size * rng.uniform(1.0, 1.8), 0 if spec.kind == "bar" else spec.marker_size * 1.15)
+        self.gap, self.pad = pen.size * rng.uniform(0.1, rng.choice([0.9, 0.9, 1.8])), pen.size * rng.uniform(0.25, 0.7)
+        self.pitch = max(
+            pen.size * rng.uniform(1.0, rng.choice([1.8, 1.8, 2.5])),
+            0 if spec.kind == "bar" else spec.marker_size * 1.15,
+        )
         self.patch = min(self.patch, self.pitch - 1)
         self.round, self.tinted, self.opacity = rng.random() < 0.2, rng.random() < 0.1, rng.choice([1, 1, 0.8])
         self.title = words.phrase(rng, 1, 2) if spec.legend_title else ""
@@ -91,14 +96,22 @@ class Legend:
             self._draw_swatch(canvas, start, middle, trace.look)
 
 
-def emptiest_corner(canvas: Canvas, rng: Random, area: Box, size: Array, tries: int) -> Array:
-    """The top left corner of a box of `size` in `area`: of `tries` places, the one that hides least."""
-    busy = np.vstack(
+def _busy(canvas: Canvas) -> Array:
+    return np.vstack(
         [np.empty((0, 2)), *canvas.labels.swatches]
         + [np.linspace(text.quad[0], text.quad[2], 12) for text in canvas.labels.texts]
         + [_spread(ink) for ink in canvas.labels.inks]
     )
-    inset = rng.uniform(4, 18)
+
+
+def hidden_by(canvas: Canvas, box: Box) -> bool:
+    """Whether anything drawn so far lies in `box`."""
+    return bool(box.contains(_busy(canvas)).any())
+
+
+def emptiest_corner(canvas: Canvas, rng: Random, area: Box, size: Array, tries: int) -> Array:
+    """The top left corner of a box of `size` in `area`: of `tries` places, the one that hides least."""
+    busy, inset = _busy(canvas), rng.uniform(4, 18)
     room = np.maximum(np.array([area.width, area.height]) - size - 2 * inset, 0)
     shares = [[rng.choice([0, 1, rng.random()]) for _ in "xy"] for _ in range(tries)]
     corners = np.array([area.left, area.top]) + inset + room * shares

@@ -1,7 +1,7 @@
 """How each series looks, and the drawing of one look's lines, markers and bars."""
 
 import colorsys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from random import Random
 
@@ -17,7 +17,12 @@ from data_gen.styles import PALETTES
 from vizextract.geometry import Array
 from vizextract.series.glyphs import SHAPES
 
-_DASHES = ((), (4, 2), (1, 1.7), (6, 2, 1, 2))  # in the order of vizextract.series.maps.DASHES
+_DASHES = (  # in the order of vizextract.series.maps.DASHES; each row is one tool's
+    ((), (4, 2), (1, 1.7), (6, 2, 1, 2)),
+    ((), (3.7, 1.6), (1, 1.65), (6.4, 1.6, 1, 1.6)),
+    ((), (4, 4), (1, 3), (4, 3, 1, 3)),
+    ((), (2, 1.2), (1, 1), (5, 2.5, 1, 2.5, 1, 2.5)),
+)
 _CODES = "os^v<>D+x*ph"  # matplotlib's codes, in the order of SHAPES; its last shape stands for the rest
 _HATCHES = ("", "/", "\\", "x", ".", "-", "|", "+", "/")
 
@@ -27,7 +32,7 @@ class Look:
     color: str
     width: float
     dash: int
-    dash_zoom: float
+    dashes: tuple[float, ...]  # lengths on and off, in widths
     shape: str
     size: float
     face: Color  # of markers and bars; None where they are see-through
@@ -36,6 +41,10 @@ class Look:
     hollow: bool
     hatch: tuple[str, Color] | None
     halved: bool  # a hollow marker with its left half filled
+
+
+def dashed_like(look: Look, dash: int) -> Look:
+    return replace(look, dash=dash, dashes=_DASHES[0][dash])
 
 
 def _colors(rng: Random, spec: Spec) -> list[str]:
@@ -56,7 +65,7 @@ def _colors(rng: Random, spec: Spec) -> list[str]:
 def random_looks(rng: Random, spec: Spec) -> list[Look]:
     colors, black = _colors(rng, spec), spec.palette == "black"
     shapes = rng.sample(spec.shapes, len(spec.shapes)) if rng.random() < 0.4 else list(spec.shapes)
-    hatches = [pattern * rng.choice([2, 3, 4, 5, 6, 8, 12]) for pattern in rng.sample(_HATCHES, len(_HATCHES))]
+    hatches = [pattern * rng.choice([1, 2, 2, 3, 3, 4, 5, 6, 8, 12]) for pattern in rng.sample(_HATCHES, len(_HATCHES))]
     dashes = [0, *rng.sample([1, 2, 3], 3)][:: 1 if rng.random() < 0.8 else -1]
     paired, first_hollow, see_through = rng.random() < 0.5, rng.randrange(2), rng.random() < 0.4
     outline, edge_width = rng.choice(["#000000", "#000000", "#333333", spec.paper]), spec.edge_width
@@ -66,6 +75,7 @@ def random_looks(rng: Random, spec: Spec) -> list[Look]:
         rng.choice([1, rng.uniform(0.7, 2.2)]),
         rng.sample(["#000000", "#ffffff", "#bbbbbb"], 3) + ["#e0e0e0", "#666666"],
     )
+    patterns = [tuple(length * dash_zoom for length in pattern) for pattern in rng.choice(_DASHES)]
     dashed = spec.vary_dash or (black and spec.kind == "line" and rng.random() < 0.7)
     looks, pale = [], rng.randrange(spec.series * 3)
     for index in range(spec.series):
@@ -94,7 +104,7 @@ def random_looks(rng: Random, spec: Spec) -> list[Look]:
         width = edge_width if spec.kind == "bar" else min(edge_width, size / 5)
         halved = hollow and rng.random() < 0.06
         looks.append(
-            Look(color, spec.line_width, dash, dash_zoom, shape, size, face, edge, width, hollow, hatch, halved)
+            Look(color, spec.line_width, dash, patterns[dash], shape, size, face, edge, width, hollow, hatch, halved)
         )
     return looks
 
@@ -120,7 +130,7 @@ def draw_markers(canvas: Canvas, points: Array, look: Look) -> None:
 
 
 def draw_line(canvas: Canvas, points: Array, look: Look) -> None:
-    canvas.lines([points], look.color, look.width, [length * look.dash_zoom for length in _DASHES[look.dash]])
+    canvas.lines([points], look.color, look.width, look.dashes)
     canvas.labels.inks.append(Ink("line", points, look.width, hash((look.color, look.dash)), look.dash))
 
 

@@ -10,7 +10,7 @@ from matplotlib.path import Path
 from data_gen.canvas import Canvas
 from data_gen.curves import smoothed
 from data_gen.labels import Ink
-from data_gen.looks import draw_bars, draw_line, draw_markers
+from data_gen.looks import dashed_like, draw_bars, draw_line, draw_markers
 from data_gen.plot import Plot, Trace
 from vizextract.facets.maps import Role
 from vizextract.geometry import Array, Box
@@ -39,6 +39,27 @@ def _error_bars(canvas: Canvas, rng: Random, plot: Plot, area: Box, trace: Trace
     width = rng.uniform(0.8, 2.2)
     canvas.lines(np.vstack(strokes), color, width)
     canvas.labels.inks.append(Ink("error", np.vstack(strokes), width))
+
+
+def _boxes(canvas: Canvas, rng: Random, plot: Plot, area: Box, trace: Trace) -> None:
+    assert trace.fives is not None
+    ink = "#dddddd" if plot.spec.dark else rng.choice(["k", "k", "#333333"])
+    look = replace(trace.look, edge=ink, face=rng.choice([trace.look.face] * 2 + [plot.spec.plot_color]))
+    look, x = replace(look, hatch=None) if plot.spec.series == 1 else replace(trace.look, edge=ink), trace.points[:, 0]
+    levels = [plot.pixels(area, np.column_stack([x, level])) for level in trace.fives.T]
+    for low, high in ((1, 2), (2, 3)):
+        half = replace(trace, points=np.column_stack([x, trace.fives[:, high]]), base=trace.fives[:, low])
+        draw_bars(canvas, quads := bar_quads(plot, area, half), look, plot.spec.horizontal)
+    canvas.lines(quads[:, 2:], rng.choice([ink, ink, "tab:orange", "r"]), look.edge_width * rng.uniform(1, 2))
+    side = (quads[0, 1] - quads[0, 0]) * rng.choice([0, 0.15, 0.25, 0.25, 0.5])
+    strokes = [np.stack(levels[:2], axis=1), np.stack(levels[3:], axis=1)]
+    canvas.lines(np.vstack(strokes), ink, look.edge_width, rng.choice([(), (), (4, 3)]))
+    caps = [np.stack([tips - side, tips + side], axis=1) for tips in levels[::4]]
+    canvas.lines(np.vstack(caps), ink, look.edge_width)
+    canvas.labels.inks.append(Ink("error", np.vstack(strokes + caps), look.edge_width))
+    beyond = [(at, top + rng.uniform(0.03, 0.1)) for at, top in zip(x, trace.fives[:, 4], strict=True)]
+    outliers = np.reshape([place for place in beyond if place[1] < 1 and rng.random() < 0.3], (-1, 2))
+    draw_markers(canvas, plot.pixels(area, outliers), replace(look, shape="o", size=6, edge_width=1, hatch=None))
 
 
 def _values(canvas: Canvas, rng: Random, plot: Plot, area: Box, trace: Trace) -> None:
@@ -71,7 +92,9 @@ def draw_series(canvas: Canvas, rng: Random, plot: Plot, area: Box) -> None:
     highlight, fit_dash, gaps = rng.random() < 0.2, rng.choice([None, None, 0, 1, 2]), rng.random() < 0.06
     for trace in plot.traces:
         points, look = plot.pixels(area, trace.points), trace.look
-        if spec.kind == "bar":
+        if spec.boxes:
+            _boxes(canvas, Random(seed), plot, area, trace)
+        elif spec.kind == "bar":
             quads = bar_quads(plot, area, trace)
             quads = quads.round() if crisp else quads
             odd = (np.arange(len(quads)) == len(quads) // 3) & (highlight and spec.series == 1 and len(quads) > 4)
@@ -85,13 +108,13 @@ def draw_series(canvas: Canvas, rng: Random, plot: Plot, area: Box) -> None:
             black = plain_lines and not spec.dark
             look = replace(look, width=min(look.width, look.size / 3.2), color="#000000" if black else look.color)
         if trace.fit is not None:
-            fit_look = look if fit_dash is None else replace(look, dash=fit_dash)
+            fit_look = look if fit_dash is None else dashed_like(look, fit_dash)
             draw_line(canvas, smoothed(plot.pixels(area, trace.fit)), fit_look)
         if spec.kind.startswith("line"):
             path = smoothed(points) if spec.smooth and len(points) < 40 else points
-            if spec.steps:
+            if spec.steps and not spec.loops:
                 path = np.column_stack([points[:, 0].repeat(2)[1:], points[:, 1].repeat(2)[:-1]])
-            if spec.filled:
+            if spec.filled and not spec.loops:
                 feet = [(path[-1, 0], area.bottom), (path[0, 0], area.bottom)]
                 canvas.polygon(
                     np.vstack([path, feet]), (look.color, Random(seed).uniform(0.2, 1.1 - 0.2 * spec.series))
@@ -107,5 +130,5 @@ def draw_series(canvas: Canvas, rng: Random, plot: Plot, area: Box) -> None:
     for trace in plot.traces:
         if spec.kind in ("scatter", "line+marker") and markers_last:
             draw_markers(canvas, plot.pixels(area, trace.points), trace.look)
-        if (spec.values or not spec.value_axis) and spec.points * spec.series <= 50:
+        if (spec.values or not spec.value_axis) and spec.points * spec.series <= 50 and not (spec.boxes or spec.loops):
             _values(canvas, Random(seed), plot, area, trace)

@@ -58,11 +58,15 @@ def _diagram(canvas: Canvas, rng: Random, box: Box, pen: Pen) -> None:
 def _heat_map(canvas: Canvas, rng: Random, box: Box, pen: Pen) -> None:
     colors, cells = colormaps[rng.choice(["viridis", "jet", "RdBu", "hot", "Greys"])], rng.choice([6, 12, 30])
     box, wave = box.grown(-2.5 * pen.size), rng.uniform(2, 9) / cells
+    tint = rng.choice([1, 1, 0.6])
     step = np.array([box.width, box.height]) / cells
     for row, column in np.ndindex(cells, cells):
         corner = box.quad[0] + step * (column, row)
         heat = 0.5 + 0.4 * np.sin(row * wave) * np.cos(column * wave) + rng.gauss(0, 1 / cells)
         canvas.rectangle(Box(*corner, *(corner + step + 1)), colors(float(heat)))
+    canvas.rectangle(box, ("w", 1 - tint))
+    for level in np.linspace(0.1, 0.9, 7) if cells > 12 and rng.random() < 0.6 else ():  # contours
+        canvas.lines([np.clip(_arc(box.quad[1], level * box.width), box[:2], box[2:])], pen.color, 1)
     for index in range(6):
         canvas.text(f"{index * 10}", (box.left + index * box.width / 5, box.bottom + 5), pen, Role.X_TICK, (0.5, 0))
     _side_numbers(canvas, box, pen)

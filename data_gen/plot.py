@@ -28,6 +28,7 @@ class Trace:
     base: Array | None = None
     thickness: float = 0.0
     errors: Array | None = None
+    fives: Array | None = None  # (n, 5): each box's whisker, quartile, median, quartile and whisker
 
 
 @dataclass
@@ -52,7 +53,7 @@ class Plot:
         return np.column_stack([area.left + across * area.width, area.top + down * area.height])
 
     def values(self, trace: Trace) -> list[float]:
-        if trace.base is None:
+        if trace.base is None or trace.fives is not None:
             return self.y.values(trace.points[:, 1])
         return list(((trace.points[:, 1] - trace.base) * (self.y.high - self.y.low)).tolist())
 
@@ -60,10 +61,11 @@ class Plot:
         series = [
             {
                 "name": trace.name if self.legend != "none" else None,
-                "mark": self.spec.kind,
+                "mark": "box" if self.spec.boxes else self.spec.kind,
                 "color": trace.look.color,
                 "relation": relation_of(spearman(trace.points[:, 0], np.array(self.values(trace)))),
                 "points": [list(p) for p in zip(self.x.values(trace.points[:, 0]), self.values(trace), strict=True)],
+                **({} if trace.fives is None else {"boxes": [self.y.values(five) for five in trace.fives]}),
             }
             for trace in self.traces
         ]
@@ -109,6 +111,11 @@ def _bars(rng: np.random.Generator, spec: Spec, x: Scale, y: Scale, traces: list
         shift = (index % lanes - (lanes - 1) / 2) * slot / lanes
         trace.points = np.column_stack([centres + shift, bases[index] + heights[index]])
         trace.base, trace.thickness = bases[index], slot / lanes * gap
+        if spec.boxes:
+            reach = np.cumsum(rng.uniform(0.035, 0.15, (2, count, 2)), axis=2) * rng.uniform(0.6, 1)
+            trace.points[:, 1] = middle = 0.32 + 0.36 * shapes[index][0]
+            trace.fives = middle[:, None] + np.hstack([-reach[0, :, ::-1], np.zeros((count, 1)), reach[1]])
+            trace.thickness *= 0.85
 
 
 def _points(rng: np.random.Generator, spec: Spec, x: Scale, traces: list[Trace]) -> None:
@@ -120,6 +127,10 @@ def _points(rng: np.random.Generator, spec: Spec, x: Scale, traces: list[Trace])
     elif scatter and (spec.points > 150 or (spec.points > 14 and rng.random() < 0.55)):
         for trace in traces:
             trace.points = curves.cloud(rng, spec.points * 2 // (1 + spec.series) + 3)
+        return
+    if spec.loops:
+        for trace in traces:
+            trace.points = curves.loop(rng) * span + low
         return
     xs = [curves.x_positions(rng, spec.points, even or not scatter and spec.points > 30)] * spec.series
     if scatter and not even and x.kind != "category":
@@ -135,9 +146,9 @@ def _points(rng: np.random.Generator, spec: Spec, x: Scale, traces: list[Trace])
             trace.fit = (np.column_stack([along, clean]) * span + low).clip(0, 1)
 
 
-def random_plot(rng: Random, spec: Spec, size: float, fonts: Path | None) -> Plot:
-    """`size` is the side of a square as large as the chart, in pixels."""
-    numbers, bar = np.random.default_rng(rng.getrandbits(32)), spec.kind == "bar"
+def random_plot(rng: Random, spec: Spec, size: float, fonts: Path | None, variant: int = 0) -> Plot:
+    """`size` is the side of a square as large as the chart, in pixels. Variants differ in their data alone."""
+    numbers, bar = np.random.default_rng([rng.getrandbits(32), variant]), spec.kind == "bar"
     x = _x_scale(rng, spec)
     ticks = max(3, min(spec.tick_count + rng.randint(-2, 2), int(0.4 / spec.text_share)))
     zero = "inside" if spec.negative and not (bar and spec.stacked) else "start" if bar else "any"
@@ -152,7 +163,8 @@ def random_plot(rng: Random, spec: Spec, size: float, fonts: Path | None) -> Plo
         _bars(numbers, spec, x, y, traces)
     else:
         _points(numbers, spec, x, traces)
-    if spec.errors and spec.points <= 25 and spec.kind != "line" and not (bar and spec.stacked):
+    smooth_line = spec.kind == "line" and (spec.smooth or spec.loops or spec.steps)
+    if spec.errors and spec.points <= 25 and not (smooth_line or spec.boxes or (bar and spec.stacked)):
         for trace in traces:
             trace.errors = numbers.uniform(0.3, 1, len(trace.points)) * rng.uniform(0.02, rng.choice([0.06, 0.15]))
 
@@ -165,7 +177,7 @@ def random_plot(rng: Random, spec: Spec, size: float, fonts: Path | None) -> Plo
         title if spec.title else "",
         x_label if spec.x_label else "",
         y_label if spec.y_label and spec.value_axis else "",
-        legend="none" if spec.series == 1 and rng.random() < 0.6 else spec.legend,
+        legend="none" if spec.series == 1 and rng.random() < 0.45 else spec.legend,
         tick_pen=pen,
         label_pen=replace(pen, font=heavy, size=pen.size * rng.choice([0.95, 1, 1, 1.1, 1.2, 1.35])),
         title_pen=replace(pen, font=rng.choice([heavy, heavy, bold]), size=pen.size * rng.uniform(1.05, 1.65)),

@@ -43,6 +43,8 @@ def between(low: float, high: float) -> Any:
 
 
 def _point_count(rng: Random, spec: Any) -> int:
+    if spec.boxes:
+        return rng.randint(2, 12 // spec.series)
     if spec.style == "dense":
         return rng.randint(*{"bar": (30, 55), "scatter": (200, 1500)}.get(spec.kind, (50, 120)))
     if spec.kind == "bar":
@@ -54,7 +56,7 @@ def _point_count(rng: Random, spec: Any) -> int:
     ranges = {
         "scatter": [(4, 12), (4, 12), (5, 16), (10, 30), (15, 60), (30, 120)] * 2 + [(200, 900)],
         "line": [(3, 12), (8, 30), (8, 30), (30, 130), (80, 120)],
-        "line+marker": [(3, 8), (5, 12), (5, 12), (8, 20), (15, 50)],
+        "line+marker": [(3, 8), (5, 12), (5, 12), (8, 20), (15, 50)] * 3 + [(50, 110)],
     }
     return rng.randint(*rng.choice(ranges[spec.kind]))
 
@@ -76,7 +78,8 @@ class Spec:
 
     # The figure
     style: str = weighted(**STYLE_WEIGHTS)
-    content: str = weighted(chart=90, panels=4, other=6)
+    content: str = weighted(chart=78, panels=16, other=6)
+    shared: bool = chance(0.55)  # panels have the same axes and one legend
     aspect: float = one_of(0.7, 0.85, 1.0, 1.15, 1.25, 1.33, 1.33, 1.45, 1.45, 1.6, 1.8, 2.0)
     area: float = between(220_000, 420_000)
     margin: float = between(0.004, 0.09)  # as a share of the size
@@ -86,7 +89,8 @@ class Spec:
     # The data
     kind: str = weighted(**{"scatter": 26, "line": 22, "line+marker": 26, "bar": 26})
     series: int = one_of(1, 1, 1, 1, 2, 2, 2, 2, 2, 3, 3, 3, 3, 4, 4, 5, 6, 7, 8)
-    stacked: bool = chance(0.35)
+    boxes: bool = drawn(lambda rng, s: s.kind == "bar" and s.series < 4 and rng.random() < 0.1)  # a box plot
+    stacked: bool = drawn(lambda rng, s: not s.boxes and rng.random() < 0.35)
     horizontal: bool = drawn(lambda rng, s: s.kind == "bar" and rng.random() < 0.33)
     negative: bool = chance(0.18)
     x_scale: str = drawn(_x_scale)
@@ -96,6 +100,7 @@ class Spec:
     smooth: bool = chance(0.35)
     steps: bool = drawn(lambda rng, s: s.kind == "line" and rng.random() < 0.05)
     filled: bool = drawn(lambda rng, s: s.kind == "line" and s.series < 4 and rng.random() < 0.07)  # an area chart
+    loops: bool = drawn(lambda rng, s: s.kind == "line" and s.series < 4 and rng.random() < 0.05)  # out and back
     errors: bool = chance(0.27)
     fit: bool = chance(0.35)  # a fitted line through each scatter series
     # Colours and marks
@@ -108,8 +113,8 @@ class Spec:
     plot_color: str = drawn(_plot_color)
     ink: str = one_of("#000000", "#000000", "#222222", "#555555", "#808080")
     palette: str = one_of(*PALETTES, "random", "random", "random", "shades")
-    line_width: float = drawn(lambda rng, _: rng.uniform(0.9, rng.choice([1.6, 2.6, 2.6, 4, 6])))
-    vary_dash: bool = chance(0.4)
+    line_width: float = drawn(lambda rng, _: rng.uniform(0.9, rng.choice([1.6, 2.6, 2.6, 4, 6, 7.5])))
+    vary_dash: bool = chance(0.5)
     marker_size: float = between(4.5, 16)
     shapes: str = one_of("os^vD<>*ph", "os^Dv", "os^Dv", "sDo^x*+", "o^s+xD*")
     vary_shape: bool = chance(0.6)
@@ -120,7 +125,7 @@ class Spec:
     bar_fill: float = drawn(lambda rng, _: min(1, rng.uniform(0.4, 1.05)))  # of a slot; 1 makes a histogram
     bar_edge: bool = chance(0.35)
     shaded: bool = chance(0.06)  # bars that fade towards their base
-    hatch: bool = chance(0.18)
+    hatch: bool = chance(0.25)
     # The axes
     frame: str = weighted(box=5, axes=4, bottom=1, none=1)
     frame_width: float = between(0.7, 3.2)
@@ -136,7 +141,7 @@ class Spec:
     stripes: bool = chance(0.02)
     value_axis: bool = chance(0.98)
     axis_at_zero: bool = chance(0.2)
-    right_axis: bool = chance(0.07)
+    right_axis: bool = chance(0.1)
     top_axis: bool = chance(0.03)
     # Text
     font: str = one_of("")  # a pattern for the font's file name
@@ -151,10 +156,11 @@ class Spec:
     labels_opposite: bool = drawn(lambda rng, s: rng.random() < (0.6 if s.scrambled else 0.01))
     values: bool = chance(0.1)
     notes: int = one_of(0, 0, 0, 0, 1, 2)
+    inset: str = weighted(none=93, chart=3, picture=4)
     legend: str = weighted(inside=8, right=3, bottom=2, top=2, direct=1.5, none=1)
     legend_frame: bool = chance(0.45)
     legend_title: bool = chance(0.1)
-    swatch_after: bool = chance(0.08)
+    swatch_after: bool = chance(0.12)
     # Wear
     antialias: bool = chance(0.95)
     scan: bool = drawn(
@@ -183,4 +189,7 @@ def random_spec(rng: Random, fixed: Mapping[str, Any]) -> Spec:
             value = attribute.metadata["draw"](rng, spec)
         setattr(spec, attribute.name, value)
     spec.horizontal &= spec.kind == "bar"
+    spec.boxes &= spec.kind == "bar"
+    spec.stacked &= not spec.boxes
+    spec.loops &= spec.kind == "line" and spec.x_scale in ("linear", "log")
     return Spec(**vars(spec))

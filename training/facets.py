@@ -18,6 +18,7 @@ from vizextract.networks import network_input
 
 SHAPES = ((416, 544), (480, 480), (544, 416), (576, 384), (672, 352))  # width, height
 BATCH = 3
+APART = 5  # pixels; plot areas that touch are each cut back by so much
 
 
 def _inset(quad: Array, along: float, across: float) -> Array:
@@ -38,8 +39,13 @@ def targets(labels: Labels, width: int, height: int) -> dict[str, Array]:
         table[number] = (200 / (length * em)) ** 0.5, text.role, np.log(em / maps.USUAL_EM), *(along / length)
     for quad in labels.swatches:
         fill(swatches, _inset(quad, 1, (quad[3, 1] - quad[0, 1]) * (1 - maps.SWATCH_CORE) / 2))
+    near = np.zeros_like(area)
     for quad in labels.areas:
         fill(area, quad)
+        own = np.zeros_like(area)
+        fill(own, _inset(quad, -APART, -APART), 1)
+        near += own
+    area[near > 1] = 0
     for ink in labels.inks:
         for quad in ink.points if ink.kind == "bar" else ():
             fill(bars, quad)
