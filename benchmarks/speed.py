@@ -14,7 +14,7 @@ from PIL import Image
 
 import vizextract
 from data_gen import generate
-from vizextract.inputs.files import images_under
+from vizextract.inputs.files import files_under
 
 EXAMPLE = Path(__file__).parent.parent / "examples" / "growth.png"
 GENERATED, REPEATS = 60, 3
@@ -57,7 +57,7 @@ def main(folders: list[str]) -> None:
             Image.fromarray(generate(seed, content="chart").image).save(Path(scratch, f"{seed}.png"))
         cpu_seconds(EXAMPLE)  # loads the networks
         for folder in folders or [scratch]:
-            times = [cpu_seconds(path) for path in images_under(folder)]
+            times = [cpu_seconds(path) for path in files_under(folder)]
             slow = quantiles(times, n=100, method="inclusive")[-1]
             print(f"{len(times)} charts: median {median(times):.2f} CPU s, 99th percentile {slow:.2f}")
         for name, image in _special_cases().items():

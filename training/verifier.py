@@ -12,9 +12,9 @@ from data_gen import generate
 from training.scoring import score
 from vizextract import extract
 from vizextract.geometry import Array
-from vizextract.networks import sigmoid
+from vizextract.networks import VERIFIER, sigmoid
 from vizextract.verify.compare import CHECKS
-from vizextract.verify.status import WEIGHTS_FILE, evidence
+from vizextract.verify.status import evidence
 
 FIRST_SEED = 1 << 31  # above the tests' seeds, and below the networks'
 RIGHT = 0.85  # the F1 from which a series counts as right
@@ -33,7 +33,7 @@ def fit(inputs: Array, wrong: Array) -> tuple[Array, float]:
 
 def main(arguments: list[str]) -> None:
     parser = argparse.ArgumentParser("python -m training.verifier", description="Fit the verifier to a models folder.")
-    parser.add_argument("models", type=Path, help=f"a whole models folder; its {WEIGHTS_FILE} is rewritten")
+    parser.add_argument("models", type=Path, help=f"a whole models folder; its {VERIFIER} is rewritten")
     parser.add_argument("--charts", type=int, default=600)
     parser.add_argument("--fonts", type=Path, help="a folder of fonts to use beside matplotlib's")
     options = parser.parse_args(arguments)
@@ -56,7 +56,7 @@ def main(arguments: list[str]) -> None:
         "wrong": int(np.sum(wrong)),
         "command": f"python -m training.verifier {shlex.join(arguments)}",
     }
-    (options.models / WEIGHTS_FILE).write_text(json.dumps(fitted, indent=2) + "\n", encoding="utf-8")
+    (options.models / VERIFIER).write_text(json.dumps(fitted, indent=2) + "\n", encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -3,17 +3,46 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from vizextract.errors import InputError, VizExtractError
+from vizextract.errors import InputError as InputError
+from vizextract.errors import VizExtractError as VizExtractError
 
 if TYPE_CHECKING:
-    from vizextract.api import extract
-    from vizextract.chart import Axis, Chart, Result, Series
+    from vizextract.api import extract as extract
+    from vizextract.chart import Axis as Axis
+    from vizextract.chart import Chart as Chart
+    from vizextract.chart import Series as Series
+    from vizextract.export.files import load as load
+    from vizextract.export.files import save as save
+    from vizextract.factcheck.check import check as check
+    from vizextract.factcheck.findings import Finding as Finding
+    from vizextract.factcheck.findings import Verdict as Verdict
+    from vizextract.factcheck.links import Links as Links
+    from vizextract.factcheck.sources import Table as Table
+    from vizextract.hints import Hints as Hints
+    from vizextract.hints import Range as Range
+    from vizextract.llm.reader import LlmReader as LlmReader
+    from vizextract.relations.report import Relations as Relations
+    from vizextract.result import Result as Result
 
-__all__ = ["Axis", "Chart", "InputError", "Result", "Series", "VizExtractError", "extract"]
+_HOMES = {
+    "api": ["extract"],
+    "chart": ["Axis", "Chart", "Series"],
+    "export.files": ["load", "save"],
+    "factcheck.check": ["check"],
+    "factcheck.findings": ["Finding", "Verdict"],
+    "factcheck.links": ["Links"],
+    "factcheck.sources": ["Table"],
+    "hints": ["Hints", "Range"],
+    "llm.reader": ["LlmReader"],
+    "relations.report": ["Relations"],
+    "result": ["Result"],
+}
+__all__ = ["InputError", "VizExtractError", *(name for names in _HOMES.values() for name in names)]
 
 
 def __getattr__(name: str) -> Any:
     """Import the numerical libraries on first use, so that `vizextract --help` need not wait for them."""
-    if name not in __all__:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module("vizextract.api" if name == "extract" else "vizextract.chart"), name)
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"vizextract.{module}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

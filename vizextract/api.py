@@ -1,27 +1,97 @@
 """The library's entry point."""
 
 import os
+from collections.abc import Collection
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
-from vizextract.chart import Result
-from vizextract.errors import VizExtractError
-from vizextract.inputs.images import Source, load
+from vizextract.chart import Chart
+from vizextract.errors import InputError, VizExtractError
+from vizextract.geometry import Box
+from vizextract.hints import Hints
+from vizextract.inputs.documents import Document, Source, open_document
+from vizextract.inputs.picture import Picture
 from vizextract.networks import Models
-from vizextract.pipeline import read_charts
+from vizextract.pipeline import conclude, study
+from vizextract.relations.report import Relations
+from vizextract.result import Result
 from vizextract.text.ppocr import read_ppocr
 from vizextract.text.reader import Engine
 from vizextract.text.tesseract import tesseract_engine
 
+if TYPE_CHECKING:
+    from vizextract.llm.reader import LlmReader
 
-def ocr_engine(name: str, language: str | None) -> Engine:
-    if name == "tesseract":
-        return tesseract_engine(language or "eng")
-    if name != "ppocr":
-        raise VizExtractError(f"unknown OCR engine {name!r}; choose ppocr or tesseract")
-    if language:
-        raise VizExtractError("a language can be chosen only for the tesseract engine")
-    return read_ppocr
+MOST_NAMED = 3  # pages whose errors are spelled out
+
+
+@dataclass(frozen=True)
+class Options:
+    """How sources are read.
+
+    `language` is Tesseract's code for one, and `models` a folder of networks to use instead of the shipped ones.
+    `pages` count from 1. With `llm`, images are sent to that reader's provider.
+    """
+
+    ocr: Literal["ppocr", "tesseract"] = "ppocr"
+    language: str | None = None
+    models: str | os.PathLike[str] | None = None
+    pages: Collection[int] | None = None
+    hints: Hints = field(default_factory=Hints)
+    relations: Relations = field(default_factory=Relations)
+    llm: "LlmReader | None" = None
+
+    def tools(self) -> tuple[Models, Engine]:
+        """The networks and the OCR engine. Raises `VizExtractError` for an option that cannot work."""
+        if self.ocr not in ("ppocr", "tesseract"):
+            raise VizExtractError(f"unknown OCR engine {self.ocr!r}; choose ppocr or tesseract")
+        if self.language and self.ocr != "tesseract":
+            raise VizExtractError("a language can be chosen only for the tesseract engine")
+        self.relations.functions()
+        engine = tesseract_engine(self.language or "eng") if self.ocr == "tesseract" else read_ppocr
+        return Models(None if self.models is None else Path(self.models)), engine
+
+
+def _charts(picture: Picture, options: Options) -> list[Chart]:
+    models, engine = options.tools()
+    studies = study(picture, models, engine, options.hints)
+    charts = [conclude(seen, models) for seen in studies]
+    if options.llm:
+        charts = options.llm.reread(picture, studies, charts, models)
+    return [options.relations.applied(chart, models) for chart in charts]
+
+
+def _page(document: Document, number: int, options: Options) -> list[Chart]:
+    region = options.hints.region and Box(*options.hints.region)
+    try:
+        return [chart for picture in document.pictures(number, region) for chart in _charts(picture, options)]
+    except VizExtractError:
+        raise
+    except Exception as error:  # a fault of ours on one page must not lose the other pages and files
+        raise InputError(" ".join(f"reading failed with {type(error).__name__}: {error}".split())) from error
+
+
+def read(source: Source, options: Options) -> Result:
+    """`extract`, with its keywords gathered."""
+    options.tools()
+    charts, errors = [], []
+    with open_document(source) as document:
+        numbers = [n for n in range(1, document.pages + 1) if options.pages is None or n in options.pages]
+        if not numbers:
+            raise InputError(f"none of the chosen pages is among its {document.pages}")
+        for number in numbers:
+            try:
+                charts += _page(document, number, options)
+            except InputError as error:
+                if document.pages == 1:
+                    raise
+                errors.append(f"page {number}: {error}")
+        doi = document.doi
+    message = "; ".join(errors[:MOST_NAMED] + [f"and {len(errors) - MOST_NAMED} more"] * (len(errors) > MOST_NAMED))
+    if isinstance(source, str | os.PathLike):
+        return Result(os.fspath(source), tuple(charts), message or None, doi)
+    return Result(None, tuple(charts), message or None, doi, source)
 
 
 def extract(
@@ -30,12 +100,14 @@ def extract(
     ocr: Literal["ppocr", "tesseract"] = "ppocr",
     language: str | None = None,
     models: str | os.PathLike[str] | None = None,
+    pages: Collection[int] | None = None,
+    hints: Hints | None = None,
+    relations: Relations | None = None,
+    llm: "LlmReader | None" = None,
 ) -> Result:
-    """Read the charts in a path, the bytes of an image file, a Pillow image, or a grey, RGB or RGBA array.
+    """Read the charts in a path, the bytes of a file, a Pillow image, or a grey, RGB or RGBA array.
 
-    `language` is Tesseract's code for one, and `models` a folder of networks to use instead of the shipped ones.
-    Raises `InputError` for a source that cannot be read. An image without a chart gives a result without charts.
+    The keywords are those of `Options`. Raises `InputError` for a source that cannot be read; one without a chart gives
+    a result without charts.
     """
-    engine, networks = ocr_engine(ocr, language), Models(None if models is None else Path(models))
-    path = os.fspath(source) if isinstance(source, str | os.PathLike) else None
-    return Result(path, read_charts(load(source), networks, engine))
+    return read(source, Options(ocr, language, models, pages, hints or Hints(), relations or Relations(), llm))

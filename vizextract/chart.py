@@ -1,41 +1,52 @@
-"""The results of reading a chart."""
+"""The results of reading a chart. Their fields are the keys of the JSON."""
 
-from dataclasses import dataclass, field
-from typing import Any, Literal
+from dataclasses import dataclass, field, fields
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import numpy as np
 
 from vizextract.facets.panel import Panel
 from vizextract.geometry import Array, Box
 from vizextract.relations.trend import Relation
+from vizextract.stored import UNSTORED, ArrayOf, plain
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 Status = Literal["verified", "review", "uncalibrated"]
 ScaleKind = Literal["linear", "log", "date", "category"]
-Mark = Literal["line", "line+marker", "scatter", "bar"]
-Point = tuple[float | str | None, float]
+Mark = Literal["line", "line+marker", "scatter", "bar", "box"]
+Value = float | str | None
+Point = tuple[Value, float]
 Interval = tuple[float | None, float | None]
+Label = bool | int | float | str | None  # what a relation function returns
+
+PER_POINT = ("x_errors", "y_errors", "boxes", "printed")  # the optional fields of a series with an entry for each point
 
 
 @dataclass(frozen=True)
 class Axis:
     """`scale` is None where the axis could not be read.
 
-    `precision` is the value of one pixel: in days on a date axis, and in decades on a log axis.
+    `precision` is the least step that the picture shows: in days on a date axis, and in decades on a log axis.
+    `ticks` pairs pixels with their values, and the axis is straight between them. Without a scale they hold the text
+    as it was read.
     """
 
     label: str | None
     scale: ScaleKind | None
     unit: str | None = None
     precision: float | None = None
-
-    def to_dict(self) -> dict[str, Any]:
-        return {"label": self.label, "scale": self.scale, "unit": self.unit, "precision": self.precision}
+    ticks: tuple[tuple[float, Value], ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
 class Series:
     """`points` are in axis units; x is an ISO date on a date axis and a label on a category axis.
 
-    `pixels` is an (n, 2) array of the same points in the image, there even when `points` is empty.
-    `confidence` is that of the relation. `checks` says how far the redrawn series differs from the image.
+    `pixels` is an (n, 2) array of the same points in the chart's picture, there even when `points` is empty, and
+    `bases` holds the other ends of bars. `confidence` is that of the relation. `checks` says how far the redrawn series
+    differs from the image.
     """
 
     name: str | None
@@ -45,75 +56,91 @@ class Series:
     spearman: float
     confidence: float
     points: tuple[Point, ...]
-    pixels: Array
+    pixels: Annotated[Array, ArrayOf(2)]
     status: Status
     reasons: tuple[str, ...] = ()
     axis: Literal["y", "y2"] = "y"
     guide: bool = False
+    relations: dict[str, Label] = field(default_factory=dict)
+    predicted: dict[str, tuple[Label, float]] | None = None
+    bases: Annotated[Array | None, ArrayOf(2)] = None
     x_errors: tuple[Interval | None, ...] | None = None
     y_errors: tuple[Interval | None, ...] | None = None
-    checks: dict[str, float] = field(default_factory=dict)
+    boxes: tuple[tuple[float, float, float, float, float], ...] | None = None
+    printed: tuple[float | None, ...] | None = None
+    checks: Annotated[dict[str, float] | None, UNSTORED] = None
+
+    def __post_init__(self) -> None:
+        lists = [self.points, self.pixels, self.bases, *(getattr(self, name) for name in PER_POINT)]
+        if len({len(entries) for entries in lists if entries is not None} - {0}) > 1:
+            raise ValueError("a series' points, pixels and errors differ in number")
 
     def to_dict(self) -> dict[str, Any]:
-        errors = {"x_errors": self.x_errors, "y_errors": self.y_errors}
-        return {
-            "name": self.name,
-            "mark": self.mark,
-            "color": self.color,
-            "axis": self.axis,
-            "guide": self.guide,
-            "status": self.status,
-            "reasons": list(self.reasons),
-            "relation": self.relation,
-            "spearman": self.spearman,
-            "confidence": self.confidence,
-            "points": [list(point) for point in self.points],
-            **{key: [bar and list(bar) for bar in bars] for key, bars in errors.items() if bars},
-        }
+        optional = [name for name in (*PER_POINT, "bases", "predicted") if getattr(self, name) is None]
+        return {f.name: plain(getattr(self, f.name)) for f in fields(self) if f.name not in (*optional, "checks")}
+
+
+@dataclass(frozen=True)
+class Pair:
+    """The relations between two series, which are given by their places in the chart's list."""
+
+    series: tuple[int, int]
+    relations: dict[str, Label]
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Where a chart's pixels are. Its picture is the source's `region`, at `zoom` pixels to the source's unit.
+
+    `area` is the plot area in that picture. `skew` is how far a scan's upright axis leans and its level one rises.
+    """
+
+    region: Box
+    zoom: float
+    area: Box
+    horizontal: bool = False
+    skew: tuple[float, float] = (0.0, 0.0)
+
+    def to_source(self, box: Box) -> Box:
+        return Box.around(np.round(box.quad / self.zoom + self.region[:2], 1))
 
 
 @dataclass(frozen=True, eq=False)
 class Chart:
     """x is the independent axis, so horizontal bars have their categories in x.
 
-    `panel` holds where the chart's parts were found, for drawing; its fields may change between releases.
+    `facets` holds where the chart's parts were found, for drawing; its fields may change between releases.
     """
 
     title: str | None
     x_axis: Axis
     y_axis: Axis
-    y2_axis: Axis | None
     series: tuple[Series, ...]
     status: Status
     reasons: tuple[str, ...]
-    panel: Panel
+    box: Box
+    layout: Layout
+    y2_axis: Axis | None = None
+    page: int | None = None
+    panel: str | None = None
+    figure: str | None = None
+    caption: str | None = None
+    error_bars: str | None = None
+    sample_size: str | None = None
+    reader: Literal["local", "llm", "person"] = "local"
+    notes: tuple[str, ...] = ()
+    pairs: tuple[Pair, ...] = ()
+    facets: Annotated[Panel | None, UNSTORED] = field(default=None, repr=False)
 
-    @property
-    def box(self) -> Box:
-        """The chart with its text, in pixels."""
-        return self.panel.box
-
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "page": None,
-            "box": [round(side) for side in self.box],
-            "status": self.status,
-            "reasons": list(self.reasons),
-            "title": self.title,
-            "x_axis": self.x_axis.to_dict(),
-            "y_axis": self.y_axis.to_dict(),
-            **({"y2_axis": self.y2_axis.to_dict()} if self.y2_axis else {}),
-            "series": [series.to_dict() for series in self.series],
-        }
-
-
-@dataclass(frozen=True, eq=False)
-class Result:
-    """The charts of one image, in reading order. `source` is the path, where there was one."""
-
-    source: str | None
-    charts: tuple[Chart, ...]
-    error: str | None = None
+    def axis_of(self, series: Series) -> Axis:
+        return self.y2_axis if series.axis == "y2" and self.y2_axis else self.y_axis
 
     def to_dict(self) -> dict[str, Any]:
-        return {"source": self.source, "error": self.error, "charts": [chart.to_dict() for chart in self.charts]}
+        left_out = ("facets", "y2_axis" if self.y2_axis is None else "")
+        return {f.name: plain(getattr(self, f.name)) for f in fields(self) if f.name not in left_out}
+
+    def plot(self) -> "Figure":
+        """The extracted data, drawn afresh with matplotlib."""
+        from vizextract.export.replot import replot
+
+        return replot(self)

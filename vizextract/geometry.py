@@ -53,6 +53,9 @@ class Box(NamedTuple):
             max(self.left, to.left), max(self.top, to.top), min(self.right, to.right), min(self.bottom, to.bottom)
         )
 
+    def joined(self, other: "Box") -> "Box":
+        return Box(*map(min, self[:2], other[:2]), *map(max, self[2:], other[2:]))
+
     def contains(self, points: Array) -> Array:
         return np.asarray(((points >= self[:2]) & (points <= self[2:])).all(axis=-1))
 

@@ -1,10 +1,12 @@
 """Loading and running the trained networks."""
 
+import hashlib
+import json
 import os
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -14,6 +16,10 @@ from vizextract.geometry import Array, Box, rim
 if TYPE_CHECKING:
     from onnxruntime import InferenceSession
 
+FORMAT = 1  # of a models folder; it changes with what the networks' inputs and outputs mean
+MANIFEST, VERIFIER = "manifest.json", "verifier.json"
+NETWORKS = ("facets", "marks", "glyphs", "numerals", "relations")
+LEARNED = "learned"  # the optional network for a user's own relations
 GRAIN = 32  # the convolutional networks' inputs have sides that are multiples of this
 LIGHT = 195  # the grey level from which paper is left as it is
 
@@ -72,11 +78,48 @@ def session(path: Path) -> "InferenceSession":
         raise VizExtractError(f"the network {path} is {'damaged' if path.exists() else 'missing'}") from error
 
 
+@cache
+def _manifest(folder: Path, check_files: bool) -> dict[str, Any]:
+    """A folder's networks by name, with their facts."""
+    try:
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+        if manifest["format"] != FORMAT:
+            raise VizExtractError(f"the models in {folder} have format {manifest['format']}, and {FORMAT} is needed")
+        networks: dict[str, Any] = manifest["networks"]
+        for name in sorted({*NETWORKS, *networks}) if check_files else ():
+            path = folder / f"{name}.onnx"
+            if hashlib.sha256(path.read_bytes()).hexdigest() != networks[name]["sha256"][path.name]:
+                raise VizExtractError(f"the network {path} is damaged, or not the one that {MANIFEST} lists")
+        (folder / VERIFIER).stat()
+    except OSError as error:
+        raise VizExtractError(f"the models folder is incomplete: {error.filename}: {error.strerror}") from None
+    except (ValueError, KeyError, TypeError):
+        raise VizExtractError(f"{folder / MANIFEST} is damaged or incomplete") from None
+    return networks
+
+
+@cache
+def _shipped() -> Path:
+    return package_folder("vizextract_models")
+
+
 class Models:
     """A folder of trained networks; by default, those that ship with the package."""
 
     def __init__(self, folder: Path | None = None) -> None:
-        self.folder = folder or package_folder("vizextract_models")
+        self.folder = folder or _shipped()
+        self._networks = _manifest(self.folder, check_files=folder is not None)
+
+    @property
+    def learned(self) -> dict[str, list[Any]]:
+        """The values of each relation that a user has trained a network for."""
+        return dict(self._networks.get(LEARNED, {}).get("classes", {}))
+
+    @property
+    def version(self) -> str:
+        """Changes with any network or the verifier."""
+        hashes = [facts["sha256"][f"{name}.onnx"] for name, facts in sorted(self._networks.items())]
+        return hashlib.sha256("".join(hashes).encode() + (self.folder / VERIFIER).read_bytes()).hexdigest()[:12]
 
     def run(self, name: str, sample: Array) -> list[Array]:
         """The outputs of one network for one input."""

@@ -27,7 +27,8 @@ _ROW = 17  # pixels, of the key under the image
 
 
 def _draw_facets(pen: ImageDraw.ImageDraw, chart: Chart, zoom: float) -> None:
-    panel = chart.panel
+    if (panel := chart.facets) is None:
+        return
     outlines = [
         (panel.area.quad, AREA_COLOR),
         *((entry.swatch.quad, ROLE_COLORS[Role.LEGEND]) for entry in panel.legend),

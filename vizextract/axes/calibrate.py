@@ -44,7 +44,7 @@ def _confirmed(ticks: list[Tick], reader: Reader) -> Scale | None:
     if scale and all(parse_number(tick.text) == parse_number(reader.in_general(line).text) for tick, line in probes):
         return scale
     second = fit_scale([replace(tick, readings=(reader.in_general(line),)) for tick, line in plain])
-    if not scale or not second or _repeats(scale, second):
+    if not scale or not second or repeats(scale, second):
         return scale or second
     doubt = "has labels that two readers read differently"
     return replace(second if second.agreeing >= scale.agreeing else scale, doubts=(doubt,))
@@ -56,19 +56,11 @@ def _ruler(panel: Panel, side: Side, label: str | None, reader: Reader) -> Ruler
     return Ruler(label, ticks, scale and with_multiplier(scale, panel, side, ticks, reader))
 
 
-def _repeats(first: Scale, second: Scale) -> bool:
-    return (
-        first.kind == second.kind
-        and bool(
-            np.allclose(
-                first.level(second.pixels),
-                second.levels,
-                rtol=0,
-                atol=0.015 * np.ptp(first.levels) + 2 * abs(first.slope),
-            )
-        )
-        and first.factor == second.factor
-    )
+def repeats(first: Scale, second: Scale) -> bool:
+    """Whether two scales give the same values."""
+    ours, theirs = first.level(second.pixels) * first.factor, second.levels * second.factor
+    slack = (0.015 * np.ptp(first.levels) + 2 * abs(first.slope)) * first.factor
+    return first.kind == second.kind and bool(np.allclose(ours, theirs, rtol=0, atol=slack))
 
 
 def calibrate(panel: Panel, captions: Captions, reader: Reader) -> Rulers:
@@ -79,7 +71,7 @@ def calibrate(panel: Panel, captions: Captions, reader: Reader) -> Rulers:
     left, right = _ruler(panel, "left", captions.left, reader), _ruler(panel, "right", captions.right, reader)
     if left.scale and right.scale and not captions.right and right.scale.agreeing < max(3, 0.6 * len(right.ticks)):
         right = replace(right, scale=None)  # icons or notes
-    if left.scale and right.scale and not _repeats(left.scale, right.scale):
+    if left.scale and right.scale and not repeats(left.scale, right.scale):
         return Rulers(across, left, right)
     if left.scale and not right.scale and captions.left and captions.right not in (None, captions.left):
         doubt = "has a second label on the right, but no readable ticks there, so some series may be on another scale"

@@ -23,6 +23,11 @@ def _days(moment: datetime) -> float:
     return (moment - datetime.min) / timedelta(days=1)
 
 
+def days_of(iso: str) -> float:
+    """The days of an ISO date, month or year. Raises `ValueError` for other text."""
+    return _days(datetime.fromisoformat(iso + {4: "-01-01", 7: "-01"}.get(len(iso), "")).replace(tzinfo=None))
+
+
 def parse_dates(texts: list[str], order: tuple[str, ...]) -> list[float | None]:
     """The days of an axis' labels, in drawn order. A bare month takes its year from its neighbours."""
     texts = ["".join(text.split()) for text in texts]

@@ -16,6 +16,7 @@ Kind = Literal["linear", "log", "date"]
 
 SLACK_EMS, SLACK_SHARE = 0.15, 0.006  # a tick agrees within so many ems plus so much of the axis
 QUORUM = 0.6  # the share of the labels that must agree
+EXACT = 0.02  # pixels to which a document's own coordinates are good
 MOST_TICKS = 60  # of more, only so many are used to propose scales
 
 
@@ -30,6 +31,7 @@ class Scale:
     agreeing: int = 0  # how many labels lie on it
     residual: float = 0.0  # their root mean square distance from it, in pixels
     doubts: tuple[str, ...] = ()
+    grain: float = 1.0  # the least step that means anything, in pixels
 
     def level(self, pixels: Array) -> Array:
         piece = np.clip(np.searchsorted(self.pixels, pixels) - 1, 0, len(self.pixels) - 2)
@@ -39,6 +41,17 @@ class Scale:
     def values(self, pixels: Array) -> Array:
         level = self.level(pixels)
         return (10.0 ** level.clip(-300, 300) if self.kind == "log" else level) * self.factor
+
+    def place(self, levels: Array) -> Array:
+        """The pixels of some levels."""
+        order = np.argsort(self.levels)
+        return Scale("linear", self.levels[order], self.pixels[order]).level(levels)
+
+    @property
+    def crookedness(self) -> float:
+        """How far a knot lies from the straight line between the outer two, as a share of their distance."""
+        straight = self.pixels[0] + (self.levels - self.levels[0]) / self.slope
+        return float(abs(straight - self.pixels).max() / np.ptp(self.pixels))
 
     @property
     def slope(self) -> float:
@@ -54,10 +67,21 @@ class Scale:
         return self.precision * (abs(value) * float(np.log(10)) if self.kind == "log" else 1)
 
     def number(self, value: float) -> float:
-        return rounded(float(value), self.step(value))
+        return rounded(float(value), self.step(value) * self.grain)
 
     def written(self, value: float) -> float | str:
         return iso_date(value, self.precision) if self.kind == "date" else self.number(value)
+
+
+@dataclass(frozen=True)
+class Categories:
+    """The slots' pixels in drawn order, and their labels; None where a label is not drawn."""
+
+    pixels: Array
+    labels: list[str | None]
+
+    def slots(self, pixels: Array) -> Array:
+        return np.asarray(np.searchsorted((self.pixels[1:] + self.pixels[:-1]) / 2, pixels))
 
 
 def _mantissas(values: Array) -> Array:
@@ -107,8 +131,10 @@ def _consensus(kind: Kind, ticks: list[Tick], levels: Array) -> tuple[Scale, Arr
     unit = (level - level[0]) / np.ptp(level)
     line = np.polyfit(unit, at, 1, w=np.where(anchored[agree], 1, 0.4))
     residual = float(np.sqrt(np.mean((np.polyval(line, unit) - at) ** 2)))
-    scale = Scale(kind, np.polyval(line, unit[[0, -1]]), level[[0, -1]], agreeing=int(agree.sum()), residual=residual)
-    return (scale, agree) if scale.pixels[1] > scale.pixels[0] else None
+    knots, first = np.unique(np.polyval(line, unit), return_index=True)
+    exact = residual < EXACT and all(tick.exact for tick, kept in zip(ticks, agree, strict=True) if kept)
+    scale = Scale(kind, knots, level[first], 1.0, int(agree.sum()), residual, grain=EXACT if exact else 1.0)
+    return (scale, agree) if len(knots) > 1 else None
 
 
 def _merit(scale: Scale) -> float:

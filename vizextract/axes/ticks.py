@@ -30,6 +30,7 @@ class Tick:
     anchored: bool = True
     em: float = 10.0
     line: TextBox | None = None  # where the label is one line
+    exact: bool = False  # its pixel is a document's own
 
     @property
     def text(self) -> str:
@@ -127,5 +128,6 @@ def find_ticks(panel: Panel, side: Side, reader: Reader) -> list[Tick]:
         readings = reader.readings(block[0]) if len(block) == 1 else [Reading(reader.text(block) or "", 1.0)]
         pixel = places[pairs[index]] if index in pairs else guess[index] + drift
         if readings[0].text:
-            ticks.append(Tick(float(pixel), tuple(readings), index in pairs, em, block[0] if len(block) == 1 else None))
+            line = block[0] if len(block) == 1 else None
+            ticks.append(Tick(float(pixel), tuple(readings), index in pairs, em, line, pixel in panel.exact))
     return sorted(ticks, key=lambda tick: tick.pixel)

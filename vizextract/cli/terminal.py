@@ -1,21 +1,25 @@
 """Results and errors as people read them in a terminal."""
 
 import sys
+from collections.abc import Iterator
 
 from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from vizextract.chart import Axis, Chart, Point, Result
+from vizextract.chart import Axis, Chart, Label, Point
+from vizextract.relations import shipped
+from vizextract.result import Result
 
 NO_CHART = (
     "no line, scatter or bar chart found "
     "(photos, diagrams, tables, maps, pies, heat maps, violin and 3-D plots give no numbers)"
 )
+_ABSENT = (False, None, "neither", "not")
 _STATUS_STYLES = {"verified": "green", "review": "yellow", "uncalibrated": "red"}
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
     """Text from a file or its name, with nothing in it that a terminal would obey or could not show."""
     shown = "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
     encoding = sys.stdout.encoding or "utf-8"
@@ -23,7 +27,7 @@ def _plain(text: str) -> str:
 
 
 def complain(message: str) -> None:
-    print(f"vizextract: {_plain(message)}", file=sys.stderr)
+    print(f"vizextract: {plain(message)}", file=sys.stderr)
 
 
 def _axis(axis: Axis) -> str:
@@ -47,24 +51,42 @@ def _table(chart: Chart) -> Table:
             f"{series.spearman:+.2f}",
             str(len(series.points)),
         ]
-        table.add_row(*map(_plain, [name, *cells, *ends]))
+        table.add_row(*map(plain, [name, *cells, *ends]))
     return table
+
+
+def _relations(chart: Chart) -> Iterator[str]:
+    """The further relations of each series and pair. Of the shipped ones, only those that hold."""
+
+    def said(relations: dict[str, Label]) -> str:
+        shown = {name: label for name, label in relations.items() if not (hasattr(shipped, name) and label in _ABSENT)}
+        return ", ".join(name if label is True else f"{name} = {label}" for name, label in shown.items())
+
+    names = [series.name or f"series {number}" for number, series in enumerate(chart.series, 1)]
+    for name, series in zip(names, chart.series, strict=True):
+        guesses = {f"{key} (CNN)": label for key, (label, _) in (series.predicted or {}).items()}
+        yield from [f"{name}: {words}"] if (words := said(series.relations | guesses)) and not series.guide else []
+    for pair in chart.pairs:
+        own = {key: label for key, label in pair.relations.items() if len(chart.pairs) < 4 or not hasattr(shipped, key)}
+        yield from [f"{' and '.join(names[i] for i in pair.series)}: {words}"] if (words := said(own)) else []
 
 
 def print_result(result: Result) -> None:
     console = Console(markup=False, emoji=False, highlight=False)
-    source = _plain(result.source or "")
+    source = plain(result.source or "")
     if not result.charts:
         console.print(f"{source}: {NO_CHART}", soft_wrap=True)
-    for number, chart in enumerate(result.charts, 1):
-        console.print(source + f", chart {number}" * (len(result.charts) > 1), style="bold", end=": ", soft_wrap=True)
+    for chart in result.charts:
+        console.print(plain(result.name_of(chart)), style="bold", end=": ", soft_wrap=True)
         console.print(chart.status, style=_STATUS_STYLES[chart.status])
         axes = {"x": chart.x_axis, "y": chart.y_axis, "y2": chart.y2_axis}
         facts = {"title": chart.title} | {name: axis and _axis(axis) for name, axis in axes.items()}
         for name, fact in facts.items():
             if fact:
-                console.print(_plain(f" {name + ':':7}{fact}"), soft_wrap=True)
+                console.print(plain(f" {name + ':':7}{fact}"), soft_wrap=True)
         console.print(_table(chart))
-        for reason in chart.reasons:
-            console.print(_plain(f" ! {reason}"), soft_wrap=True)
+        for line in _relations(chart):
+            console.print(plain(f" {line}"), soft_wrap=True)
+        for reason in chart.reasons + chart.notes:
+            console.print(plain(f" ! {reason}"), soft_wrap=True)
         console.print()

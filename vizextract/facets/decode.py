@@ -13,7 +13,7 @@ from vizextract.geometry import Array, Box, opened, peaks, regions, rim
 from vizextract.networks import sigmoid, softmax
 
 SQUARE = np.radians(14)  # text nearer than this to level or to upright is taken to be so
-SMALLEST_AREA = 0.015  # of the image
+SMALLEST_AREA = 0.01  # of the image
 TICK_FLOOR = 0.2
 FAINTEST = 45  # summed RGB levels by which a swatch differs from the paper
 _MAY_SLANT = (Role.X_TICK, Role.DIRECT, Role.OTHER, Role.VALUE)

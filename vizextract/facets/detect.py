@@ -1,11 +1,14 @@
 """Finds the panels of an image."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 
 from vizextract.facets import decode, maps
 from vizextract.facets.blocks import join_words, legend_entries
+from vizextract.facets.insets import find_inset
 from vizextract.facets.maps import Role
 from vizextract.facets.panel import Panel, TextBox
 from vizextract.geometry import Array, Box, in_reading_order, resized, sample
@@ -13,6 +16,7 @@ from vizextract.networks import Models, grained, lightened, network_input, sigmo
 
 FIRST_PIXELS, MOST_PIXELS = 250_000, 1_000_000  # the network's input
 LONGEST_SIDE = 2048
+LEGEND_GAP = 5.0  # ems between the entries of one legend
 SMALL_EM, GOOD_EM = 9.5, 11.5  # text that comes out under the first is looked at again, at the second
 
 
@@ -87,16 +91,32 @@ def _reaching_ticks(area: Box, texts: list[TextBox]) -> Box:
     return Box.around(np.vstack(corners))
 
 
-def find_panels(image: Array, models: Models) -> list[Panel]:
-    """One panel for each plot area, in reading order."""
+def _owners(texts: list[TextBox], areas: list[Box]) -> list[int]:
+    """The area of each text. A legend that runs along several panels stays whole, with the first of them."""
+    owners = [_owner(text.box, text.role, areas) for text in texts]
+    outside = [i for i, t in enumerate(texts) if t.role == Role.LEGEND and t.box.gap(areas[owners[i]]) > 0]
+    for _ in outside:
+        for a, b in combinations(outside, 2):
+            if texts[a].box.gap(texts[b].box) < LEGEND_GAP * texts[a].em:
+                owners[a] = owners[b] = min(owners[a], owners[b])
+    return owners
+
+
+def _areas(look: _Look) -> list[Box]:
+    return in_reading_order(_whole_areas(list(decode.plot_areas(look.coarse[maps.AREA], look.zoom))), lambda box: box)
+
+
+def find_panels(image: Array, models: Models, given: Sequence[Box] = ()) -> list[Panel]:
+    """One panel for each plot area, in reading order. `given` areas replace those that are found."""
     first = look = _look(image, FIRST_PIXELS, models)
+    found = _areas(first)
     ems = [text.em for text in look.texts if text.role in (Role.X_TICK, Role.Y_TICK)] or [t.em for t in look.texts]
     em = float(np.median(ems) / np.sqrt(look.zoom.prod())) if len(ems) > 3 else SMALL_EM / 2
-    if em < SMALL_EM:
+    if em < SMALL_EM and (found or given or len(ems) > 3):
         look = _look(image, min(FIRST_PIXELS * (GOOD_EM / em) ** 2, MOST_PIXELS), models)
-    areas = in_reading_order(
-        _whole_areas(list(decode.plot_areas(first.coarse[maps.AREA], first.zoom))), lambda area: area
-    )
+        if len(closer := _areas(look)) > len(found):
+            found, first = closer, look
+    areas = list(given) or found
     if not areas:
         return []
     swatches = [
@@ -107,13 +127,16 @@ def find_panels(image: Array, models: Models) -> list[Panel]:
     texts = join_words([text for text in look.texts if not _is_swatch(text, swatches)], swatches)
     x_ticks, y_ticks = (decode.tick_points(look.fine[channel], look.zoom) for channel in (maps.X_TICKS, maps.Y_TICKS))
     bars = sigmoid(first.coarse[[maps.BARS, maps.FLAT]])
-    panels, owners = [], [_owner(text.box, text.role, areas) for text in texts]
+    panels, owners = [], _owners(texts, areas + [box for box in found if all(box.gap(area) for area in areas)])
     for index, area in enumerate(areas):
         own = [text for text, owner in zip(texts, owners, strict=True) if owner == index]
+        if inset := find_inset(area, own):
+            own = [text for text in own if text.role == Role.LEGEND or not inset.contains(text.box.centre)]
         legend = legend_entries(own, [box for box in swatches if not _on_bar(box, bars[0], first.zoom)])
         legend = legend if any(entry.text[0].role == Role.LEGEND for entry in legend) else []
-        area = _reaching_ticks(area, own)
+        seen = next((_reaching_ticks(box, own) for box in found if box.contains(area.centre)), None)
+        area = area if given else _reaching_ticks(area, own)
         corners = [area.quad, *(text.quad for text in own if text.role != Role.OTHER), *(e.swatch.quad for e in legend)]
         box = Box.around(np.vstack(corners)).clipped(Box(0, 0, *image.shape[1::-1]))
-        panels.append(Panel(area, box, tuple(own), x_ticks, y_ticks, tuple(legend), bars))
+        panels.append(Panel(area, box, tuple(own), x_ticks, y_ticks, tuple(legend), bars, seen, inset))
     return panels

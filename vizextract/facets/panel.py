@@ -53,6 +53,8 @@ class Panel:
     """`x_ticks` and `y_ticks` are (n, 2) places that labelled ticks point at.
 
     `bars` holds the chances of a bar and of its being horizontal, as two coarse maps over the whole image.
+    `found_area` is the network's own, where the user gives `area`. `exact` holds the coordinates of those ticks that
+    come from a document's shapes.
     """
 
     area: Box
@@ -62,6 +64,9 @@ class Panel:
     y_ticks: Array = field(repr=False)
     legend: tuple[LegendEntry, ...]
     bars: Array = field(repr=False)
+    found_area: Box | None = None
+    inset: Box | None = None
+    exact: frozenset[float] = frozenset()
 
     def with_role(self, *roles: Role) -> list[TextBox]:
         return [text for text in self.texts if text.role in roles]

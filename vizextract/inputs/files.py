@@ -2,25 +2,32 @@
 
 import os
 from collections.abc import Iterator
-from pathlib import Path
 
+from vizextract.inputs.documents import HEAD, kind_of
 from vizextract.inputs.images import is_image
 
 OVERLAY_SUFFIX = ".overlay.png"
+SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp", ".tif", ".tiff", ".pdf", ".svg")
 
 
-def images_under(folder: str) -> Iterator[str]:
-    """The images at any depth, by name, without hidden ones and overlays. Folders that cannot be listed come too."""
+def _is_wanted(path: str) -> bool:
+    """Whether a file is meant as an image or a PDF, by its name or its content, even if it is damaged."""
+    name = os.path.basename(path)
+    if name.startswith(".") or name.endswith(OVERLAY_SUFFIX) or not os.path.isfile(path):
+        return False
+    if name.lower().endswith(SUFFIXES):
+        return True
+    try:
+        with open(path, "rb") as file:
+            return kind_of(file.read(HEAD)) != "raster" or is_image(file)
+    except OSError:  # worth the error that reading it will give
+        return True
+
+
+def files_under(folder: str) -> Iterator[str]:
+    """Images and PDFs at any depth, by name, but no hidden ones or overlays; then folders that cannot be listed."""
     closed: list[OSError] = []
     for parent, folders, names in os.walk(folder, onerror=closed.append):
         folders[:] = sorted(name for name in folders if not name.startswith("."))
-        for name in sorted(names):
-            path = os.path.join(parent, name)
-            if (
-                not name.startswith(".")
-                and not name.endswith(OVERLAY_SUFFIX)
-                and os.path.isfile(path)
-                and is_image(Path(path))
-            ):
-                yield path
+        yield from filter(_is_wanted, (os.path.join(parent, name) for name in sorted(names)))
     yield from (error.filename for error in closed)

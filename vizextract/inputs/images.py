@@ -1,42 +1,24 @@
 """Raster images of any usual kind as RGB bytes."""
 
-import io
-import os
+import struct
 import warnings
-from pathlib import Path
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import islice
 from typing import BinaryIO
 
 import numpy as np
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import Image, ImageOps, ImageSequence, UnidentifiedImageError
 
 from vizextract.errors import InputError
-from vizextract.geometry import Array
-
-Source = str | os.PathLike[str] | bytes | Image.Image | Array
+from vizextract.geometry import Array, Box
+from vizextract.inputs.picture import Picture
 
 FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF")
 MOST_PIXELS = 80_000_000  # an A4 page at 600 dpi has 35 million
 _TOO_LARGE = f"the image has more than {MOST_PIXELS:,} pixels"
+_DECODERS_ERRORS = (OSError, SyntaxError, ValueError, EOFError, TypeError, LookupError, OverflowError, struct.error)
 LIGHT_INK = 200  # a transparent image with nothing darker than this was meant for a dark page
-
-
-def _open(file: Path | BinaryIO) -> Image.Image:
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # Pillow warns of odd metadata, and of sizes that are checked here
-        return Image.open(file, formats=FORMATS)
-
-
-def is_image(path: Path) -> bool:
-    """Whether a file is meant as an image, by its name or its content, even if it is damaged."""
-    if Image.registered_extensions().get(path.suffix.lower()) in FORMATS:
-        return True
-    try:
-        _open(path).close()
-    except UnidentifiedImageError:
-        return False
-    except Exception:  # unreadable: worth the error that loading it will give
-        return True
-    return True
 
 
 def _from_array(array: Array) -> Image.Image:
@@ -69,22 +51,57 @@ def _flattened(image: Image.Image) -> Array:
     return np.asarray(image.convert("RGB"))
 
 
-def load(source: Source) -> Array:
-    """A source as (height, width, 3) RGB bytes, upright and opaque. Of several frames, the first."""
-    if not isinstance(source, str | os.PathLike | bytes | Image.Image | np.ndarray):
-        raise TypeError(f"expected a path, bytes, a Pillow image or an array, not {type(source).__name__}")
+@contextmanager
+def _decoding() -> Iterator[None]:
     try:
-        if isinstance(source, np.ndarray):
-            return _flattened(_from_array(source))
-        if isinstance(source, Image.Image):
-            return _flattened(source)
-        if source == b"" or (not isinstance(source, bytes) and Path(source).is_file() and not os.path.getsize(source)):
-            raise InputError("the file is empty")
-        with _open(io.BytesIO(source) if isinstance(source, bytes) else Path(source)) as image:
-            return _flattened(image)
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # Pillow warns of odd metadata, and of sizes that are checked here
+            yield
     except UnidentifiedImageError:
-        raise InputError(f"not an image of a known format ({', '.join(FORMATS)})") from None
+        raise InputError(f"not a file of a known format ({', '.join(FORMATS)}, PDF, SVG)") from None
     except Image.DecompressionBombError:
         raise InputError(_TOO_LARGE) from None
-    except (OSError, SyntaxError, ValueError, EOFError, TypeError) as error:  # what Pillow's decoders raise
+    except _DECODERS_ERRORS as error:
         raise InputError(getattr(error, "strerror", None) or f"the image is damaged: {error}") from error
+
+
+def is_image(file: BinaryIO) -> bool:
+    with suppress(InputError), _decoding():
+        return bool(Image.open(file, formats=FORMATS))
+    return False
+
+
+class Raster:
+    """An image as a document. Only a TIFF has further pages; of an animation, the first frame is read."""
+
+    doi: str | None = None
+
+    def __init__(self, source: BinaryIO | Image.Image | Array, most_pages: int) -> None:
+        self.pages = 1
+        with _decoding():
+            if isinstance(source, Image.Image | np.ndarray):
+                self._image = source if isinstance(source, Image.Image) else _from_array(source)
+                return
+            self._image = Image.open(source, formats=FORMATS)
+            if self._image.format == "TIFF":
+                self.pages = sum(1 for _ in islice(ImageSequence.Iterator(self._image), most_pages + 1))
+
+    def render(self, page: int, region: Box | None, zoom: float = 1.0) -> Array:
+        """(height, width, 3) RGB bytes, upright and opaque."""
+        with _decoding():
+            if self.pages > 1:
+                self._image.seek(page - 1)
+            image = _flattened(self._image)
+        part = image if region is None else np.ascontiguousarray(image[region.slices])
+        if not part.size:
+            raise InputError(f"the region lies outside the image of {image.shape[1]} by {image.shape[0]} pixels")
+        return part
+
+    def pictures(self, page: int, region: Box | None) -> list[Picture]:
+        image = self.render(page, region)
+        top, left = (cut.start for cut in region.slices) if region else (0, 0)
+        shown = Box(left, top, left + image.shape[1], top + image.shape[0])
+        return [Picture(image, shown, page=page if self.pages > 1 else None)]
+
+    def close(self) -> None:
+        """The file is its opener's to close."""

@@ -24,5 +24,5 @@ def spearman(x: Array, y: Array) -> float:
     return float(np.corrcoef(_ranks(x), _ranks(y))[0, 1])
 
 
-def relation_of(rho: float) -> Relation:
-    return "increasing" if rho > THRESHOLD else "decreasing" if rho < -THRESHOLD else "neutral"
+def relation_of(rho: float, threshold: float = THRESHOLD) -> Relation:
+    return "increasing" if rho > threshold else "decreasing" if rho < -threshold else "neutral"

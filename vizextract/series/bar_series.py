@@ -47,7 +47,7 @@ def _baseline(bars: list[Bar], usual: float) -> float:
     return float(np.median(ends[together[best]]))
 
 
-def _swatches(view: View) -> dict[int, Array]:
+def bars_in_legend(view: View) -> dict[int, Array]:
     grid = np.dstack(np.meshgrid(*[np.linspace(-0.25, 0.25, 7)] * 2)).reshape(-1, 2)
     return {
         index: fill_under(view, box.centre + grid * (box.width, box.height))[1]
@@ -62,11 +62,11 @@ def _alternates(labels: Array) -> bool:
 
 def _labelled(view: View, stacks: list[list[Bar]]) -> tuple[Groups, dict[Bar, int], bool]:
     """The series, which one each bar belongs to, and whether they are stacked."""
-    bars, swatches = [bar for stack in stacks for bar in stack], _swatches(view)
+    bars, swatches = [bar for stack in stacks for bar in stack], bars_in_legend(view)
     thick = [bar for bar in bars if bar.box.height > OUTLINE_WIDTH] or bars
     fewest = max(1.5 * (len(stacks) > 1), 0.06 * len(thick))
     groups, features = (
-        group(np.array([bar.features for bar in thick]), swatches, fewest),
+        group(np.array([bar.features for bar in thick]), swatches, fewest, view.prior, "bars"),
         np.array([bar.features for bar in bars]),
     )
     labels = dict(zip(bars, groups.assign(features).tolist(), strict=True))
@@ -78,7 +78,8 @@ def _labelled(view: View, stacks: list[list[Bar]]) -> tuple[Groups, dict[Bar, in
         for bar, neighbour in zip(stack, [*stack[1:2], *stack[:-1]], strict=False):
             if not stacked or bar not in clear:  # an outline, or a sliver of no clear look
                 labels[bar] = labels[neighbour if stacked else longest]
-    if len(swatches) < 2 and not stacked and not _alternates(np.array([labels[stack[0]] for stack in stacks])):
+    listed = max(len(swatches), view.prior.count or 0, len(set(groups.entries) - {None}))
+    if listed < 2 and not stacked and not _alternates(np.array([labels[stack[0]] for stack in stacks])):
         labels = dict.fromkeys(bars, 0)
     return groups, labels, bool(stacked)
 

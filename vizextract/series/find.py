@@ -7,17 +7,21 @@ import numpy as np
 
 from vizextract.facets.panel import Panel
 from vizextract.geometry import Array
+from vizextract.inputs.picture import Picture
 from vizextract.networks import Models
 from vizextract.series import bars, lines, maps, markers
-from vizextract.series.bar_series import bar_tracks
+from vizextract.series.bar_series import bar_tracks, bars_in_legend
 from vizextract.series.error_bars import measure_error_bars
 from vizextract.series.joining import join
 from vizextract.series.legend import with_whole_legend
+from vizextract.series.prior import Key, Prior
 from vizextract.series.track import Track
+from vizextract.series.vectors import vector_tracks, with_exact_ends
 from vizextract.series.view import View, look_at
 
 SMALL_MARKER, GOOD_MARKER, LARGE_MARKER = 6.5, 9.0, 17.0  # pixels of the view
 FEWEST_DOTS = 25
+SURE_AMONG_SHAPES = 0.8
 WIDEST_BAR = 0.92  # of the plot area; what fills it from side to side is a picture, such as a heat map
 FEWEST_BAR_PIXELS = 100
 MOSTLY_BARS = 0.15  # of the plot area; so much is worth a try on the facet network's word alone
@@ -30,6 +34,7 @@ class Drawing:
     tracks: list[Track]
     flat: bool
     view: View
+    key: Key
 
     @property
     def baseline(self) -> float | None:
@@ -55,20 +60,24 @@ def _bar_chart(image: Array, view: View, models: Models) -> Drawing | None:
         return None
     if width < bars.THIN:
         closer = min(1.3 * bars.THIN / max(width, 1), 3)
-        view = look_at(image, view.panel, models, (1, closer) if flat else (closer, 1))
+        view = look_at(image, view.panel, view.prior, models, (1, closer) if flat else (closer, 1))
         found = bars.find_bars(view, np.zeros_like(view.ink), flat)
     tracks = bar_tracks(view, found, flat) if found else []
     drawn = sum(np.abs(track.points - track.bases).sum() * track.size for track in tracks if track.bases is not None)
-    return Drawing(tracks, flat, view) if drawn > max(lined + marked, 0.3 * barred) else None
+    return (
+        Drawing(tracks, flat, view, {"bars": bars_in_legend(view)})
+        if drawn > max(lined + marked, 0.3 * barred)
+        else None
+    )
 
 
-def _point_chart(image: Array, view: View, models: Models) -> Drawing:
+def _point_chart(picture: Picture, view: View, models: Models) -> Drawing:
     found = markers.detect(view, models)
     plotted = markers.in_plot(view, found)
     size = float(np.median(plotted.sizes)) if len(plotted) >= 3 else GOOD_MARKER
     if not SMALL_MARKER < size < LARGE_MARKER:
         closer = float(np.clip(size, GOOD_MARKER, 0.8 * LARGE_MARKER) / size)
-        view = look_at(image, view.panel, models, (closer, closer))
+        view = look_at(picture.image, view.panel, view.prior, models, (closer, closer))
         found = markers.detect(view, models)
     view = with_whole_legend(view, found.points[found.convincing])
     plotted = markers.in_plot(view, found)
@@ -83,16 +92,49 @@ def _point_chart(image: Array, view: View, models: Models) -> Drawing:
         marked.remove(track)
         if lines.share_on(view, track.points, [line.points for line in traced], track.size / 2) < 0.8:
             traced = [line for line in traced if line.entry != track.entry] + [replace(track, mark="line", cloud=None)]
-    return Drawing(join(view, marked, traced, set(marker_swatches) - dotted, set(line_swatches)), False, view)
+    drawn_markers, drawn_lines = vector_tracks(view, picture.shapes)
+    marked, marker_entries = drawn_markers if drawn_markers[0] else (marked, set(marker_swatches) - dotted)
+    traced, line_entries = drawn_lines if drawn_lines[0] else (traced, set(line_swatches))
+    if drawn_lines[0] and not drawn_markers[0]:  # then doubtful markers are only its dots and corners
+        marked = [track for track in marked if track.sureness > SURE_AMONG_SHAPES]
+    tracks = join(view, marked, traced, marker_entries, line_entries)
+    return Drawing(tracks, False, view, {"markers": marker_swatches, "lines": line_swatches})
 
 
-def find_series(image: Array, panel: Panel, models: Models) -> Drawing:
+def _as_many_as_given(tracks: list[Track], count: int | None) -> list[Track]:
+    """The user's number of series: the largest ones, with guides promoted where there are too few."""
+    if count is None:
+        return tracks
+    ranked = sorted(tracks, key=lambda t: (t.guide, t.entry is None, -np.ptp(t.points, axis=0).max() * t.sureness))
+    kept = [replace(track, guide=False) for track in ranked[:count]]
+    for track in kept if len(kept) < count else ():
+        track.doubts.append(f"only {len(kept)} of the {count} series were told apart")
+    return kept + [track for track in ranked[count:] if track.guide]
+
+
+def find_series(picture: Picture, panel: Panel, prior: Prior, models: Models) -> Drawing:
     """The series in the legend's order, then the others from the top down, then guides."""
-    view = look_at(image, panel, models)
-    drawing = _bar_chart(image, view, models) or _point_chart(image, view, models)
-    for track in drawing.tracks:
+    view = look_at(picture.image, panel, prior, models)
+    drawing = _bar_chart(picture.image, view, models) or _point_chart(picture, view, models)
+    zoom, tracks = float(drawing.view.zoom[int(drawing.flat)]), []
+    for track in _as_many_as_given(drawing.tracks, prior.count):
         measure_error_bars(drawing.view, track, drawing.flat)
-    zoom = float(drawing.view.zoom[int(drawing.flat)])
-    tracks = [replace(track.moved(drawing.view.to_image), size=track.size / zoom) for track in drawing.tracks]
+        track = replace(track.moved(drawing.view.to_image), size=track.size / zoom)
+        tracks.append(with_exact_ends(track, picture.shapes, drawing.flat) if picture.shapes else track)
     tracks.sort(key=lambda track: (track.guide, track.entry is None, track.entry, track.points[:, 1].mean()))
     return replace(drawing, tracks=tracks)
+
+
+def find_all_series(picture: Picture, panels: list[Panel], models: Models, count: int | None) -> list[Drawing]:
+    """A drawing for each panel. One without a legend may use that of the nearest panel which has one."""
+    keyed = {panel: find_series(picture, panel, Prior(count), models) for panel in panels if panel.legend}
+    donors = [drawing for drawing in keyed.values() if drawing.view.panel.legend]
+
+    def prior(panel: Panel) -> Prior:
+        if not donors:
+            return Prior(count)
+        donor = min(donors, key=lambda drawing: drawing.view.panel.area.gap(panel.area))
+        legend, area = donor.view.panel.legend, donor.view.panel.area
+        return Prior(count, legend, donor.key, len(donors) == 1 and not area.contains(legend[0].swatch.centre))
+
+    return [keyed.get(panel) or find_series(picture, panel, prior(panel), models) for panel in panels]

@@ -7,6 +7,7 @@ import numpy as np
 
 from vizextract.geometry import Array, distances
 from vizextract.matching import match, swap_costs
+from vizextract.series.prior import Prior
 
 MOST_GROUPS = 12
 MOST_SAMPLES = 1500
@@ -48,9 +49,9 @@ def _kmeans(features: Array, k: int) -> tuple[Array, Array]:
     return centres, np.bincount(labels.ravel(), minlength=k).astype(float)
 
 
-def _select_k(features: Array, fewest: float, apart: float) -> Array:
+def _select_k(features: Array, fewest: float, apart: float, most: int = MOST_GROUPS) -> Array:
     """Centres at the knee: start from too many, and merge until all are apart and have `fewest` marks."""
-    centres, sizes = _kmeans(features, MOST_GROUPS)
+    centres, sizes = _kmeans(features, most)
     centres = centres.copy()
     while len(centres) > 1:
         gaps = distances(centres, centres) + np.diag(np.full(len(centres), np.inf))
@@ -92,10 +93,31 @@ def _with_legend(features: Array, swatches: Array) -> Array:
     return min(options, key=cost).copy()
 
 
-def group(features: Array, swatches: dict[int, Array], fewest: float) -> Groups:
-    """Group (n, d) features. A group that the legend does not list needs at least `fewest` marks."""
+def _borrowed(features: Array, prior: Prior, kind: str) -> dict[int, Array]:
+    """Those swatches of another panel's legend that marks look like, if nearly all look like one."""
+    key = prior.key.get(kind, {})
+    if not key:
+        return {}
+    gaps = distances(features, np.array(list(key.values())))
+    near = gaps.min(axis=1) < UNLISTED
+    shares = np.bincount(gaps.argmin(axis=1)[near], minlength=len(key)) / len(features)
+    used = {entry: swatch for (entry, swatch), share in zip(key.items(), shares, strict=True) if share > 0.04}
+    return used if near.mean() > 0.8 and (len(used) > 1 or prior.outside) else {}
+
+
+def group(features: Array, swatches: dict[int, Array], fewest: float, prior: Prior, kind: str) -> Groups:
+    """Group (n, d) features of one kind of mark. A group that no legend lists needs at least `fewest` marks."""
     stride = len(features) // MOST_SAMPLES + 1
     features, fewest = np.ascontiguousarray(features[::stride], np.float32), fewest / stride
+    swatches = swatches or _borrowed(features, prior, kind)
+    if prior.count and prior.count != len(swatches):
+        centres = (
+            _kmeans(features, prior.count)[0]
+            if kind == "markers"
+            else _select_k(features, fewest, APART / 2, prior.count)
+        )
+        pairs = match(distances(centres, np.array(list(swatches.values()))), STRANGER) if swatches else {}
+        return Groups(centres, [list(swatches)[pairs[row]] if row in pairs else None for row in range(len(centres))])
     if not swatches:
         centres = _select_k(features, fewest, APART)
         return Groups(centres, [None] * len(centres))
@@ -103,7 +125,7 @@ def group(features: Array, swatches: dict[int, Array], fewest: float) -> Groups:
     labels, extra = distances(features, centres).argmin(axis=1), []
     for label, swatch in enumerate(swatches.values()):  # a legend may leave series out, or be found only in part
         own = features[labels == label]
-        parts = _select_k(own, 1.5 * fewest, UNLISTED) if len(own) >= 3 * fewest else own[:0]
+        parts = _select_k(own, 1.5 * fewest, UNLISTED) if len(own) >= 3 * fewest and not prior.count else own[:0]
         if len(parts) > 1:
             listed = int(distances(parts, swatch[None]).argmin())
             centres[label] = parts[listed]

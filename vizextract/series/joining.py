@@ -87,7 +87,7 @@ def join(
     linked = [track for track in markers if _linked(view, track, lines, inked)]
     for track in linked:
         track.mark, track.cloud = "line+marker", None
-        if len(markers) > 1 and len(track.points) <= MOST_HIDING:
+        if len(markers) > 1 and len(track.points) <= MOST_HIDING and track.exact is None:
             _uncover(track, [other for other in markers if other is not track], inked)
     joins: list[Array] = [track.points for track in markers if track.mark == "line+marker"]
     taken = {track.entry for track in markers} - {None}
@@ -102,5 +102,12 @@ def join(
         listed = own_entry and line.entry not in marker_entries
         unlisted = not own_entry and len(line_entries) > 1 and line_entries <= {other.entry for other in lines}
         guide = not listed and (bool(markers) or unlisted)
-        rest.append(replace(line, points=vertices(line.points), guide=guide, entry=line.entry if own_entry else None))
+        rest.append(
+            replace(
+                line,
+                points=vertices(line.points) if line.exact is None else line.exact,
+                guide=guide,
+                entry=line.entry if own_entry else None,
+            )
+        )
     return markers + rest

@@ -9,6 +9,7 @@ from vizextract.facets.maps import Role
 from vizextract.facets.panel import LegendEntry, TextBox
 from vizextract.geometry import Array, Box, dilated, regions
 from vizextract.series import maps
+from vizextract.series.prior import Prior
 from vizextract.series.view import View
 
 # Lengths are in ems.
@@ -71,4 +72,5 @@ def with_whole_legend(view: View, markers: Array) -> View:
             and (entry in detached or not view.panel.area.contains(entry.swatch.centre))
         )
     ]
-    return replace(view, panel=replace(view.panel, legend=tuple(kept)))
+    prior = Prior(view.prior.count) if kept else view.prior
+    return replace(view, panel=replace(view.panel, legend=tuple(kept)), prior=prior)

@@ -115,7 +115,7 @@ def line_tracks(view: View, strokes: Strokes, swatches: dict[int, Array]) -> lis
     bare = sample(view.masks[maps.MARKER], points) < 0.5
     if bare.sum() < shortest:
         return []
-    groups = group(features[bare], swatches, fewest=max(2 * shortest, 0.04 * bare.sum()))
+    groups = group(features[bare], swatches, max(2 * shortest, 0.04 * bare.sum()), view.prior, "lines")
     gaps = distances(features, groups.centres) ** 2
     ownership = 0.5 ** ((gaps - gaps.min(axis=1, keepdims=True)) / LOOK_SLACK)
     inked = np.maximum(dilated(view.masks[maps.LINE], 3) / FLOOR, view.masks[maps.MARKER]).clip(0, 1)

@@ -134,7 +134,7 @@ def _cloud(view: View, markers: Markers, labels: Array, label: int) -> Array:
 def marker_tracks(view: View, markers: Markers, swatches: dict[int, Array]) -> list[Track]:
     if not len(markers):
         return []
-    groups = group(markers.features, swatches, fewest=max(2.5, 0.04 * len(markers)))
+    groups = group(markers.features, swatches, max(2.5, 0.04 * len(markers)), view.prior, "markers")
     labels, tracks = groups.assign(markers.features), []
     for label, entry in enumerate(groups.entries):
         own = markers[labels == label]

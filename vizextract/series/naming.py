@@ -10,6 +10,7 @@ from vizextract.matching import match
 from vizextract.series.colors import rgb, saturated
 from vizextract.series.grouping import ALIKE, APART
 from vizextract.series.track import Track
+from vizextract.series.view import View
 from vizextract.text.reader import Reader
 
 LABEL_REACH = 7.0  # ems, from a direct label to its series
@@ -55,11 +56,12 @@ def _match_by_color(image: Array, panel: Panel, tracks: list[Track]) -> None:
                 nameless[column].doubts.append(ALIKE)
 
 
-def name_series(image: Array, panel: Panel, tracks: list[Track], reader: Reader) -> None:
+def name_series(image: Array, view: View, tracks: list[Track], reader: Reader) -> None:
+    panel = view.panel
     _match_by_color(image, panel, tracks)
     for track in tracks:
         if track.entry is not None:
-            track.name = reader.text(panel.legend[track.entry].text)
+            track.name = reader.text((panel.legend or view.prior.legend)[track.entry].text)
     nameless = [track for track in tracks if track.name is None and not track.guide]
     listed = [block_box(entry.text) for entry in panel.legend]
     lines = [

@@ -22,6 +22,8 @@ class Track:
     cloud: Array | None = None  # (m, 2): all its ink, where markers are too dense to separate
     x_errors: Array | None = None  # (n, 2): the two ends' coordinates; NaN where there is none
     y_errors: Array | None = None
+    boxes: Array | None = None  # (n, 5, 2): each box's whisker, quartile, median, quartile and whisker
+    exact: Array | None = None  # (m, 2): the vertices or centres, where they are a document's own
     sureness: float = 1.0  # the networks' usual chance for its marks
     confusion: float = 0.0  # the share of its marks that could as well be another series'
     guide: bool = False
@@ -37,6 +39,6 @@ class Track:
             tips = (np.where(np.arange(2) == axis, end[:, None], self.points) for end in pairs.T)
             return np.column_stack([move(points)[:, axis] for points in tips])
 
-        bases, cloud = (None if points is None else move(points) for points in (self.bases, self.cloud))
-        x_errors, y_errors = ends(self.x_errors, 0), ends(self.y_errors, 1)
-        return replace(self, points=move(self.points), bases=bases, cloud=cloud, x_errors=x_errors, y_errors=y_errors)
+        places = {name: getattr(self, name) for name in ("points", "bases", "cloud", "boxes", "exact")}
+        moved = {name: move(own.reshape(-1, 2)).reshape(own.shape) for name, own in places.items() if own is not None}
+        return replace(self, **moved, x_errors=ends(self.x_errors, 0), y_errors=ends(self.y_errors, 1))  # type: ignore[arg-type]

@@ -11,6 +11,7 @@ from vizextract.facets.panel import Panel
 from vizextract.geometry import Array, Box, resized
 from vizextract.networks import Models, grained, lightened, network_input, sigmoid
 from vizextract.series import maps
+from vizextract.series.prior import Prior
 
 AREA_PIXELS, MOST_PIXELS = 230_000, 1_000_000  # of the plot area at first, and of the whole view at most
 MOST_ZOOM = 2.2  # enlarging small images further only blurs them
@@ -30,6 +31,7 @@ class View:
     fine: Array
     coarse: Array
     panel: Panel
+    prior: Prior
 
     def to_image(self, points: Array) -> Array:
         return np.asarray(points / self.zoom + self.origin)
@@ -50,12 +52,12 @@ class View:
 
     @cached_property
     def plotted(self) -> Array:
-        """Where data may be: the plot area without the legend's swatches and words."""
+        """Where data may be: the plot area without the legend's swatches and words, and without an inset."""
         mask = np.zeros(self.image.shape[:2], bool)
         mask[self.area.grown(OVERHANG).slices] = True
         for text in (*self.panel.with_role(Role.LEGEND), *(line for entry in self.panel.legend for line in entry.text)):
             mask[self.box(text.box).slices] = False
-        for swatch in self.swatches:
+        for swatch in self.swatches + ([self.box(self.panel.inset)] if self.panel.inset else []):
             mask[swatch.grown(3).slices] = False
         return mask
 
@@ -90,7 +92,7 @@ class View:
         return np.asarray((upper * (1 - dy) + lower * dy).T, np.float32)
 
 
-def look_at(image: Array, panel: Panel, models: Models, closer: tuple[float, float] = (1, 1)) -> View:
+def look_at(image: Array, panel: Panel, prior: Prior, models: Models, closer: tuple[float, float] = (1, 1)) -> View:
     """`closer` enlarges the view beyond its usual size, across and down."""
     zoom = min(float(np.sqrt(AREA_PIXELS / (panel.area.width * panel.area.height))), MOST_ZOOM)
     words = [text.box.grown(text.em / 2) for text in panel.with_role(Role.LEGEND)]
@@ -106,4 +108,4 @@ def look_at(image: Array, panel: Panel, models: Models, closer: tuple[float, flo
     seen = lightened(scaled, area.grown(-OVERHANG))
     masks, fine, coarse = models.run("marks", network_input(seen))
     fine[maps.CENTRE] = sigmoid(fine[maps.CENTRE])
-    return View(scaled, seen, origin, zooms, sigmoid(masks), fine, coarse, panel)
+    return View(scaled, seen, origin, zooms, sigmoid(masks), fine, coarse, panel, prior)

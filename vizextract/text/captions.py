@@ -9,6 +9,7 @@ from vizextract.facets.panel import Block, Panel, TextBox, block_box
 from vizextract.geometry import Box
 from vizextract.text.reader import Reader
 
+_LETTER = re.compile(r"\(?([A-Pa-p])(?:\)|\.\s|\.?$)")
 _UNIT = re.compile(r"(?:\((?P<round>.+)\)|\[(?P<square>.+)\]|\s/\s(?P<slash>[^()]+))$")
 
 
@@ -21,6 +22,7 @@ class Captions:
     top: str | None
     left: str | None
     right: str | None
+    letter: str | None = None  # of the panel
 
 
 def _labels_the_top(line: TextBox, others: list[TextBox], area: Box) -> bool:
@@ -44,7 +46,18 @@ def _role(line: TextBox, area: Box, reader: Reader) -> Role:
     return line.role
 
 
-def read_captions(panel: Panel, reader: Reader) -> Captions:
+def _letter(panel: Panel, title: str | None, reader: Reader) -> str | None:
+    """A lone letter at the panel's top, nearest its left corner, or one that starts its title."""
+    corner, upper = Box(*panel.area[:2], *panel.area[:2]), panel.area.top + 0.25 * panel.area.height
+    lines = panel.with_role(Role.OTHER, Role.TITLE, Role.DIRECT, Role.MULTIPLIER, Role.LEGEND_TITLE, Role.VALUE)
+    short = [line for line in lines if line.box.width < 2 * line.em and line.box.top < upper]
+    texts = [reader.readings(line)[0].text for line in sorted(short, key=lambda line: line.box.gap(corner))[:2]]
+    found = next(filter(None, map(_LETTER.match, [*texts, title or ""])), None)
+    return found[1] if found else None
+
+
+def read_captions(panel: Panel, reader: Reader, lettered: bool) -> Captions:
+    """`lettered` says that the panel is one of several, or has a caption, so that a letter may name it."""
     panel = replace(panel, texts=tuple(replace(line, role=_role(line, panel.area, reader)) for line in panel.texts))
 
     def longest(blocks: list[Block]) -> str | None:
@@ -61,7 +74,10 @@ def read_captions(panel: Panel, reader: Reader) -> Captions:
         if _labels_the_top(line, others := [other for other in titles if other is not line], panel.area):
             top, titles = reader.text((line,)), others
             break
-    return Captions(longest(paragraphs(titles)), bottom, top, left, right)
+    title = longest(paragraphs(titles))
+    letter = _letter(panel, title, reader) if lettered else None
+    title = None if letter and title and title.strip("(). ") == letter else title
+    return Captions(title, bottom, top, left, right, letter)
 
 
 def unit_of(label: str | None) -> str | None:

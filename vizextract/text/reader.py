@@ -4,10 +4,14 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+import numpy as np
+
 from vizextract.facets.maps import Role
 from vizextract.facets.panel import Block, TextBox
-from vizextract.geometry import Array
+from vizextract.geometry import Array, Box
+from vizextract.inputs.picture import Picture
 from vizextract.networks import Models
+from vizextract.text.letters import spelled
 from vizextract.text.numerals import OTHER, read_numeral
 
 Engine = Callable[[Array, Array], tuple[str, float]]  # an image and a quad to text and sureness
@@ -22,8 +26,11 @@ class Reading(NamedTuple):
 
 
 class Reader:
-    def __init__(self, image: Array, models: Models, engine: Engine) -> None:
-        self._image, self._models, self._engine = image, models, engine
+    def __init__(self, picture: Picture, models: Models, engine: Engine) -> None:
+        self._image, self._letters, self._models, self._engine = picture.image, picture.letters, models, engine
+        filled = [Box.around(shape.points) for shape in picture.shapes if shape.style.fill and picture.letters.text]
+        largest = np.median(picture.letters.sizes) if filled else 0
+        self._outlines = np.reshape([box.centre for box in filled if max(box.width, box.height) < largest], (-1, 2))
         self._numerals: dict[TextBox, Reading] = {}
         self._general: dict[TextBox, Reading] = {}
 
@@ -32,6 +39,8 @@ class Reader:
 
         `numeric` says that a number is expected, whatever the line's role.
         """
+        if self._letters.text and (written := spelled(line, self._letters, self._outlines)):
+            return [Reading(written, 1.0)]
         if not numeric and line.role not in _NUMERIC:
             return [self.in_general(line)]
         if line not in self._numerals:

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from vizextract.axes.scales import Categories
 from vizextract.geometry import Array
 from vizextract.series.track import Track
-from vizextract.values.categories import Categories
 
 SAME_LENGTH = 2.5  # pixels
 USUAL = 0.6  # a series seen in this share of the categories is taken to be in all of them

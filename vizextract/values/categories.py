@@ -1,34 +1,23 @@
 """Category axes: their slots, and which slot each mark is in."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from vizextract.axes.calibrate import Ruler
 from vizextract.axes.numbers import parse_number
+from vizextract.axes.scales import Categories
 from vizextract.geometry import Array
 from vizextract.matching import match
 from vizextract.series.track import Track
 
+SLOTTED = ("bar", "box")
 OFF_SLOT = 0.3  # of the pitch: the furthest that a mark or a group of bars stands from its label
-
-
-@dataclass(frozen=True)
-class Categories:
-    """The slots' pixels in drawn order, and their labels; None where a label is not drawn."""
-
-    pixels: Array
-    labels: list[str | None]
-
-    def slots(self, pixels: Array) -> Array:
-        return np.asarray(np.searchsorted((self.pixels[1:] + self.pixels[:-1]) / 2, pixels))
 
 
 def _mark_places(tracks: list[Track], axis: int) -> Array:
     """The places along the axis that marks gather at. Neighbouring bars of different series are one group."""
     marks = sorted((point[axis], index) for index, track in enumerate(tracks) for point in track.points)
     size = max(track.size for track in tracks)
-    bars = tracks[0].mark == "bar"
+    bars = tracks[0].mark in SLOTTED
     groups: list[list[tuple[float, int]]] = []
     for place, index in marks:
         gap = place - groups[-1][-1][0] if groups else np.inf
@@ -48,7 +37,7 @@ def _one_bar_a_label(categories: Categories, tracks: list[Track], axis: int) -> 
 def find_categories(ruler: Ruler, tracks: list[Track], axis: int) -> Categories | None:
     """The categories of the independent axis; None where it is a scale, or cannot be read."""
     marked = [track for track in tracks if track.mark != "line" and not track.guide]
-    bars = any(track.mark == "bar" for track in marked)
+    bars = any(track.mark in SLOTTED for track in marked)
     ticks, places = (
         np.array([tick.pixel for tick in ruler.ticks]),
         _mark_places(marked, axis) if marked else np.empty(0),

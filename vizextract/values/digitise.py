@@ -2,27 +2,25 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from vizextract.axes.calibrate import Ruler, Rulers
-from vizextract.axes.scales import Scale
+from vizextract.axes.scales import Categories, Scale
 from vizextract.axes.skew import find_skew
-from vizextract.chart import Axis, Chart
-from vizextract.facets.panel import Panel
-from vizextract.geometry import Array
+from vizextract.axes.stored import axis_of
+from vizextract.chart import Chart, Layout
+from vizextract.geometry import Box
+from vizextract.inputs.picture import Picture
 from vizextract.networks import Models
 from vizextract.series.find import Drawing
-from vizextract.text.captions import unit_of
+from vizextract.text.caption_facts import error_bar_meaning, figure_number, sample_size
+from vizextract.text.captions import Captions
 from vizextract.text.reader import Reader
 from vizextract.values.bar_slots import one_bar_each
-from vizextract.values.categories import Categories, find_categories
+from vizextract.values.categories import find_categories
 from vizextract.values.measure import Frame, at_categories, measure
 from vizextract.values.printed import AGREES, printed_values, scale_from_printed
 from vizextract.values.second_axis import on_second_axis
-
-
-def _axis(ruler: Ruler, scale: Scale | Categories | None) -> Axis:
-    if isinstance(scale, Scale):
-        return Axis(ruler.label, scale.kind, unit_of(ruler.label), float(f"{scale.precision:.2g}"))
-    return Axis(ruler.label, "category" if scale else None, unit_of(ruler.label))
 
 
 def _axis_doubts(name: str, ruler: Ruler, scale: Scale | Categories | None) -> list[str]:
@@ -34,10 +32,16 @@ def _axis_doubts(name: str, ruler: Ruler, scale: Scale | Categories | None) -> l
     return [f"The {name} axis {cause}."]
 
 
+def _along_bars(scale: Scale, baseline: float, flat: bool) -> Scale:
+    """A scale of bars' lengths as one of places."""
+    step = 1 if flat else -1
+    return replace(scale, pixels=(baseline + step * scale.pixels)[::step], levels=scale.levels[::step])
+
+
 def digitise(
-    image: Array, panel: Panel, title: str | None, rulers: Rulers, drawing: Drawing, reader: Reader, models: Models
+    picture: Picture, captions: Captions, rulers: Rulers, drawing: Drawing, reader: Reader, models: Models
 ) -> Chart:
-    flat, tracks = drawing.flat, drawing.tracks
+    flat, tracks, panel = drawing.flat, drawing.tracks, drawing.view.panel
     x_ruler, y_ruler = (rulers.upright, rulers.across) if flat else (rulers.across, rulers.upright)
     x = find_categories(x_ruler, tracks, int(flat)) or x_ruler.scale
     baseline = drawing.baseline
@@ -47,14 +51,14 @@ def digitise(
     printed = printed_values(panel, tracks, flat, reader)
     slack = 1 + AGREES * (panel.area.width if flat else panel.area.height)
     y = y_ruler.scale if y_ruler.scale and y_ruler.scale.kind != "date" else None
-    frame = Frame(x, y, flat, slack, find_skew(image, panel.area), baseline=baseline)
+    frame = Frame(x, y, flat, slack, find_skew(picture.image, panel.area), baseline=baseline)
     if y is None:
         frame = replace(
             frame, y=scale_from_printed(tracks, printed, int(not flat), slack), by_length=baseline is not None
         )
 
     second = None if flat else rulers.second
-    sides = on_second_axis(image, panel, replace(rulers, second=second), tracks)
+    sides = on_second_axis(picture.image, panel, replace(rulers, second=second), tracks)
     series = [
         replace(measure(track, numbers, replace(frame, y=second.scale), models), axis="y2")
         if second and right
@@ -62,13 +66,25 @@ def digitise(
         for track, numbers, right in zip(tracks, printed, sides, strict=True)
     ]
     reasons = _axis_doubts("x", x_ruler, x) + _axis_doubts("y", y_ruler, frame.y)
+    reasons += _axis_doubts("second y", second, second.scale) if second else []
+    y = _along_bars(frame.y, baseline, flat) if frame.by_length and frame.y and baseline is not None else frame.y
+    lean, rise = frame.skew.slopes.round(5).tolist()
+    layout = Layout(picture.region, picture.zoom, Box(*np.round(panel.area, 1).tolist()), flat, (lean, rise))
     return Chart(
-        title,
-        _axis(x_ruler, x),
-        _axis(y_ruler, frame.y),
-        _axis(second, second.scale) if second else None,
-        tuple(series),
-        "review" if x and frame.y else "uncalibrated",
-        tuple(reasons + (_axis_doubts("second y", second, second.scale) if second else [])),
-        panel,
+        title=captions.title,
+        x_axis=axis_of(x_ruler, x),
+        y_axis=axis_of(y_ruler, y),
+        y2_axis=axis_of(second, second.scale) if second else None,
+        series=tuple(series),
+        status="review" if x and y else "uncalibrated",
+        reasons=tuple(reasons),
+        box=layout.to_source(panel.box),
+        layout=layout,
+        page=picture.page,
+        panel=captions.letter,
+        figure=figure_number(picture.caption or ""),
+        caption=picture.caption,
+        error_bars=error_bar_meaning(picture.caption or ""),
+        sample_size=sample_size(picture.caption or ""),
+        facets=panel,
     )

@@ -1,10 +1,11 @@
 """Turns a track's pixels into a series' points and relation."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
-from vizextract.axes.scales import Scale
+from vizextract.axes.scales import Categories, Scale
 from vizextract.axes.skew import Skew
 from vizextract.chart import Interval, Point, Series
 from vizextract.geometry import Array, along
@@ -12,7 +13,7 @@ from vizextract.networks import Models
 from vizextract.relations.judge import judge
 from vizextract.relations.trend import spearman
 from vizextract.series.track import Track
-from vizextract.values.categories import Categories
+from vizextract.stored import PIXEL_DIGITS
 
 TIE = 0.6  # pixels; marks nearer than this in height are level with each other
 WOBBLE = 2.0  # pixels by which the trace of a level line strays, beyond half its width
@@ -37,6 +38,12 @@ class Frame:
     def axes(self) -> tuple[int, int]:
         """Which coordinates of a pixel are x and y."""
         return int(self.flat), int(not self.flat)
+
+    @property
+    def coarse(self) -> "Frame":
+        """The frame for marks that were measured in pixels, however exact its ticks are."""
+        x = replace(self.x, grain=1.0) if isinstance(self.x, Scale) else self.x
+        return replace(self, x=x, y=self.y and replace(self.y, grain=1.0))
 
     @property
     def signs(self) -> Array:
@@ -96,6 +103,12 @@ def _intervals(ends: Array | None, scale: Scale | Categories | None) -> tuple[In
     return tuple(None if pair == (None, None) else pair for pair in zip(lows, highs, strict=True))
 
 
+def _boxes(track: Track, frame: Frame) -> tuple[Any, ...] | None:
+    if track.boxes is None or frame.y is None:
+        return None
+    return tuple(tuple(map(frame.y.number, sorted(five))) for five in frame.y.values(track.boxes[..., frame.axes[1]]))
+
+
 def _with_printed(measured: Array, printed: Array, scale: Scale, slack: float) -> tuple[Array, Array, list[str]]:
     """The values to report, which of them are printed ones, and a doubt if a printed one is far from its mark."""
     options = np.abs([printed, printed * scale.factor])  # printed in full, or in the axis' units
@@ -113,6 +126,8 @@ def _rho(track: Track, x: Array, y: Array) -> float:
     steps = np.diff(x)
     if track.mark == "line" and np.ptp(track.points[:, 1]) < WOBBLE + track.size / 2:
         return 0.0
+    if track.mark == "line" and (steps < -WOBBLE).any():  # it loops back
+        return spearman(*along(np.column_stack([x, y])).T)
     if track.mark == "line" and len(steps) and np.ptp(steps) > EVEN * steps.mean():
         even = np.linspace(x[0], x[-1], 100)
         return spearman(even, _levelled(np.interp(even, x, y)))
@@ -120,7 +135,8 @@ def _rho(track: Track, x: Array, y: Array) -> float:
 
 
 def measure(track: Track, printed: Array, frame: Frame, models: Models) -> Series:
-    pixels, track = track.points, _straightened(track, frame)
+    drawn, track = track, _straightened(track, frame)
+    frame = frame if track.exact is not None else frame.coarse
     x_pixels, doubts = track.points[:, frame.axes[0]], list(track.doubts)
     if track.cloud is not None:
         doubts.append("its markers are too dense to separate, so the points are only those that stand out")
@@ -149,10 +165,13 @@ def measure(track: Track, printed: Array, frame: Frame, models: Models) -> Serie
         spearman=round(float(rho), 3) + 0.0,
         confidence=verdict.confidence,
         points=tuple(points),
-        pixels=pixels,
+        pixels=drawn.points.round(PIXEL_DIGITS),
+        bases=None if drawn.bases is None else drawn.bases.round(PIXEL_DIGITS),
         status="review" if points else "uncalibrated",
         reasons=tuple(doubts),
         guide=track.guide,
         x_errors=_intervals(errors[frame.axes[0]], frame.x) if points else None,
         y_errors=_intervals(errors[frame.axes[1]], frame.y) if points and not frame.by_length else None,
+        boxes=_boxes(track, frame) if points else None,
+        printed=tuple(None if np.isnan(n) else n for n in printed.tolist()) if np.isfinite(printed).any() else None,
     )

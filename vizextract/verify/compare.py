@@ -21,7 +21,12 @@ CHECKS = {
     "odd_one": "it is drawn unlike the other series, so its markers or its line may have been missed",
     "axis": "the ticks fit their scale too loosely for the range of the data",
 }
-AMONG_DATA = ("overlap", "uneven", "unlisted", "odd_one")  # these say nothing about a guide
+AMONG_DATA = (
+    "overlap",
+    "uneven",
+    "unlisted",
+    "odd_one",
+)  # these say nothing about a guide, nor about a document's own shapes
 STRONG_INK = 90  # RGB levels from the paper
 RULE = 45  # pixels of the view; longer level or upright strokes are grid and frame
 FRAME = 12  # pixels of the view inside the plot area where ticks may stand
@@ -92,6 +97,6 @@ def compare(drawing: Drawing, axis_error: float) -> list[dict[str, float]]:
             "odd_one": np.mean([other.mark != track.mark for other in data]),
             "axis": axis_error * 20,
         }
-        checks |= dict.fromkeys(AMONG_DATA if track.guide else (), 0)
+        checks |= dict.fromkeys(AMONG_DATA if track.guide or track.exact is not None else (), 0)
         results.append({name: float(np.clip(value, 0, 1)) for name, value in checks.items()})
     return results

@@ -11,12 +11,11 @@ from vizextract.axes.calibrate import Rulers
 from vizextract.chart import Chart, Series
 from vizextract.errors import VizExtractError
 from vizextract.geometry import Array
-from vizextract.networks import Models, sigmoid
+from vizextract.networks import VERIFIER, Models, sigmoid
 from vizextract.series.find import Drawing
 from vizextract.text.reader import Reader
 from vizextract.verify.compare import CHECKS, compare
 
-WEIGHTS_FILE = "verifier.json"
 # The fitted chance of a wrong series, above which it goes to review. Generated charts are harder than most real ones,
 # so the real chance is far lower.
 MOST_RISK = 0.28
@@ -30,10 +29,10 @@ def evidence(checks: dict[str, float]) -> Array:
 @cache
 def _weights(folder: Path) -> tuple[Array, float]:
     try:
-        fitted = json.loads((folder / WEIGHTS_FILE).read_text(encoding="utf-8"))
+        fitted = json.loads((folder / VERIFIER).read_text(encoding="utf-8"))
         return np.array([fitted["weights"][name] for name in CHECKS], float), float(fitted["bias"])
     except (OSError, ValueError, KeyError, TypeError) as error:
-        raise VizExtractError(f"{folder / WEIGHTS_FILE} is missing or damaged") from error
+        raise VizExtractError(f"{folder / VERIFIER} is missing or damaged") from error
 
 
 def _axis_error(rulers: Rulers, drawing: Drawing) -> float:
@@ -71,8 +70,9 @@ def verify(chart: Chart, rulers: Rulers, drawing: Drawing, reader: Reader, model
     if chart.status == "uncalibrated":
         return chart
     doubts = [*chart.reasons, *_legend_doubts(drawing, reader)]
+    doubts += ["It has an inset, which was left out with anything behind it."] * bool(drawing.view.panel.inset)
     pairs = zip(chart.series, compare(drawing, _axis_error(rulers, drawing)), strict=True)
-    series = [_judged(one, checks, not doubts, len(chart.panel.legend) > 1, models) for one, checks in pairs]
+    series = [_judged(one, checks, not doubts, len(drawing.view.panel.legend) > 1, models) for one, checks in pairs]
     for number, one in enumerate(series, 1):
         doubts += [f"Series {repr(one.name) if one.name else number}: {reason}." for reason in one.reasons]
     return replace(chart, series=tuple(series), reasons=tuple(doubts), status="review" if doubts else "verified")

@@ -1,0 +1,1 @@
+"""Runs many jobs in processes that may hang or die without harm to the others."""

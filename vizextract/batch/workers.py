@@ -1,0 +1,122 @@
+"""Worker processes, and the threads that feed them.
+
+These are plain subprocesses, since the pools of the standard library cannot end one hung call, break when a process is
+killed, and cannot be started inside a Dask worker.
+"""
+
+import os
+import pickle
+import subprocess
+import sys
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from threading import Lock, Timer
+from time import monotonic
+from typing import Any, Self, TypeVar
+
+from vizextract.errors import InputError
+
+Job, Answer = TypeVar("Job"), TypeVar("Answer")
+
+AHEAD = 32  # jobs for each thread that may be finished before an earlier one is
+_ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "OPENCV_FOR_THREADS_NUM": "1"}
+
+
+class WorkerError(InputError):
+    """A call ended its process, or `timed_out`."""
+
+    def __init__(self, message: str, timed_out: bool = False) -> None:
+        super().__init__(message)
+        self.timed_out = timed_out
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Workers:
+    """Starts a process for each call that finds none idle, so the callers' number bounds theirs."""
+
+    def __init__(self, timeout: float) -> None:
+        self.timeout, self._lock, self._closed = timeout, Lock(), False
+        self._idle: list[subprocess.Popen[bytes]] = []
+        self._all: set[subprocess.Popen[bytes]] = set()
+
+    def _take(self) -> "subprocess.Popen[bytes]":
+        with self._lock:
+            if self._closed:
+                raise WorkerError("reading was stopped")
+            if self._idle:
+                return self._idle.pop()
+            path = {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
+            command, pipe = [sys.executable, "-P", "-m", "vizextract.batch"], subprocess.PIPE
+            process = subprocess.Popen(command, stdin=pipe, stdout=pipe, env=os.environ | _ONE_THREAD | path)
+            self._all.add(process)
+            return process
+
+    def _end(self, process: "subprocess.Popen[bytes]") -> None:
+        self._all.discard(process)
+        with suppress(OSError), process:
+            process.kill()
+
+    def _attempt(self, request: bytes) -> Any:
+        process, began = self._take(), monotonic()
+        assert process.stdin and process.stdout
+        watchdog = Timer(self.timeout, process.kill)
+        watchdog.start()
+        try:
+            process.stdin.write(request)
+            process.stdin.flush()
+            answer, error = pickle.load(process.stdout)
+        except (OSError, EOFError, pickle.UnpicklingError):
+            self._end(process)
+            if monotonic() - began >= self.timeout:
+                raise WorkerError(f"reading took more than {self.timeout:g} s", timed_out=True) from None
+            raise WorkerError("reading crashed its worker") from None
+        finally:
+            watchdog.cancel()
+        self._idle.append(process)
+        if error:
+            raise error
+        return answer
+
+    def call(self, function: Callable[..., Answer], *arguments: Any) -> Answer:
+        """Run an importable function in a worker. After a crash it is tried again, as it may be blameless."""
+        request = pickle.dumps((function, arguments, self.timeout))
+        try:
+            return self._attempt(request)  # type: ignore[no-any-return]
+        except WorkerError as error:
+            if error.timed_out:
+                raise
+        return self._attempt(request)  # type: ignore[no-any-return]
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._closed = True
+        for process in list(self._all):
+            process.kill()
+        for process in list(self._idle):
+            self._end(process)
+
+
+def in_order(do: Callable[[Job], Answer], jobs: Iterable[Job], threads: int) -> Iterator[Answer]:
+    """The answers in the jobs' order, with a bounded number under way or waiting."""
+    if threads == 1:
+        yield from map(do, jobs)
+        return
+    pool = ThreadPoolExecutor(threads)
+    waiting: deque[Future[Answer]] = deque()
+    try:
+        for job in jobs:
+            waiting.append(pool.submit(do, job))
+            while waiting and (waiting[0].done() or len(waiting) > AHEAD * threads):
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)

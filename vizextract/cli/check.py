@@ -1,0 +1,5 @@
+"""`vizextract check`."""
+
+
+def check() -> None:
+    raise NotImplementedError

@@ -1,0 +1,5 @@
+"""`vizextract evaluate`."""
+
+
+def evaluate() -> None:
+    raise NotImplementedError

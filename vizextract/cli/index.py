@@ -1,0 +1,5 @@
+"""`vizextract index`."""
+
+
+def index() -> None:
+    raise NotImplementedError

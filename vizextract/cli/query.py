@@ -1,0 +1,5 @@
+"""`vizextract query`."""
+
+
+def query() -> None:
+    raise NotImplementedError

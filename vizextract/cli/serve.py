@@ -1,0 +1,5 @@
+"""`vizextract serve`."""
+
+
+def serve() -> None:
+    raise NotImplementedError

@@ -1,0 +1,1 @@
+"""Writes results as tables, reports and projects, and reads them back."""

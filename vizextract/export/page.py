@@ -1,0 +1,67 @@
+"""The parts of a self-contained HTML page."""
+
+import base64
+import io
+from html import escape
+
+from PIL import Image
+
+from vizextract.export.tables import writable
+
+LONGEST_SIDE = 1100  # pixels of an embedded image
+STYLE = """<style>
+.vizextract { font: 15px/1.45 system-ui, sans-serif; max-width: 1500px; margin: auto }
+.vizextract section { border-top: 1px solid #8884; padding: 0.5em 0 1.2em }
+.vizextract h2 { font-size: 1.1em; overflow-wrap: anywhere }
+.vizextract .views { display: grid; grid-template-columns: repeat(auto-fit, minmax(260px, 1fr)); gap: 12px }
+.vizextract figure { margin: 0 } .vizextract figcaption { color: #777; font-size: 0.85em }
+.vizextract img { max-width: 100%; max-height: 520px; border: 1px solid #8884 }
+.vizextract table { border-collapse: collapse; margin-top: 0.6em }
+.vizextract td, .vizextract th { padding: 2px 14px 2px 0; text-align: left }
+.vizextract .badge { color: white; background: #a15c00; border-radius: 4px; padding: 1px 8px; font-size: 0.85em }
+.vizextract .verified, .vizextract .supported { background: #1a7f37 }
+.vizextract .uncalibrated, .vizextract .contradicted, .vizextract .failed { background: #b42318 }
+</style>"""
+
+
+def text(value: object) -> str:
+    return escape(writable("" if value is None else str(value)))
+
+
+def badge(word: str) -> str:
+    return f'<span class="badge {text(word)}">{text(word)}</span>'
+
+
+def listed(items: list[str] | tuple[str, ...]) -> str:
+    return f"<ul>{''.join(f'<li>{text(item)}</li>' for item in items)}</ul>" if items else ""
+
+
+def table(header: tuple[str, ...], rows: list[tuple[object, ...]]) -> str:
+    cells = [[f"<th>{text(name)}</th>" for name in header], *([f"<td>{text(c)}</td>" for c in row] for row in rows)]
+    return "<table>" + "".join(f"<tr>{''.join(row)}</tr>" for row in cells) + "</table>"
+
+
+def views(images: dict[str, Image.Image | bytes]) -> str:
+    """Pillow images or PNG files side by side, under their captions."""
+    parts = []
+    for caption, image in images.items():
+        kind = "png" if isinstance(image, bytes) else "jpeg"
+        if not isinstance(image, bytes):
+            image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
+            image.save(file := io.BytesIO(), "JPEG", quality=88, subsampling=0)
+            image = file.getvalue()
+        link = f"data:image/{kind};base64,{base64.b64encode(image).decode()}"
+        parts.append(
+            f'<figure><figcaption>{text(caption)}</figcaption><img alt="{text(caption)}" src="{link}"></figure>'
+        )
+    return f'<div class="views">{"".join(parts)}</div>'
+
+
+def opening(title: str) -> str:
+    """The start of a page that may load and run nothing."""
+    policy = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
+    return (
+        f'<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">'
+        f'<meta http-equiv="Content-Security-Policy" content="{policy}"><title>{text(title)}</title>{STYLE}'
+        f'<body class="vizextract"><h1>{text(title)}</h1>'
+    )

@@ -1,0 +1,58 @@
+"""Makes the network's rough places exact, from the straight lines that a chart draws."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from vizextract.facets.panel import Panel
+from vizextract.geometry import Array, Box
+from vizextract.inputs.picture import Shape
+
+REACH = 0.006  # of the plot area's diagonal, from a tick as found to its stroke
+EDGE_REACH = 0.025  # the same, from a side of the area to its frame
+CLEAR_EDGE = 12  # grey levels
+
+
+def with_exact_ticks(panel: Panel, shapes: tuple[Shape, ...]) -> Panel:
+    """Ticks moved onto a document's tick marks and grid lines."""
+    strokes = [Box.around(shape.points) for shape in shapes if len(shape.points) == 2]
+    if not strokes:
+        return panel
+    boxes, reach = np.array(strokes), 1 + REACH * np.hypot(panel.area.width, panel.area.height)
+    moved, exact = [], []
+    for axis, ticks in enumerate((panel.x_ticks.copy(), panel.y_ticks.copy())):
+        upright = boxes[(boxes[:, axis + 2] - boxes[:, axis] < 1e-3) & (boxes[:, 3 - axis] > boxes[:, 1 - axis])]
+        for tick in ticks:
+            beyond = np.maximum(upright[:, 1 - axis] - tick[1 - axis], tick[1 - axis] - upright[:, 3 - axis])
+            places = upright[(abs(upright[:, axis] - tick[axis]) < reach) & (beyond < 4 * reach), axis]
+            if len(places):
+                tick[axis] = places[abs(places - tick[axis]).argmin()]
+                exact.append(float(tick[axis]))
+        moved.append(ticks)
+    return replace(panel, x_ticks=moved[0], y_ticks=moved[1], exact=frozenset(exact))
+
+
+def _ruled(profile: Array, guess: float, reach: float) -> float | None:
+    """The middle of the line near `guess`, or else the step between two backgrounds there."""
+    start = max(round(guess - reach), 0)
+    part = profile[start : round(guess + reach) + 1]
+    if len(part) < 3 or np.ptp(part) < CLEAR_EDGE:
+        return None
+    line = abs(part - np.median(part))
+    if abs(part[0] - part[-1]) > 0.6 * line.max():
+        return start + float(np.clip((part - part[-1]) / (part[0] - part[-1]), 0, 1).sum())
+    return start + 0.5 + float(np.average(np.arange(len(part)), weights=(line - 0.3 * line.max()).clip(0)))
+
+
+def framed_ends(image: Array, panel: Panel, axis: int) -> tuple[float | None, float | None]:
+    """The exact ends of the plot area along one axis of the picture; None for an end that nothing marks."""
+    area, reach = panel.area, 2 + EDGE_REACH * np.hypot(panel.area.width, panel.area.height)
+    rows, columns = area.slices
+    band = image[rows].mean(axis=2) if axis == 0 else image[:, columns].mean(axis=2).T
+    ticks = (panel.x_ticks, panel.y_ticks)[axis][:, axis]
+    ends = []
+    for guess in area[axis::2]:
+        end = _ruled(np.median(band, axis=0), guess, reach) if band.size else None
+        near = ticks[abs(ticks - guess) < reach / 2]
+        ends.append(float(near[0]) if end is None and len(near) else end)
+    return ends[0], ends[1]

@@ -1,0 +1,1 @@
+"""Finds the figures of a PDF, with their captions, text and shapes."""

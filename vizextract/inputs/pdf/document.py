@@ -1,0 +1,114 @@
+"""A PDF as pages of pictures."""
+
+import re
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from functools import cached_property
+from threading import RLock
+from typing import BinaryIO
+
+import numpy as np
+from pypdfium2 import PdfBitmap, PdfDocument, PdfiumError, PdfPage, raw
+
+from vizextract.errors import InputError
+from vizextract.geometry import Array, Box
+from vizextract.inputs.pdf.figures import Figure, drawings, figures
+from vizextract.inputs.pdf.objects import display_matrix, graphics, shapes
+from vizextract.inputs.pdf.weight import Scales
+from vizextract.inputs.pdf.words import Words
+from vizextract.inputs.picture import Picture
+
+USUAL_ZOOM = 3.0  # pixels to the point
+FEWEST_PIXELS, MOST_PIXELS = 500_000, 9_000_000  # of a figure's picture
+_DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"<>]*[^\s\"<>.,;:)\]]")
+_REFERENCES = re.compile(r"^\W*(References|Bibliography|A reference implementation of)\b", re.MULTILINE | re.IGNORECASE)
+_PDFIUM = RLock()  # it is not safe in threads, even across documents
+
+
+def _zoom(figure: Figure) -> float:
+    """An image is drawn at about its own resolution."""
+    size = figure.box.width * figure.box.height
+    images = [(part.pixels, part.box.width * part.box.height) for part in figure.drawn if part.pixels]
+    pixels, covered = np.sum(images, axis=0) if images else (0, 0)
+    zoom = np.sqrt(pixels / covered) if covered > size / 2 else max(USUAL_ZOOM, np.sqrt(FEWEST_PIXELS / size))
+    return float(f"{min(max(zoom, 1.5), np.sqrt(MOST_PIXELS / size)) * 0.999:.3g}")
+
+
+def _rendered(page: PdfPage, region: Box, zoom: float) -> Array:
+    width, height = (max(1, round(side * zoom)) for side in (region.width, region.height))
+    if width * height > 2 * MOST_PIXELS or min(region.width, region.height, zoom) <= 0:
+        raise InputError("the region is empty or too large")
+    with closing(PdfBitmap.new_native(width, height, raw.FPDFBitmap_BGRx)) as bitmap:
+        bitmap.fill_rect((255, 255, 255, 255), 0, 0, width, height)
+        matrix = raw.FS_MATRIX(zoom, 0, 0, zoom, -region.left * zoom, -region.top * zoom)
+        raw.FPDF_RenderPageBitmapWithMatrix(bitmap, page, matrix, raw.FS_RECTF(0, 0, width, height), 0)
+        return np.ascontiguousarray(bitmap.to_numpy()[..., 2::-1])
+
+
+class Pdf:
+    def __init__(self, file: BinaryIO) -> None:
+        self._file, self._loaded = file, 0
+        with _PDFIUM:
+            try:
+                self._document = PdfDocument(file)
+            except PdfiumError as error:
+                locked = error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
+                raise InputError(f"the PDF is {'encrypted' if locked else 'damaged or cut short'}") from None
+            self.pages = len(self._document)
+
+    @cached_property
+    def _scales(self) -> Scales:
+        return Scales(self._file)
+
+    @contextmanager
+    def _page(self, number: int) -> Iterator[PdfPage]:
+        with _PDFIUM:
+            self._scales.check(number)
+            self._loaded += 1
+            if self._loaded % 25 == 0:  # an open document keeps every image and font that it has read
+                self._document.close()
+                self._document = PdfDocument(self._file)
+            try:
+                with closing(self._document[number - 1]) as page:
+                    yield page
+            except PdfiumError:
+                raise InputError("it is damaged") from None
+
+    @cached_property
+    def doi(self) -> str | None:
+        """From the metadata, or else the first page, before anything that it cites."""
+        with _PDFIUM:
+            text = " ".join(self._document.get_metadata_value(key) for key in ("doi", "Subject", "Keywords", "Title"))
+        with suppress(InputError), self._page(1) as page:
+            text += " " + _REFERENCES.split(page.get_textpage().get_text_bounded())[0]
+        found = _DOI.search(text)
+        return found[0] if found else None
+
+    def render(self, page: int, region: Box, zoom: float) -> Array:
+        with self._page(page) as sheet:
+            return _rendered(sheet, region, zoom)
+
+    def pictures(self, page: int, region: Box | None) -> list[Picture]:
+        with self._page(page) as sheet:
+            whole, drawn = Box(0, 0, *sheet.get_size()), list(graphics(sheet))
+            parts = drawings(drawn, whole)
+            if region is None and not any(part.may_be_chart for part in parts):
+                return []
+            words = Words(sheet.get_textpage(), display_matrix(sheet))
+            found = figures(parts, words.lines(), whole)
+            if region is not None:
+                if min((region := region.clipped(whole)).width, region.height) <= 0:
+                    raise InputError(f"the region lies outside its {whole.width:.0f} by {whole.height:.0f} points")
+                caption = next((figure.caption for figure in found if figure.box.contains(region.centre)), None)
+                found = [Figure(region, [part for part in drawn if not part.box.gap(region)], caption)]
+            pictures = []
+            for figure in found:
+                box, zoom = Box(*np.round(figure.box, 2).tolist()), _zoom(figure)
+                image, text = _rendered(sheet, box, zoom), figure.caption.text if figure.caption else None
+                outlines = tuple(shapes(figure.drawn, box, zoom))
+                pictures.append(Picture(image, box, zoom, page, text, words.letters(box, zoom), outlines))
+            return pictures
+
+    def close(self) -> None:
+        with _PDFIUM:
+            self._document.close()

@@ -1,0 +1,127 @@
+"""Which parts of a page are figures, and their captions. Lengths are in points."""
+
+import re
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from vizextract.geometry import Box, in_reading_order, regions
+from vizextract.inputs.pdf.objects import Graphic
+from vizextract.inputs.pdf.words import Line, joined
+
+GAP = 10  # between the parts of one drawing
+LABEL_REACH, PANEL_GAP, CAPTION_REACH = 16, 60, 70
+SMALLEST, SHORTEST_AXIS, THIN = 36, 30, 2.5
+PROSE = 40  # letters, from which a line among others like it is running text
+CELLS = 400  # along a page's longer side
+CAPTION = re.compile(
+    r"(?:(?:Supplementary|Supporting|Extended Data)\s+)?(?:Fig(?:ure|ura)?|Abb(?:ildung)?|Chart|Exhibit)\.?\s*"
+    r"(?P<number>[A-Z]?\d+(?:[.\-–]\d+)*)(?=\s*$|\s*[.:|–—-](?!\d)|\s+[(A-Z])|FIG(?:URE)?\.?\s*(?P<capitals>[A-Z]?\d+(?:\.\d+)*)"
+)
+
+
+@dataclass(frozen=True)
+class Figure:
+    box: Box
+    drawn: list[Graphic]
+    caption: Line | None = None
+
+    def with_(self, other: "Figure") -> "Figure":
+        return Figure(self.box.joined(other.box), self.drawn + other.drawn, self.caption)
+
+    @property
+    def may_be_chart(self) -> bool:
+        """It is a large image, or has an axis and more than the rules and shading of a table."""
+        sides = np.array([(part.box.width, part.box.height) for part in self.drawn])
+        pictured = sum(part.box.width * part.box.height for part in self.drawn if part.pixels)
+        ruled = sides.min(axis=1) < THIN
+        straight = ruled | np.array([0 < part.segments < 6 for part in self.drawn])
+        marks = ~ruled & (sides[:, 0] < 0.9 * self.box.width) | np.array([part.segments > 5 for part in self.drawn])
+        has_axis = (sides[straight].max(axis=1, initial=0) > SHORTEST_AXIS).sum() > 1 or len(self.drawn) > 40
+        large = min(self.box.width, self.box.height) > SMALLEST
+        return bool(large and (pictured > 3 * SMALLEST**2 or (has_axis and marks.any())))
+
+
+def drawings(drawn: list[Graphic], page: Box) -> list[Figure]:
+    """Graphics that lie close together. A page's own background joins nothing."""
+    drawn = [
+        g for g in drawn if g.segments not in (4, 5) or g.box.width * g.box.height < 0.9 * page.width * page.height
+    ]
+    cell = max(page.width, page.height, 1) / CELLS
+    taken = np.zeros((CELLS + 2, CELLS + 2), bool)
+    for graphic in drawn:
+        taken[Box(*np.divide(graphic.box.grown(GAP / 2), cell)).grown(0.5).slices] = True
+    owner = np.zeros(taken.shape, int)
+    for number, cells in enumerate(regions(taken)):
+        owner[cells] = number
+    groups: dict[int, list[Graphic]] = {}
+    for graphic in drawn:
+        groups.setdefault(owner[tuple((graphic.box.centre / cell).astype(int)[::-1])], []).append(graphic)
+    return [Figure(Box.around(np.reshape([part.box for part in group], (-1, 2))), group) for group in groups.values()]
+
+
+def _under(above: Box, below: Box) -> bool:
+    """Whether `below` is the next line of a paragraph."""
+    aligned = min(above.right, below.right) > max(above.left, below.left)
+    return aligned and 0.5 < (below.bottom - above.bottom) / (min(above.height, below.height) + 0.1) < 1.9
+
+
+def _captions(lines: list[Line]) -> list[Line]:
+    captions = []
+    for index, line in enumerate(lines):
+        if CAPTION.match(line.text):
+            own = [line]
+            for other in lines[index + 1 :]:
+                beside = abs(other.box.centre - own[-1].box.centre)[1] < own[-1].box.height / 2
+                if CAPTION.match(other.text) or not (
+                    beside or _under(own[0].box.joined(own[-1].box)._replace(top=own[-1].box.top), other.box)
+                ):
+                    break
+                own.append(other)
+            captions.append(Line(joined(own), Box.around(np.vstack([part.box.quad for part in own]))))
+    return captions
+
+
+def _prose(lines: list[Line]) -> list[Box]:
+    long = [sum(map(str.isalpha, line.text)) > PROSE for line in lines]
+    runs = [i for i in range(len(lines) - 1) if long[i] and long[i + 1] and _under(lines[i].box, lines[i + 1].box)]
+    return [lines[index + step].box for index in runs for step in (0, 1)]
+
+
+def _caption_of(box: Box, captions: list[Line], prose: list[Box]) -> Line | None:
+    """The nearest caption below, or else above or beside, with no running text in between."""
+
+    def cost(caption: Line) -> float:
+        between = box._replace(top=min(box.bottom, caption.box.bottom), bottom=max(box.top, caption.box.top))
+        if any(between.contains(line.centre) for line in prose):
+            return np.inf
+        across = max(caption.box.left - box.right, box.left - caption.box.right, 0)
+        if caption.box.top > box.centre[1] and not across:
+            return min(box.gap(caption.box), CAPTION_REACH) + box.gap(caption.box) / 100
+        return box.gap(caption.box) + 2 * LABEL_REACH + across if box.gap(caption.box) < CAPTION_REACH else np.inf
+
+    return min((caption for caption in captions if cost(caption) < np.inf), key=cost, default=None)
+
+
+def figures(parts: list[Figure], lines: list[Line], page: Box) -> list[Figure]:
+    """Whole figures: the panels of one caption together, with their labels and legends."""
+    captions, prose = _captions(lines), _prose(lines)
+    running = prose + [caption.box for caption in captions]
+    labels = [Figure(line.box, []) for line in lines if not any(box.contains(line.box.centre) for box in running)]
+    labels += [part for part in parts if not part.may_be_chart and part.box.width < 0.7 * page.width]
+    whole: list[Figure] = []
+    for figure in (part for part in parts if part.may_be_chart):
+        figure = replace(figure, caption=_caption_of(figure.box, captions, prose))
+        for _ in range(4):  # ticks, axis label, legend, title
+            near = [label for label in labels if label.box.gap(figure.box) < LABEL_REACH]
+            labels = [label for label in labels if label.box.gap(figure.box) >= LABEL_REACH]
+            for label in near:
+                figure = figure.with_(label)
+        while kin := [
+            other for other in whole if other.caption == figure.caption and other.box.gap(figure.box) < PANEL_GAP
+        ]:
+            whole.remove(kin[0])
+            figure = kin[0].with_(figure)
+        whole.append(figure)
+    grown = [replace(figure, box=figure.box.grown(GAP / 2).clipped(page)) for figure in whole]
+    return in_reading_order(grown, lambda figure: figure.box)

@@ -1,0 +1,156 @@
+"""Series made of a document's own shapes. The mark network still says which shapes are data."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from vizextract.geometry import Array, Box, along, dilated, sample
+from vizextract.inputs.picture import Shape
+from vizextract.series import maps
+from vizextract.series.colors import hex_color
+from vizextract.series.grouping import MOST_GROUPS
+from vizextract.series.lines import FLOOR, SHORTEST
+from vizextract.series.track import Track
+from vizextract.series.view import View
+
+LARGEST_MARKER = 0.12  # of the plot area's longer side
+SEEN = 0.45  # the share of a shape that the network must take for a mark
+TOUCH, SNAP = 0.05, 3.0  # pixels: ends this near are one point, and measured places this near a corner are on it
+
+
+def _color(shape: Shape) -> str:
+    paints = [paint for paint in (shape.style.fill, shape.style.stroke) if paint] or [(0, 0, 0, 255)]
+    return hex_color(np.array([next((paint for paint in paints if min(paint[:3]) < 250), paints[0])[:3]]))
+
+
+def _centre(shape: Shape) -> Array:
+    """The middle of its box; but a regular triangle, pentagon or star stands on the mean of its corners."""
+    box = Box.around(shape.points)
+    if abs(box.width - box.height) < 0.02 * box.width:
+        return box.centre
+    return np.asarray(np.unique(shape.points.round(3), axis=0).mean(axis=0))
+
+
+def _glyphs(shapes: list[Shape], largest: float) -> Iterator[list[Shape]]:
+    """Runs of small shapes round one centre, such as the two strokes of a plus, or a fill and its outline."""
+    run: list[Shape] = []
+    for shape in (shape for shape in shapes if 0 < np.ptp(shape.points, axis=0).max() < largest):
+        size = np.ptp(shape.points, axis=0).max()
+        twin = any(other.style == shape.style and _form(other) == _form(shape) for other in run)
+        if run and (
+            twin or abs(Box.around(shape.points).centre - Box.around(run[0].points).centre).max() > 0.02 * size
+        ):
+            yield run
+            run = []
+        run.append(shape)
+    yield from [run] if run else []
+
+
+def _form(shape: Shape) -> Hashable:
+    """The same for shapes that differ only in place and size."""
+    steps = (shape.points[:3] - Box.around(shape.points).centre) / np.ptp(shape.points, axis=0).max()
+    return len(shape.points), shape.closed, tuple(np.round(steps.ravel() * 4 + 0.23).tolist())
+
+
+def _entry(view: View, points: Array) -> int | None:
+    return next((index for index, box in enumerate(view.swatches) if box.grown(3).contains(points).any()), None)
+
+
+def _markers(view: View, shapes: list[Shape]) -> tuple[list[Track], set[int]]:
+    kinds: dict[Hashable, list[list[Shape]]] = defaultdict(list)
+    for glyph in _glyphs(shapes, LARGEST_MARKER * max(view.panel.area.width, view.panel.area.height)):
+        sides = np.ptp(np.vstack([shape.points for shape in glyph]), axis=0)
+        if sides.min() > 0.55 * sides.max() and (len(glyph) > 1 or len(glyph[0].points) > 3):
+            kinds[tuple((shape.style[:2], _form(shape)) for shape in glyph)].append(glyph)
+    tracks, entries, marked = [], set(), dilated(view.masks[maps.MARKER], 3) > FLOOR
+    for glyphs in kinds.values():
+        centres = view.to_view(np.array([_centre(glyph[0]) for glyph in glyphs]))
+        points = centres[sample(view.plotted, centres) & view.area.grown(1 + SNAP).contains(centres)]
+        entry, fewest = _entry(view, centres), 2
+        if len(points) >= (fewest if entry is None else 1) and sample(marked, points).mean() > SEEN:
+            size = float(np.ptp(view.to_view(glyphs[0][0].points), axis=0).max())
+            points = np.unique(points.round(4), axis=0)
+            tracks.append(Track("scatter", points, _color(glyphs[0][0]), entry, size, exact=points))
+            entries |= {entry}
+    return (tracks, {entry for entry in entries if entry is not None}) if len(tracks) <= MOST_GROUPS else ([], set())
+
+
+def _chains(shapes: list[Shape]) -> list[Shape]:
+    """Strokes, with those joined that go on from each other: at a point, or across a gap within one object."""
+    chains: list[list[Shape]] = []
+    for shape in (shape for shape in shapes if shape.style.stroke and not shape.style.fill):
+        last = chains[-1][-1] if chains else None
+        onward = last and shape.number == last.number and last.points[0, 0] < last.points[-1, 0] <= shape.points[0, 0]
+        if last and last.style == shape.style and not (last.closed or shape.closed):
+            if onward or abs(shape.points[0] - last.points[-1]).max() < TOUCH:
+                chains[-1].append(shape)
+                continue
+        chains.append([shape])
+    return [replace(chain[0], points=np.vstack([shape.points for shape in chain])) for chain in chains]
+
+
+def _lines(view: View, shapes: list[Shape]) -> tuple[list[Track], set[int]]:
+    keys: dict[Hashable, int] = {}
+    for shape in shapes:
+        points = view.to_view(shape.points)
+        level = np.ptp(points[:, 1]) < TOUCH < np.ptp(points[:, 0]) < view.area.width / 3
+        if level and shape.style.stroke and (entry := _entry(view, points.mean(axis=0))) is not None:
+            keys.setdefault((shape.style.stroke[:3], shape.style.dashes), entry)
+    tracks, inked = [], dilated(np.maximum(view.masks[maps.LINE], view.masks[maps.MARKER]), 3) > FLOOR
+    for chain in _chains(shapes):
+        points = view.to_view(chain.points)
+        points = points[
+            view.area.grown(SNAP).contains(points) & np.r_[True, abs(np.diff(points, axis=0)).max(axis=1) > 0]
+        ]
+        if len(points) < 2 or np.ptp(points[:, 0]) < SHORTEST * view.area.width:
+            continue
+        points, entry = (
+            points[:: 1 if points[0, 0] <= points[-1, 0] else -1],
+            keys.get((chain.style.stroke and chain.style.stroke[:3], chain.style.dashes)),
+        )
+        path, ruled = along(points), len(points) < 6 and (abs(np.diff(points, axis=0)).min(axis=1) < TOUCH).all()
+        if (sample(inked, path) & sample(view.plotted, path)).mean() > (0.9 if ruled else SEEN):
+            entry = None if entry in [track.entry for track in tracks] else entry
+            size = chain.style.width * float(view.zoom.mean())
+            tracks.append(Track("line", path, _color(chain), entry, size, exact=points))
+    return tracks, set(keys.values())
+
+
+def vector_tracks(view: View, shapes: tuple[Shape, ...]) -> tuple[tuple[list[Track], set[int]], ...]:
+    """The marker series and the lines, each with the legend entries that show such a mark."""
+    shown = Box.around(view.to_image(Box(0, 0, *view.image.shape[1::-1]).quad))
+    near = [shape for shape in shapes if not Box.around(shape.points).gap(shown)]
+    return _markers(view, near), _lines(view, near)
+
+
+def snapped(places: Array, known: Array) -> Array:
+    """Each coordinate moved to the nearest known one, where that is close."""
+    if not len(known):
+        return places
+    nearest = known[np.abs(np.nan_to_num(places)[..., None] - known).argmin(axis=-1)]
+    return np.where(np.abs(nearest - places) < SNAP, nearest, places)
+
+
+def with_exact_ends(track: Track, shapes: tuple[Shape, ...], flat: bool) -> Track:
+    """The ends of bars, boxes and error bars moved onto the shapes that draw them. All is in the image's pixels."""
+    boxes = np.reshape([Box.around(shape.points) for shape in shapes], (-1, 4))
+    track, axis = track.moved(np.copy), int(not flat)
+    moved = False
+    for index, point in enumerate(track.points if track.mark != "line" or track.y_errors is not None else ()):
+        for side, ends in enumerate((track.x_errors, track.y_errors)):
+            if ends is not None:
+                crossed = boxes[(boxes[:, 1 - side] < point[1 - side] + 1) & (boxes[:, 3 - side] > point[1 - side] - 1)]
+                ends[index] = snapped(ends[index], crossed[:, [side, side + 2]].ravel())
+        if track.bases is not None or track.boxes is not None:
+            middles, widths = boxes[:, 1 - axis :: 2].mean(axis=1), np.diff(boxes[:, 1 - axis :: 2])[:, 0]
+            own = (abs(middles - point[1 - axis]) < SNAP) & (
+                (abs(widths - track.size) < 3 * SNAP) | (track.mark == "box")
+            )
+            levels, moved = boxes[own][:, axis::2].ravel().round(3), moved or bool(own.any())
+            for places in (track.points, track.bases, track.boxes):
+                if places is not None:
+                    places[index, ..., axis] = snapped(places[index, ..., axis], levels)
+                    places[index, ..., 1 - axis] = snapped(places[index, ..., 1 - axis], middles[own])
+    return replace(track, exact=track.points) if moved else track
