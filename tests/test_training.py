@@ -1,6 +1,5 @@
 import hashlib
 import json
-import shutil
 
 import numpy as np
 import pytest
@@ -13,11 +12,10 @@ from vizextract import extract
 
 def train(folder, network, *options):
     main([network, "--out", str(folder), "--workers", "0", *map(str, options)])
-    return json.loads((folder / "manifest.json").read_text())[network]
+    return json.loads((folder / "manifest.json").read_text())["networks"][network]
 
 
 def test_generate_train_export_and_infer(tmp_path, root, example):
-    shutil.copy(root / "models" / "verifier.json", tmp_path)
     for network in TASKS:
         assert train(tmp_path, network, "--minutes", 0.0001, "--start", root / "models")["steps"] >= 1
     (chart,) = extract(example, models=tmp_path).charts
@@ -38,6 +36,6 @@ def test_a_run_goes_on_from_its_checkpoint_until_its_budget_is_spent(tmp_path):
 
 @pytest.mark.parametrize("network", TASKS)
 def test_the_manifest_describes_the_shipped_files(root, network):
-    entry = json.loads((root / "models" / "manifest.json").read_text())[network]
+    entry = json.loads((root / "models" / "manifest.json").read_text())["networks"][network]
     files = [root / "models" / f"{network}.{suffix}" for suffix in ("onnx", "pt")]
     assert entry["sha256"] == {file.name: hashlib.sha256(file.read_bytes()).hexdigest() for file in files}

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import torch
 
-from training.export import export
+from training.export import SHIPPED, export
 from training.loop import Run, train
 from training.tasks import TASKS
 
@@ -37,7 +37,8 @@ def main(arguments: list[str]) -> None:
         options.workers,
     )  # fmt: skip
     network, facts = train(run)
-    export(run.network, network, run.folder, facts | {"command": f"python -m training {shlex.join(arguments)}"})
+    facts["command"] = f"python -m training {shlex.join(arguments)}"
+    export(run.network, TASKS[run.network], network, run.folder, run.start or SHIPPED, facts)
 
 
 if __name__ == "__main__":

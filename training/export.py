@@ -1,21 +1,52 @@
-"""Writes a trained network into a models folder."""
+"""Writes a trained network into a models folder, and fills the folder up so that it can be used at once."""
 
 import hashlib
+import io
 import json
+import sys
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import torch
 from torch import nn
 
-from training.tasks import TASKS
+from training.tasks import Task
+from vizextract.export.files import atomically
+from vizextract.networks import FORMAT, MANIFEST, VERIFIER, Models
+
+SHIPPED = Path(__file__).parent.parent / "models"  # training runs from a clone, which need not be installed
 
 
-def export(name: str, network: nn.Module, folder: Path, facts: dict[str, Any]) -> None:
-    """Write `name`.onnx, its trainable weights `name`.pt in half precision, and its entry in the manifest."""
-    task, onnx, weights = TASKS[name], folder / f"{name}.onnx", folder / f"{name}.pt"
+def write(path: Path, content: bytes) -> None:
+    with atomically(path) as file:
+        file.write(content)
+
+
+def listed(folder: Path) -> dict[str, Any]:
+    """The networks of a models folder, which must be whole; none where it has no manifest yet."""
+    if not (folder / MANIFEST).exists():
+        return {}
+    Models(folder)
+    return dict(json.loads((folder / MANIFEST).read_bytes())["networks"])
+
+
+@contextmanager
+def _alone_in(folder: Path) -> Iterator[None]:
+    """Two networks may be trained into one folder at once."""
     folder.mkdir(parents=True, exist_ok=True)
+    with open(folder / ".lock", "w") as lock:
+        if sys.platform != "win32":
+            import fcntl
+
+            fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
+
+
+def _files(name: str, task: Task, network: nn.Module) -> dict[str, bytes]:
+    onnx, weights = io.BytesIO(), io.BytesIO()
     state = network.state_dict()
     torch.save({key: value.half() if value.is_floating_point() else value for key, value in state.items()}, weights)
     with warnings.catch_warnings():
@@ -23,14 +54,27 @@ def export(name: str, network: nn.Module, folder: Path, facts: dict[str, Any]) -
         torch.onnx.export(
             network.eval(),
             (torch.zeros(task.example),),
-            onnx,
+            onnx,  # type: ignore[arg-type]
             input_names=["input"],
-            output_names=list(task.network.outputs),
+            output_names=list(network.outputs),  # type: ignore[arg-type]
             dynamic_axes={"input": task.free_axes},
             opset_version=17,
             dynamo=False,
         )
-    path = folder / "manifest.json"
-    manifest = json.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
-    manifest[name] = {"sha256": {f.name: hashlib.sha256(f.read_bytes()).hexdigest() for f in (onnx, weights)}, **facts}
-    path.write_text(json.dumps(manifest, indent=2, sort_keys=True) + "\n", encoding="utf-8")
+    return {f"{name}.onnx": onnx.getvalue(), f"{name}.pt": weights.getvalue()}
+
+
+def export(name: str, task: Task, network: nn.Module, folder: Path, base: Path, facts: dict[str, Any]) -> None:
+    """Write `name`.onnx, its weights `name`.pt in half precision, and the manifest. `base` gives what is missing."""
+    files = _files(name, task, network)
+    entry = {"sha256": {file: hashlib.sha256(content).hexdigest() for file, content in files.items()}, **facts}
+    with _alone_in(folder):
+        networks = listed(folder) | {name: entry}
+        lacking = {other: own for other, own in listed(base).items() if other not in networks}
+        copies = [file for own in lacking.values() for file in own["sha256"] if (base / file).exists()]
+        for file in copies + [VERIFIER] * (not (folder / VERIFIER).exists()):
+            write(folder / Path(file).name, (base / file).read_bytes())
+        for file, content in files.items():
+            write(folder / file, content)
+        manifest = {"format": FORMAT, "networks": networks | lacking}
+        write(folder / MANIFEST, json.dumps(manifest, indent=2, sort_keys=True).encode() + b"\n")
