@@ -1,0 +1,1 @@
+"""A SQLite database of charts: filling it, searching it and correcting it."""

@@ -1,0 +1,88 @@
+"""Opening a catalog."""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Literal
+
+from vizextract.catalog.schema import APPLICATION, STATEMENTS, VERSION
+from vizextract.errors import VizExtractError
+
+Location = str | os.PathLike[str]
+Database = sqlite3.Connection
+
+PATIENCE = 60.0  # seconds to wait for another writer
+_IDENTITY = "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
+
+
+def _connect(file: Path, how: str) -> Database:
+    return sqlite3.connect(f"{file.as_uri()}?{how}", PATIENCE, isolation_level=None, uri=True)
+
+
+def _looking(file: Path) -> str:
+    """How to open a database so that nothing is written, in it or beside it."""
+    return "mode=ro" if os.path.exists(f"{file}-wal") else "mode=ro&immutable=1"
+
+
+def _is_blank(db: Database, path: Location) -> bool:
+    """Whether a database is yet to be made a catalog. Raises for one that is something else."""
+    application, version, tables = db.execute(_IDENTITY).fetchone()
+    if not (application or version or tables):
+        return True
+    if application != APPLICATION:
+        raise VizExtractError(f"{path} is a database of something else, not a catalog")
+    if version != VERSION:
+        raise VizExtractError(f"the catalog {path} has schema {version}, and this vizextract reads {VERSION}")
+    return False
+
+
+@contextmanager
+def transaction(db: Database) -> Iterator[None]:
+    db.execute("BEGIN IMMEDIATE")
+    with db:
+        yield
+
+
+def _create(db: Database, path: Location) -> None:
+    if not db.execute("PRAGMA page_count").fetchone()[0]:
+        db.execute("PRAGMA journal_mode = MEMORY")  # or a kill during the next step would leave a journal behind
+    db.execute("PRAGMA journal_mode = WAL")
+    with transaction(db):
+        for statement in STATEMENTS if _is_blank(db, path) else ():
+            db.execute(statement)
+
+
+@contextmanager
+def open_catalog(path: Location, mode: Literal["read", "write", "create"] = "read") -> Iterator[Database]:
+    """A reader sees the catalog as it was at its first query, whatever is indexed meanwhile."""
+    file, blank = Path(os.path.realpath(path)), True
+    try:
+        if file.is_file():
+            with closing(_connect(file, _looking(file))) as db:
+                blank = _is_blank(db, path)
+        elif file.exists():
+            raise VizExtractError(f"{path} is not a file, so it cannot be a catalog")
+        elif mode != "create":
+            raise VizExtractError(f"there is no catalog at {path}; vizextract index makes one")
+        else:
+            file.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise VizExtractError(f"cannot open the catalog {path}: {error.strerror}") from error
+    except sqlite3.Error as error:
+        raise VizExtractError(f"cannot open {path} as a catalog: {error}") from error
+    how = "mode=rwc"
+    if blank and mode != "create":
+        how = "mode=memory"
+    elif mode == "read" and not (os.access(file, os.W_OK) and os.access(file.parent, os.W_OK)):
+        how = _looking(file)
+    try:
+        with closing(_connect(file, how)) as db:
+            db.row_factory = sqlite3.Row
+            if blank:
+                _create(db, path)
+            db.executescript("PRAGMA query_only = ON; BEGIN" if mode == "read" else "PRAGMA foreign_keys = ON")
+            yield db
+    except sqlite3.Error as error:
+        raise VizExtractError(f"cannot {'read' if mode == 'read' else 'write'} the catalog {path}: {error}") from error

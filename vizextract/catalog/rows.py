@@ -1,0 +1,102 @@
+"""One chart as rows, and back."""
+
+import json
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from sqlite3 import Row
+from typing import Any
+
+from vizextract.catalog.database import Database
+from vizextract.catalog.words import is_time, quantity, searchable
+from vizextract.chart import Chart, Series
+from vizextract.export.tables import spreads, writable
+from vizextract.result import SCHEMA, Result
+
+CHANGED = "the file has changed since a person corrected this chart"
+
+
+def _insert(db: Database, table: str, **cells: Any) -> int:
+    values = [writable(cell) if isinstance(cell, str) else cell for cell in cells.values()]
+    statement = f"INSERT INTO {table} ({', '.join(cells)}) VALUES ({', '.join('?' * len(cells))})"
+    return db.execute(statement, values).lastrowid or 0
+
+
+def _categories(chart: Chart) -> list[str]:
+    names = (str(x) for series in chart.series for x, _ in series.points if x is not None)
+    return list(dict.fromkeys(names)) if chart.x_axis.scale == "category" else []
+
+
+def _quantities(chart: Chart, series: Series) -> str | None:
+    """Equal for series of the same two quantities, either way round. A trend over categories depends on their order."""
+    axis = chart.x_axis
+    x = quantity(axis.label) or "date" * (axis.scale == "date")
+    if axis.scale == "category" and not is_time(axis.label):
+        x += "".join(f", {quantity(name)}" for name in _categories(chart))
+    y = quantity(chart.axis_of(series).label) or quantity(series.name)
+    return " | ".join(sorted([x, y])) if x and y else None
+
+
+def _add_series(db: Database, chart_id: int, number: int, chart: Chart, series: Series) -> None:
+    names = "name", "mark", "axis", "guide", "status", "relation", "spearman", "confidence"
+    series_id = _insert(
+        db,
+        "series",
+        chart_id=chart_id,
+        number=number,
+        relations=json.dumps(series.relations),
+        quantities=_quantities(chart, series),
+        **{name: getattr(series, name) for name in names},
+    )
+    x_label, y_label = chart.x_axis.label, chart.axis_of(series).label
+    timed = chart.x_axis.scale == "date" or is_time(x_label)
+    words = dict(name=searchable(series.name or y_label), x=searchable(x_label, "time" * timed), y=searchable(y_label))
+    _insert(db, "series_words", rowid=series_id, **words)
+    db.executemany(
+        "INSERT INTO points VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (
+            (series_id, index + 1, writable(x) if isinstance(x, str) else x, y, *spreads(series, index))
+            for index, (x, y) in enumerate(series.points)
+        ),
+    )
+
+
+def put_chart(db: Database, chart: Chart, chart_id: int | None, **facts: Any) -> None:
+    """Add a chart, or replace the one with that id. `facts` are its file_id, number, models and done."""
+    db.execute("DELETE FROM charts WHERE id = ?", [chart_id])
+    axes = {name: axis for name, axis in dict(x=chart.x_axis, y=chart.y_axis, y2=chart.y2_axis).items() if axis}
+    chart_id = _insert(
+        db,
+        "charts",
+        id=chart_id,
+        **facts,
+        **{name: getattr(chart, name) for name in ("reader", "status", "page", "figure", "panel", "title", "caption")},
+        **{f"box_{side}": float(place) for side, place in chart.box._asdict().items()},
+        **{f"{name}_{part}": getattr(axis, part) for name, axis in axes.items() for part in ("label", "scale")},
+    )
+    _insert(db, "records", chart_id=chart_id, json=json.dumps(chart.to_dict(), separators=(",", ":")))
+    _insert(
+        db,
+        "chart_words",
+        rowid=chart_id,
+        title=searchable(chart.title),
+        caption=searchable(chart.caption),
+        axes=searchable(*(axis.label for axis in axes.values()), *_categories(chart)),
+        legend=searchable(*(series.name for series in chart.series)),
+    )
+    for number, series in enumerate(chart.series, 1):
+        _add_series(db, chart_id, number, chart, series)
+
+
+def _result(db: Database, rows: Sequence[Row]) -> Result:
+    file, select = rows[0], "SELECT json FROM records WHERE chart_id = ?"
+    charts = [json.loads(db.execute(select, [row["id"]]).fetchone()[0]) for row in rows]
+    if file["replaced"]:
+        charts = [chart | {"notes": [*chart["notes"], CHANGED]} for chart in charts]
+    facts = {"schema": SCHEMA, "source": os.fsdecode(file["path"]), "error": file["error"], "doi": file["doi"]}
+    return Result.from_dict(facts | {"charts": charts})
+
+
+def results_of(db: Database, rows: Iterable[Row]) -> Iterator[Result]:
+    """A result for each file, from rows of charts joined with their files."""
+    return (_result(db, list(own)) for _, own in groupby(rows, lambda row: row["file_id"]))
