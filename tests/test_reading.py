@@ -1,39 +1,20 @@
 """The whole pipeline, on charts drawn here."""
 
-import io
 import runpy
 
 import numpy as np
 import pytest
-from matplotlib.figure import Figure
+from charts import FALLING, RISING, X, picture, read, ys
 from PIL import Image
 
 from data_gen import generate
 from training.scoring import score
 from vizextract import extract
 
-X = np.arange(1, 8)
-RISING, FALLING = np.array([12, 19, 24, 38, 45, 61, 66]), np.array([85, 78, 70, 54, 31, 22, 8])
 LEGIBLE = dict(
     right_axis=False, steps=False, notes=0, errors=False, values=False, scan=False, text_share=0.026, tick_angle=0,
     marker_size=9.0, zoom=1.0, points=8, value_axis=True,
 )  # fmt: skip
-
-
-def picture(draw, paper="white"):
-    figure, file = Figure(figsize=(6.4, 4.8), layout="tight", facecolor=paper), io.BytesIO()
-    draw(figure.subplots())
-    figure.savefig(file, format="png")
-    return Image.open(file).convert("RGB")
-
-
-def read(draw):
-    (chart,) = extract(picture(draw)).charts
-    return chart
-
-
-def ys(series):
-    return [y for _, y in series.points]
 
 
 def two_series(first, second):

@@ -110,10 +110,15 @@ def peaks(image: Array, floor: float, size: int) -> tuple[Array, Array]:
     return rows, columns
 
 
+def runs(rising: Array, gap: float) -> list[Array]:
+    """Rising numbers, cut wherever they step by more than `gap`."""
+    return np.split(rising, np.flatnonzero(np.diff(rising) > gap) + 1) if len(rising) else []
+
+
 def sample(image: Array, points: Array) -> Array:
     """The pixels under (n, 2) points; beyond the image, its nearest."""
-    columns, rows = np.clip(points.astype(int), 0, np.array(image.shape[1::-1]) - 1).T
-    return np.asarray(image[rows, columns])
+    columns, rows = np.maximum(points.astype(int), 0).T
+    return np.asarray(image[np.minimum(rows, image.shape[0] - 1), np.minimum(columns, image.shape[1] - 1)])
 
 
 def distances(these: Array, those: Array) -> Array:

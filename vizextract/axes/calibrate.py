@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from vizextract.axes.minor_ticks import scale_from_minor_ticks
 from vizextract.axes.multipliers import with_multiplier
 from vizextract.axes.numbers import parse_number
 from vizextract.axes.scales import Scale, fit_scale
@@ -53,6 +54,8 @@ def _confirmed(ticks: list[Tick], reader: Reader) -> Scale | None:
 def _ruler(panel: Panel, side: Side, label: str | None, reader: Reader) -> Ruler:
     ticks = find_ticks(panel, side, reader)
     scale = _confirmed(ticks, reader)
+    if 0 < len(ticks) < 3 and (ruled := scale_from_minor_ticks(reader.image, panel, side, ticks[0])):
+        scale = ruled if len(ticks) == 1 else replace(scale, doubts=()) if scale and repeats(ruled, scale) else scale
     return Ruler(label, ticks, scale and with_multiplier(scale, panel, side, ticks, reader))
 
 
@@ -76,5 +79,5 @@ def calibrate(panel: Panel, captions: Captions, reader: Reader) -> Rulers:
     if left.scale and not right.scale and captions.left and captions.right not in (None, captions.left):
         doubt = "has a second label on the right, but no readable ticks there, so some series may be on another scale"
         left = replace(left, scale=replace(left.scale, doubts=(*left.scale.doubts, doubt)))
-    upright = right if right.scale and len(left.ticks) < 2 else left
+    upright = right if right.scale and not left.scale and len(left.ticks) < 2 else left
     return Rulers(across, replace(upright, label=captions.left or captions.right), None)

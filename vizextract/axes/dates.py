@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime, timedelta
+from functools import cache
 
 _ISO = ("%Y-%m-%d", "%Y-%m", "%Y/%m/%d", "%Y/%m", "%Y-%m-%d%H:%M", "%m/%Y", "%m-%Y")
 _NAMED = ("%b%Y", "%B%Y", "%b-%Y", "%Y%b", "%Y-%b", "%b%d,%Y", "%B%d,%Y", "%d%b%Y", "%d%B%Y", "%d-%b-%Y")
@@ -10,8 +11,20 @@ _YEARLESS = ("%b", "%B", "%b%d", "%d%b")
 _LEAP_YEAR = 2000
 
 
+def _outline(text: str) -> str:
+    """The runs of digits and letters, and what parts them."""
+    return re.sub(r"[^\W\d]+", "a", re.sub(r"\d+", "9", text))
+
+
+@cache
+def _by_outline(formats: tuple[str, ...]) -> dict[str, list[str]]:
+    """Trying every format on every label would take longer than the networks do."""
+    outlines = [_outline(datetime(_LEAP_YEAR, 1, 1).strftime(pattern)) for pattern in formats]
+    return {outline: [p for p, own in zip(formats, outlines, strict=True) if own == outline] for outline in outlines}
+
+
 def _parse(text: str, formats: tuple[str, ...]) -> datetime | None:
-    for pattern in formats:
+    for pattern in _by_outline(formats).get(_outline(text), ()):
         try:
             return datetime.strptime(text, pattern)
         except ValueError:

@@ -23,7 +23,7 @@ def _shared(index: int, areas: list[Box], rulers: list[Ruler], axis: int) -> Rul
         if in_line(area, box, axis) and (box.top > area.centre[1] if axis == 0 else box.right < area.centre[0])
     ]
     for donor in (rulers[other] for other in sorted(outward, key=lambda other: area.gap(areas[other]))):
-        if len(own.ticks) < 2 and len(donor.ticks) >= 2 and own.label in (None, donor.label):
+        if not own.ticks and (donor.scale or len(donor.ticks) >= 2) and own.label in (None, donor.label):
             own = replace(donor, label=own.label or donor.label)
         if own.label is None and [tick.text for tick in own.ticks] == [tick.text for tick in donor.ticks]:
             own = replace(own, label=donor.label)

@@ -9,6 +9,7 @@ from vizextract.geometry import Array, Box
 
 MOST_SLOPE = 0.035  # two degrees
 STRETCHES = 12
+FURTHEST = 300  # pixels from an axis
 CLEAR_GAIN = 1.15  # how much sharper an axis must look when turned
 
 
@@ -32,18 +33,16 @@ def _slope(band: Array) -> float:
     edges = np.diff(cv2.resize(grey, (STRETCHES, len(grey)), interpolation=cv2.INTER_AREA), axis=0)
     rows, places = np.arange(len(edges)), ((np.arange(STRETCHES) + 0.5) / STRETCHES - 0.5) * band.shape[1]
     slopes = np.linspace(-MOST_SLOPE, MOST_SLOPE, 47)
-    sharpness = [
-        float(
-            np.sum(sum(np.interp(rows + slope * x, rows, edge) for x, edge in zip(places, edges.T, strict=True)) ** 2)
-        )
-        for slope in slopes
-    ]
+    x = np.broadcast_to(np.arange(STRETCHES, dtype=np.float32), (len(slopes) * len(rows), STRETCHES))
+    y = (rows[:, None] + slopes[:, None, None] * places).reshape(-1, STRETCHES).astype(np.float32)
+    sheared = cv2.remap(edges, np.ascontiguousarray(x), y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    sharpness = (sheared.sum(axis=1).reshape(len(slopes), -1) ** 2).sum(axis=1)
     return float(slopes[np.argmax(sharpness)]) if max(sharpness) > CLEAR_GAIN * sharpness[len(slopes) // 2] else 0.0
 
 
 def find_skew(image: Array, area: Box) -> Skew:
     """A turned page turns both axes; a slope in one alone is a line of data lying near it."""
-    reach = 0.03 * max(area.width, area.height)
+    reach = min(0.03 * max(area.width, area.height), FURTHEST)
     lean = _slope(image[area._replace(left=area.left - reach, right=area.left + reach).slices].swapaxes(0, 1))
     rise = _slope(image[area._replace(top=area.bottom - reach, bottom=area.bottom + reach).slices])
     return Skew(np.array([lean, rise]) * (lean * rise < 0), np.array([area.left, area.bottom]))

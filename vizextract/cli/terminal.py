@@ -1,6 +1,5 @@
 """Results and errors as people read them in a terminal."""
 
-import sys
 from collections.abc import Iterator
 
 from rich import box
@@ -8,6 +7,8 @@ from rich.console import Console
 from rich.table import Table
 
 from vizextract.chart import Axis, Chart, Label, Point
+from vizextract.cli.messages import complain as complain
+from vizextract.cli.messages import plain
 from vizextract.relations import shipped
 from vizextract.result import Result
 
@@ -17,17 +18,6 @@ NO_CHART = (
 )
 _ABSENT = (False, None, "neither", "not")
 _STATUS_STYLES = {"verified": "green", "review": "yellow", "uncalibrated": "red"}
-
-
-def plain(text: str) -> str:
-    """Text from a file or its name, with nothing in it that a terminal would obey or could not show."""
-    shown = "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
-    encoding = sys.stdout.encoding or "utf-8"
-    return shown.encode(encoding, "backslashreplace").decode(encoding)
-
-
-def complain(message: str) -> None:
-    print(f"vizextract: {plain(message)}", file=sys.stderr)
 
 
 def _axis(axis: Axis) -> str:

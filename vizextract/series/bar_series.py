@@ -60,7 +60,7 @@ def _alternates(labels: Array) -> bool:
     return bool((np.bincount(labels) >= 2).sum() >= 2 and (np.diff(labels) != 0).mean() > 0.6)
 
 
-def _labelled(view: View, stacks: list[list[Bar]]) -> tuple[Groups, dict[Bar, int], bool]:
+def labelled(view: View, stacks: list[list[Bar]]) -> tuple[Groups, dict[Bar, int], bool]:
     """The series, which one each bar belongs to, and whether they are stacked."""
     bars, swatches = [bar for stack in stacks for bar in stack], bars_in_legend(view)
     thick = [bar for bar in bars if bar.box.height > OUTLINE_WIDTH] or bars
@@ -89,7 +89,7 @@ def bar_tracks(view: View, bars: list[Bar], flat: bool) -> list[Track]:
     stacks = [stack for stack in _stacks(bars, base) if not _is_axis(stack, view, flat)]
     if not stacks:
         return []
-    groups, labels, stacked = _labelled(view, stacks)
+    groups, labels, stacked = labelled(view, stacks)
     tight = np.median([b[0].box.left - a[0].box.right for a, b in pairwise(stacks)] or [np.inf]) < SLIVER
     tracks = []
     for label, entry in enumerate(groups.entries):

@@ -11,6 +11,7 @@ from vizextract.inputs.picture import Picture
 from vizextract.networks import Models
 from vizextract.series import bars, lines, maps, markers
 from vizextract.series.bar_series import bar_tracks, bars_in_legend
+from vizextract.series.boxes import box_tracks
 from vizextract.series.error_bars import measure_error_bars
 from vizextract.series.joining import join
 from vizextract.series.legend import with_whole_legend
@@ -62,6 +63,8 @@ def _bar_chart(image: Array, view: View, models: Models) -> Drawing | None:
         closer = min(1.3 * bars.THIN / max(width, 1), 3)
         view = look_at(image, view.panel, view.prior, models, (1, closer) if flat else (closer, 1))
         found = bars.find_bars(view, np.zeros_like(view.ink), flat)
+    if found and (boxes := box_tracks(view, found, flat)):
+        return Drawing(boxes, flat, view, {"bars": bars_in_legend(view)})
     tracks = bar_tracks(view, found, flat) if found else []
     drawn = sum(np.abs(track.points - track.bases).sum() * track.size for track in tracks if track.bases is not None)
     return (
@@ -118,7 +121,7 @@ def find_series(picture: Picture, panel: Panel, prior: Prior, models: Models) ->
     drawing = _bar_chart(picture.image, view, models) or _point_chart(picture, view, models)
     zoom, tracks = float(drawing.view.zoom[int(drawing.flat)]), []
     for track in _as_many_as_given(drawing.tracks, prior.count):
-        measure_error_bars(drawing.view, track, drawing.flat)
+        measure_error_bars(drawing.view, track, [other for other in drawing.tracks if other is not track], drawing.flat)
         track = replace(track.moved(drawing.view.to_image), size=track.size / zoom)
         tracks.append(with_exact_ends(track, picture.shapes, drawing.flat) if picture.shapes else track)
     tracks.sort(key=lambda track: (track.guide, track.entry is None, track.entry, track.points[:, 1].mean()))

@@ -10,7 +10,7 @@ from vizextract.networks import softmax
 from vizextract.series import maps
 from vizextract.series.colors import hex_color, rgb, saturated
 from vizextract.series.grouping import ALIKE, APART, group
-from vizextract.series.paths import cheapest_path, untangle
+from vizextract.series.paths import cheapest_path, looped, untangle
 from vizextract.series.track import Track
 from vizextract.series.view import View
 
@@ -126,7 +126,10 @@ def line_tracks(view: View, strokes: Strokes, swatches: dict[int, Array]) -> lis
     depth, found = cv2.distanceTransform((view.masks[maps.LINE] > 0.5).view(np.uint8), cv2.DIST_L2, 3), []
     for label, entry in enumerate(groups.entries):
         paths = _trace(base, points, ownership[:, label], shortest / (1 if entry is None else 3))
-        for rank, (path, course) in enumerate(zip(paths, untangle([points[path] for path in paths]), strict=True)):
+        courses = looped(untangle([points[path] for path in paths]))
+        for rank, (path, course) in enumerate(zip(paths, courses, strict=True)):
+            if course is None:
+                continue
             own = path[ownership[path, label] >= np.median(ownership[path, label])]
             track = Track("line", course, hex_color(colors[own]), None if rank else entry, doubts=groups.doubts(label))
             track.size = float(np.median(sample(depth, points[path]))) * 2 - 1

@@ -5,7 +5,7 @@ from itertools import combinations
 import cv2
 import numpy as np
 
-from vizextract.geometry import Array
+from vizextract.geometry import Array, along, runs
 
 TOUCH, RUN_UP = 3.5, 14  # pixels: lines this near have met, and this much either side shows their directions
 STRAIGHT = 0.9  # pixels by which a line may stray from its simplified form
@@ -40,7 +40,7 @@ def heights(path: Array, columns: Array) -> Array:
 def _meetings(a: Array, b: Array) -> list[Array]:
     columns = np.arange(max(a[0, 0], b[0, 0]), min(a[-1, 0], b[-1, 0]))
     touching = columns[np.abs(heights(a, columns) - heights(b, columns)) < TOUCH]
-    return [run for run in np.split(touching, np.flatnonzero(np.diff(touching) > RUN_UP / 2) + 1) if len(run)]
+    return runs(touching, RUN_UP / 2)
 
 
 def untangle(paths: list[Array]) -> list[Array]:
@@ -57,6 +57,29 @@ def untangle(paths: list[Array]) -> list[Array]:
                 paths[i] = np.vstack([a[a[:, 0] <= middle], b[b[:, 0] > middle]])
                 paths[j] = np.vstack([b[b[:, 0] <= middle], a[a[:, 0] > middle]])
     return paths
+
+
+def _turns_into(a: Array, b: Array) -> bool:
+    """Whether path `b` goes on from the end of `a` without a corner."""
+    a, b = along(a), along(b)
+    if min(len(a), len(b)) < 2 * RUN_UP or np.hypot(*(a[-1] - b[0])) > RUN_UP:
+        return False
+    out, on = a[-1] - a[-RUN_UP], b[RUN_UP] - b[0]
+    return bool(out @ on > 0)
+
+
+def looped(paths: list[Array]) -> list[Array | None]:
+    """Joins paths that turn back into each other. A path that has become part of an earlier one is None."""
+    whole: list[Array | None] = list(paths)
+    for i, j in [*combinations(range(len(paths)), 2)] * 2:
+        a, b = whole[i], whole[j]
+        for first, second in () if a is None or b is None else ((a, b[::-1]), (b[::-1], a), (a, b), (b, a)):
+            if (first[-1, 0] - first[-RUN_UP * 2 :][0, 0]) * (
+                second[: RUN_UP * 2][-1, 0] - second[0, 0]
+            ) < 0 and _turns_into(first, second):
+                whole[i], whole[j] = np.vstack([first, second]), None
+                break
+    return whole
 
 
 def _steadied(path: Array) -> Array:
@@ -88,7 +111,8 @@ def _even_steps(path: Array) -> Array | None:
 def vertices(path: Array) -> Array:
     """The data points of a polyline, or enough points to redraw a smooth curve."""
     corners = _simplified(_steadied(path), STRAIGHT)
-    if (steps := _even_steps(path)) is None:
+    upright = abs(np.diff(corners, axis=0)).min(axis=1) < 2 * STRAIGHT  # as in a step chart
+    if (np.diff(corners[:, 0]) < -TOUCH).any() or upright.all() or (steps := _even_steps(path)) is None:
         return corners
     points = np.column_stack([steps, heights(corners, steps)])
     for index, x in enumerate(steps[1:-1], 1):  # a sharp tip is the path's extreme, which interpolation would cut off

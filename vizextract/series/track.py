@@ -8,6 +8,8 @@ import numpy as np
 from vizextract.chart import Mark
 from vizextract.geometry import Array
 
+SLOTTED = ("bar", "box")  # the marks that fill a slot of their axis
+
 
 @dataclass(eq=False)
 class Track:

@@ -83,11 +83,11 @@ def _chains(shapes: list[Shape]) -> list[Shape]:
     for shape in (shape for shape in shapes if shape.style.stroke and not shape.style.fill):
         last = chains[-1][-1] if chains else None
         onward = last and shape.number == last.number and last.points[0, 0] < last.points[-1, 0] <= shape.points[0, 0]
-        if last and last.style == shape.style and not (last.closed or shape.closed):
-            if onward or abs(shape.points[0] - last.points[-1]).max() < TOUCH:
-                chains[-1].append(shape)
-                continue
-        chains.append([shape])
+        alike = last and last.style == shape.style and not (last.closed or shape.closed)
+        if last and alike and (onward or abs(shape.points[0] - last.points[-1]).max() < TOUCH):
+            chains[-1].append(shape)
+        else:
+            chains.append([shape])
     return [replace(chain[0], points=np.vstack([shape.points for shape in chain])) for chain in chains]
 
 

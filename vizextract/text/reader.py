@@ -27,7 +27,7 @@ class Reading(NamedTuple):
 
 class Reader:
     def __init__(self, picture: Picture, models: Models, engine: Engine) -> None:
-        self._image, self._letters, self._models, self._engine = picture.image, picture.letters, models, engine
+        self.image, self._letters, self._models, self._engine = picture.image, picture.letters, models, engine
         filled = [Box.around(shape.points) for shape in picture.shapes if shape.style.fill and picture.letters.text]
         largest = np.median(picture.letters.sizes) if filled else 0
         self._outlines = np.reshape([box.centre for box in filled if max(box.width, box.height) < largest], (-1, 2))
@@ -44,7 +44,7 @@ class Reader:
         if not numeric and line.role not in _NUMERIC:
             return [self.in_general(line)]
         if line not in self._numerals:
-            self._numerals[line] = Reading(*read_numeral(self._image, line.quad, self._models))
+            self._numerals[line] = Reading(*read_numeral(self.image, line.quad, self._models))
         numeral = self._numerals[line]
         if OTHER in numeral.text or not re.search(r"\d", numeral.text):
             return [self.in_general(line)]
@@ -60,7 +60,7 @@ class Reader:
     def in_general(self, line: TextBox) -> Reading:
         """What the general engine alone makes of a line."""
         if line not in self._general:
-            self._general[line] = Reading(*self._engine(self._image, line.quad))
+            self._general[line] = Reading(*self._engine(self.image, line.quad))
         return self._general[line]
 
     def text(self, block: Block) -> str | None:

@@ -7,9 +7,8 @@ from vizextract.axes.numbers import parse_number
 from vizextract.axes.scales import Categories
 from vizextract.geometry import Array
 from vizextract.matching import match
-from vizextract.series.track import Track
+from vizextract.series.track import SLOTTED, Track
 
-SLOTTED = ("bar", "box")
 OFF_SLOT = 0.3  # of the pitch: the furthest that a mark or a group of bars stands from its label
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from vizextract.geometry import Array, dilated, distances, opened, sample
 from vizextract.series import maps
 from vizextract.series.find import Drawing
-from vizextract.series.track import Track
+from vizextract.series.track import SLOTTED, Track
 from vizextract.series.view import View
 from vizextract.verify.redraw import probes, redraw
 
@@ -45,7 +45,7 @@ def _loose_ink(view: View) -> Array:
 
 
 def _overlap(track: Track, others: list[Track], masks: dict[Track, Array], places: Array) -> float:
-    if track.mark == "bar":
+    if track.mark in SLOTTED:
         return 0.0
     if track.mark == "line":
         return float(np.mean(np.any([sample(masks[other], places) for other in others], axis=0))) if others else 0.0
@@ -57,7 +57,7 @@ def _uneven(track: Track, data: list[Track], drawing: Drawing) -> float:
     if track.mark == "line":
         widest = max(0.75 * drawing.view.panel.area.width, *(np.ptp(other.points[:, 0]) for other in data))
         return float(1 - np.ptp(track.points[:, 0]) / widest)
-    if track.mark == "bar" and len(track.points) > 2:
+    if track.mark in SLOTTED and len(track.points) > 2:
         steps = np.diff(track.points[:, int(drawing.flat)])
         return float(np.mean(abs(steps - np.median(steps)) > 0.15 * np.median(steps)))
     usual = float(np.median([len(other.points) for other in data]))
@@ -82,7 +82,7 @@ def compare(drawing: Drawing, axis_error: float) -> list[dict[str, float]]:
         kinds = {"bar": [maps.BAR], "scatter": [maps.MARKER]}.get(track.mark, [maps.LINE, maps.MARKER])
         inked = (
             dilated(view.masks[kinds].max(axis=0), 3)
-            if track.mark != "bar"
+            if track.mark not in SLOTTED
             else np.maximum(view.masks[maps.BAR], view.ink / STRONG_INK)
         )
         checks = {

@@ -13,6 +13,7 @@ from vizextract.errors import VizExtractError
 from vizextract.geometry import Array
 from vizextract.networks import VERIFIER, Models, sigmoid
 from vizextract.series.find import Drawing
+from vizextract.series.track import SLOTTED
 from vizextract.text.reader import Reader
 from vizextract.verify.compare import CHECKS, compare
 
@@ -42,7 +43,7 @@ def _axis_error(rulers: Rulers, drawing: Drawing) -> float:
     )
     errors = [0.0]
     for axis, scale in enumerate((rulers.across.scale, rulers.upright.scale)):
-        if scale and (drawing.tracks[0].mark != "bar" or axis != drawing.flat):
+        if scale and (drawing.tracks[0].mark not in SLOTTED or axis != drawing.flat):
             reach = np.abs(points[:, axis] - scale.pixels.mean()).max() / np.ptp(scale.pixels) * 2
             errors.append((scale.residual + 0.3) * max(reach, 1) / max(np.ptp(points[:, axis]), 1))
     return float(max(errors))

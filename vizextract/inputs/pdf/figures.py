@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import reduce
 
 import numpy as np
 
@@ -25,9 +26,6 @@ class Figure:
     box: Box
     drawn: list[Graphic]
     caption: Line | None = None
-
-    def with_(self, other: "Figure") -> "Figure":
-        return Figure(self.box.joined(other.box), self.drawn + other.drawn, self.caption)
 
     @property
     def may_be_chart(self) -> bool:
@@ -103,25 +101,34 @@ def _caption_of(box: Box, captions: list[Line], prose: list[Box]) -> Line | None
     return min((caption for caption in captions if cost(caption) < np.inf), key=cost, default=None)
 
 
+def _labels(label: Box, figure: Box) -> bool:
+    """Whether something is near enough to be part of a figure. Upright text may stand further off."""
+    return label.gap(figure) < LABEL_REACH * (3 if label.height > 1.5 * label.width else 1)
+
+
 def figures(parts: list[Figure], lines: list[Line], page: Box) -> list[Figure]:
     """Whole figures: the panels of one caption together, with their labels and legends."""
     captions, prose = _captions(lines), _prose(lines)
     running = prose + [caption.box for caption in captions]
-    labels = [Figure(line.box, []) for line in lines if not any(box.contains(line.box.centre) for box in running)]
-    labels += [part for part in parts if not part.may_be_chart and part.box.width < 0.7 * page.width]
+    labels = [line.box for line in lines if not any(box.contains(line.box.centre) for box in running)]
+    labels += [part.box for part in parts if not part.may_be_chart and part.box.width < 0.7 * page.width]
     whole: list[Figure] = []
     for figure in (part for part in parts if part.may_be_chart):
         figure = replace(figure, caption=_caption_of(figure.box, captions, prose))
         for _ in range(4):  # ticks, axis label, legend, title
-            near = [label for label in labels if label.box.gap(figure.box) < LABEL_REACH]
-            labels = [label for label in labels if label.box.gap(figure.box) >= LABEL_REACH]
-            for label in near:
-                figure = figure.with_(label)
+            near = [label for label in labels if _labels(label, figure.box)]
+            labels = [label for label in labels if not _labels(label, figure.box)]
+            figure = replace(figure, box=reduce(Box.joined, near, figure.box))
         while kin := [
             other for other in whole if other.caption == figure.caption and other.box.gap(figure.box) < PANEL_GAP
         ]:
             whole.remove(kin[0])
-            figure = kin[0].with_(figure)
+            figure = replace(figure, box=figure.box.joined(kin[0].box))
         whole.append(figure)
-    grown = [replace(figure, box=figure.box.grown(GAP / 2).clipped(page)) for figure in whole]
-    return in_reading_order(grown, lambda figure: figure.box)
+    drawn = sorted((graphic for part in parts for graphic in part.drawn), key=lambda graphic: graphic.number)
+    boxes = [figure.box.grown(GAP / 2).clipped(page) for figure in whole]
+    whole = [
+        Figure(box, [graphic for graphic in drawn if not graphic.box.gap(box)], figure.caption)
+        for figure, box in zip(whole, boxes, strict=True)
+    ]
+    return in_reading_order(whole, lambda figure: figure.box)

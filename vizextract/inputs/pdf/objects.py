@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from ctypes import c_float, c_int, c_uint
+from itertools import count as counter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -26,6 +27,7 @@ class Graphic(NamedTuple):
     box: Box
     pixels: int
     segments: int
+    number: int  # in drawing order
 
 
 def display_matrix(page: PdfPage) -> Array:
@@ -82,6 +84,7 @@ def _bounds(handle: Any, matrix: Array) -> Box:
 
 def graphics(page: PdfPage) -> Iterator[Graphic]:
     """Everything visible that is not text, in drawing order."""
+    numbers = counter()
 
     def walk(handles: Iterator[Any], matrix: Array, shown: Box) -> Iterator[Graphic]:
         for handle in handles:
@@ -99,9 +102,9 @@ def graphics(page: PdfPage) -> Iterator[Graphic]:
                 raw.FPDFImageObj_GetImagePixelSize(handle, width, height)
                 if width.value * height.value > MOST_IMAGE_PIXELS:
                     raise InputError(f"it has an image of more than {MOST_IMAGE_PIXELS:,} pixels")
-                yield Graphic(handle, matrix, box, width.value * height.value, 0)
+                yield Graphic(handle, matrix, box, width.value * height.value, 0, next(numbers))
             elif kind == raw.FPDF_PAGEOBJ_PATH and any(paint and min(paint[:3]) < 250 for paint in _paints(handle)):
-                yield Graphic(handle, matrix, box, 0, raw.FPDFPath_CountSegments(handle))
+                yield Graphic(handle, matrix, box, 0, raw.FPDFPath_CountSegments(handle), next(numbers))
 
     handles = (raw.FPDFPage_GetObject(page, index) for index in range(raw.FPDFPage_CountObjects(page)))
     return walk(handles, display_matrix(page), Box(0, 0, *page.get_size()))
@@ -140,9 +143,9 @@ def _pieces(graphic: Graphic) -> Iterator[tuple[list[Any], bool]]:
 
 def shapes(drawn: list[Graphic], region: Box, zoom: float) -> Iterator[Shape]:
     """The paths, in the pixels of a picture of `region`."""
-    for number, graphic in enumerate(drawn if sum(part.segments for part in drawn) < MOST_SEGMENTS else ()):
+    for graphic in drawn if sum(part.segments for part in drawn) < MOST_SEGMENTS else ():
         matrix = (_within(graphic.handle, graphic.matrix) - [(0, 0), (0, 0), region[:2]]) * zoom
         style = _style(graphic.handle, float(np.sqrt(abs(np.linalg.det(matrix[:2])))))
         for points, closed in _pieces(graphic):
             if len(points) > 1:
-                yield Shape(mapped(np.array(points), matrix), style, closed or style.fill is not None, number)
+                yield Shape(mapped(np.array(points), matrix), style, closed or style.fill is not None, graphic.number)
