@@ -1,0 +1,160 @@
+"""Files as grids of cells, told apart by content."""
+
+import csv
+import io
+import json
+import re
+import warnings
+import zipfile
+from collections import Counter
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+import pandas as pd
+from charset_normalizer import from_bytes as decodings
+
+from vizextract.errors import InputError
+
+MOST_CELLS = 50_000_000
+MOST_COLUMNS = 5000
+MOST_UNPACKED = 1_000_000_000  # bytes of a workbook
+SAMPLE = 200_000  # letters at each end of a text that tell its layout
+SAMPLE_ROWS = 300
+CHUNK = 200_000  # rows
+_UNREAD = {
+    b"\xd0\xcf\x11\xe0": "an old or encrypted Excel file; save it as a plain .xlsx",
+    b"\x1f\x8b": "compressed; unpack it first",
+    b"%PDF": "a PDF, not a table",
+    b"\x89PNG": "an image, not a table",
+    b"\xff\xd8\xff": "an image, not a table",
+    b"SQLite format 3": "a database, which is read only from its path",
+}
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Cells as they were stored. Unless it is `headed`, the header is somewhere among the rows."""
+
+    cells: pd.DataFrame
+    headed: bool = True
+    separator: str | None = None
+
+
+def check_size(rows: int, columns: int) -> None:
+    if columns > MOST_COLUMNS or rows * columns > MOST_CELLS:
+        raise InputError(f"it has more than {MOST_CELLS:,} cells or {MOST_COLUMNS:,} columns")
+
+
+def from_frame(frame: pd.DataFrame) -> Grid:
+    check_size(*frame.shape)
+    counting = isinstance(frame.index, pd.RangeIndex) and frame.index.start == 0 and frame.index.name is None
+    frame = frame if counting else frame.reset_index(allow_duplicates=True)
+    names = [" ".join(map(str, name)).strip() if isinstance(name, tuple) else name for name in frame.columns]
+    return Grid(frame.set_axis(names, axis=1))
+
+
+def _rows(text: str, separator: str) -> list[list[str]]:
+    return list(islice(csv.reader(io.StringIO(text, None), delimiter=separator, skipinitialspace=True), SAMPLE_ROWS))
+
+
+def _separator(text: str) -> str:
+    """The one that splits most rows alike. A comma may be a decimal mark, so it yields to the others."""
+    merits = {}
+    for separator, weight in {"\t": 2.2, ";": 2.1, "|": 2.0, ",": 1.0, " ": 0.3}.items():
+        widths = Counter(len(row) for row in _rows(text, separator) if len(row) > 1)
+        merits[separator] = weight * max(widths.values(), default=0)
+    return max(merits, key=merits.__getitem__)
+
+
+def _delimited(text: str) -> Grid:
+    separator, tail = _separator(text[:SAMPLE]), "\n".join(text[-SAMPLE:].splitlines()[-SAMPLE_ROWS:])
+    width = max(len(row) for part in (text[:SAMPLE], tail) for row in _rows(part, separator))
+    check_size(text.count("\n"), width)
+    chunks = pd.read_csv(
+        io.BytesIO(text.encode()), sep=separator, names=range(width), header=None, dtype="string[pyarrow]",
+        na_filter=False, skipinitialspace=True, skip_blank_lines=False, chunksize=CHUNK,
+    )  # fmt: skip
+    return Grid(pd.concat(chunks, ignore_index=True), headed=False, separator=separator)
+
+
+def _from_json(text: str) -> Grid:
+    lines = re.match(r"\s*\{[^\n]*\}\s*\n\s*\{", text)
+    data = json.loads(f"[{','.join(filter(str.strip, text.split(chr(10))))}]" if lines else text)
+    if isinstance(data, dict) and isinstance(data.get("columns"), list) and "data" in data:
+        return from_frame(pd.DataFrame(data["data"], data.get("index"), data["columns"]))
+    if isinstance(data, dict):
+        nested = [
+            part for part in data.values() if part and isinstance(part, list) and isinstance(part[0], dict | list)
+        ]
+        data = max(nested, key=len, default=data)
+    if isinstance(data, dict):
+        simple = not any(isinstance(part, dict | list) for part in data.values())
+        return from_frame(pd.DataFrame({"value": data} if simple else data))
+    if data and isinstance(data[0], list):
+        return Grid(from_frame(pd.DataFrame(data, dtype=object)).cells, headed=False)
+    deep = data and isinstance(data[0], dict) and any(isinstance(part, dict) for part in data[0].values())
+    return from_frame(pd.json_normalize(data) if deep else pd.DataFrame(data))
+
+
+def _worksheet(sheet: Any) -> Grid:
+    sheet.reset_dimensions()
+    rows, width = [], 0
+    for row in sheet.iter_rows(values_only=True):
+        if any(cell is not None for cell in row):
+            rows.append(row)
+            check_size(len(rows), width := max(width, len(row)))
+    return Grid(pd.DataFrame(rows, dtype=object), headed=False)
+
+
+def _workbook(content: bytes, chosen: str | int | None) -> dict[str | None, Grid]:
+    from openpyxl import load_workbook
+
+    if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist()) > MOST_UNPACKED:
+        raise InputError(f"it unpacks to more than {MOST_UNPACKED // 10**6} MB")
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", UserWarning)  # of styles and extensions
+        sheets = load_workbook(io.BytesIO(content), read_only=True, data_only=True).worksheets
+        known = {str(number): one for number, one in enumerate(sheets, 1)}
+        known |= {one.title.strip().casefold(): one for one in sheets}
+        if chosen is not None and (key := str(chosen).strip().casefold()) not in known:
+            raise InputError(f"it has no sheet {chosen!r}, only {', '.join(one.title for one in sheets)}")
+        return {one.title: _worksheet(one) for one in (sheets if chosen is None else [known[key]])}
+
+
+def _parquet(content: bytes) -> Grid:
+    from pyarrow.parquet import ParquetFile
+
+    file = ParquetFile(io.BytesIO(content))
+    check_size(file.metadata.num_rows, file.metadata.num_columns)
+    return from_frame(file.read().to_pandas(date_as_object=False))
+
+
+def _text(content: bytes, encoding: str | None) -> str:
+    decoded = content.decode(encoding) if encoding else decodings(content).best()
+    if decoded is None or "\0" in (text := str(decoded).removeprefix("\ufeff")).rstrip("\0"):
+        raise InputError("it is not text in a known encoding; name one with --encoding")
+    if not text.strip():
+        raise InputError("the file is empty")
+    return text.rstrip("\0\x1a")
+
+
+def from_bytes(content: bytes, sheet: str | int | None, encoding: str | None) -> dict[str | None, Grid]:
+    """The grids of a file, by the names of their sheets."""
+    for start, what in _UNREAD.items():
+        if content.startswith(start):
+            raise InputError(f"it is {what}")
+    kind = "Excel workbook" if content.startswith(b"PK\3\4") else "table"
+    try:
+        if kind != "table":
+            return _workbook(content, sheet)
+        if sheet is not None:
+            raise InputError("only a workbook has sheets")
+        if content.startswith(b"PAR1"):
+            return {None: _parquet(content)}
+        text = _text(content, encoding)
+        return {None: _from_json(text) if re.match(r'\s*(\{\s*["}]|\[\s*[\[\]{])', text) else _delimited(text)}
+    except InputError:
+        raise
+    except Exception as error:  # each parser has its own errors for a damaged file
+        raise InputError(" ".join(f"not a readable {kind}: {error}".split())) from error
