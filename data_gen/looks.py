@@ -131,7 +131,7 @@ def draw_markers(canvas: Canvas, points: Array, look: Look) -> None:
 
 def draw_line(canvas: Canvas, points: Array, look: Look) -> None:
     canvas.lines([points], look.color, look.width, look.dashes)
-    canvas.labels.inks.append(Ink("line", points, look.width, hash((look.color, look.dash)), look.dash))
+    canvas.labels.inks.append(Ink("line", points, max(look.width, 0.8), hash((look.color, look.dash)), look.dash))
 
 
 def draw_bars(canvas: Canvas, quads: Array, look: Look, horizontal: bool = False, swatch: bool = False) -> None:

@@ -119,6 +119,7 @@ def draw_series(canvas: Canvas, rng: Random, plot: Plot, area: Box) -> None:
                 canvas.polygon(
                     np.vstack([path, feet]), (look.color, Random(seed).uniform(0.2, 1.1 - 0.2 * spec.series))
                 )
+                look = replace(look, width=0.01, dash=0, dashes=()) if highlight or not crisp else look  # no outline
             draw_line(canvas, path, look)
             if gaps and spec.kind != "line":
                 draw_markers(

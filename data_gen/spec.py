@@ -98,8 +98,8 @@ class Spec:
     points: int = drawn(_point_count)
     curve: str = weighted(any=8, trend=3, saturating=1, peak=1, walk=2, noise=2)
     smooth: bool = chance(0.35)
-    steps: bool = drawn(lambda rng, s: s.kind == "line" and rng.random() < 0.05)
-    filled: bool = drawn(lambda rng, s: s.kind == "line" and s.series < 4 and rng.random() < 0.07)  # an area chart
+    steps: bool = drawn(lambda rng, s: s.kind == "line" and rng.random() < 0.1)
+    filled: bool = drawn(lambda rng, s: s.kind == "line" and s.series < 4 and rng.random() < 0.16)  # an area chart
     loops: bool = drawn(lambda rng, s: s.kind == "line" and s.series < 4 and rng.random() < 0.05)  # out and back
     errors: bool = chance(0.27)
     fit: bool = chance(0.35)  # a fitted line through each scatter series
