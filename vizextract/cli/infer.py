@@ -1,11 +1,14 @@
 """The options of `vizextract infer`."""
 
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from vizextract.cli import llm_options as llm
 from vizextract.cli import options as shared
+from vizextract.llm import defaults
 
 
 def infer(
@@ -30,6 +33,15 @@ def infer(
     models: shared.ModelsFolder = None,
     jobs: shared.Jobs = None,
     timeout: shared.Timeout = shared.TIMEOUT,
+    reader: llm.Reader = llm.Mode.local,
+    provider: llm.Provider = None,
+    model: llm.Model = None,
+    max_requests: llm.MaxRequests = defaults.MAX_REQUESTS,
+    concurrency: llm.Concurrency = defaults.CONCURRENCY,
+    request_timeout: llm.RequestTimeout = defaults.TIMEOUT,
+    max_tokens: llm.MaxTokens = defaults.MAX_TOKENS,
+    cache: llm.CacheFolder = None,
+    no_cache: llm.NoCache = False,
 ) -> None:
     """Read the charts in images and PDFs; - is standard input. Exits with 1 if any file could not be read."""
     from vizextract.api import Options
@@ -38,9 +50,13 @@ def infer(
 
     with shared.one_line_errors():
         hints = shared.parse_hints(region, area, x_range, y_range, series, calibration)
-        options = Options(
-            ocr.value, language, models, shared.parse_pages(pages), hints, Relations(relations, threshold)
+        chosen, kinds = shared.parse_pages(pages), Relations(relations, threshold)
+        limits = dict(
+            max_requests=max_requests, concurrency=concurrency, timeout=request_timeout, max_tokens=max_tokens
         )
+        second = llm.llm_reader(reader, provider, model, cache=not no_cache and (cache or True), **limits)
+        options = Options(ocr.value, language, models, chosen, hints, kinds, second)
         outputs = Outputs(as_json, output, overlay, kept=(calibration, relations))
-        succeeded = infer_files(paths, options, outputs, jobs, timeout)
+        with second or nullcontext():
+            succeeded = infer_files(paths, options, outputs, jobs, timeout)
     raise typer.Exit(0 if succeeded else 1)

@@ -80,6 +80,8 @@ def _draw_overlays(result: Result, path: Path) -> None:
 
 
 def _read(file: str, options: Options, overlay: Path | None) -> Result:
+    if options.llm:
+        options = replace(options, llm=options.llm.reporting(lambda note: complain(f"{file}: {note}")))
     result = replace(read(read_all(sys.stdin.buffer) if file == STDIN else file, options), source=file)
     try:
         if overlay:
@@ -111,10 +113,11 @@ def infer_files(paths: list[str], options: Options, outputs: Outputs, jobs: int 
     """Returns whether every path could be read."""
     options.tools()
     (files, complete), tally = listed_files(paths), Tally()
+    threads = jobs or max(cores(), options.llm.concurrency if options.llm else 1)
 
     def shown() -> Iterator[Result]:
         with progress(len(files)) as advance:
-            for result in _results(files, options, outputs.overlay, jobs or cores(), timeout):
+            for result in _results(files, options, outputs.overlay, threads, timeout):
                 tally.add(result)
                 advance()
                 if result.error:
@@ -136,6 +139,9 @@ def infer_files(paths: list[str], options: Options, outputs: Outputs, jobs: int 
     except InputError as error:
         complain(str(error))
         return False
+    finally:
+        if options.llm:
+            complain(f"{options.llm.model}: {options.llm.usage}")
     if len(files) > 1:
         complain(str(tally))
     return complete and not tally.failed

@@ -1,0 +1,62 @@
+"""Joins a model's reading with the local one, and puts the outcome through the local check."""
+
+from dataclasses import replace
+
+from vizextract.chart import Chart
+from vizextract.llm.forms import Extraction
+from vizextract.llm.names import name_tracks
+from vizextract.llm.placing import Placing
+from vizextract.llm.rulers import repair_rulers
+from vizextract.llm.snapping import Snapped, snap
+from vizextract.llm.tracks import left_over, track_of
+from vizextract.llm.unanchored import unanchored
+from vizextract.networks import Models
+from vizextract.pipeline import Study, conclude
+from vizextract.series.track import Track
+from vizextract.values.remeasure import remeasure
+
+
+def doubted(chart: Chart, reasons: list[str]) -> Chart:
+    """The chart under review, with all its series, if there is any reason."""
+    if not reasons:
+        return chart
+    series = tuple(replace(one, status="review") for one in chart.series)
+    return replace(chart, status="review", series=series, reasons=(*reasons, *chart.reasons))
+
+
+def _on_their_axes(chart: Chart, listed: list[tuple[Snapped, Track]], models: Models) -> Chart:
+    """A series whose points lie on its marks by the other y axis is read against that one."""
+    series, reasons = list(chart.series), []
+    for index, (one, track) in enumerate(listed):
+        if one.read.axis != series[index].axis:
+            series[index] = remeasure(chart, track, one.read.axis, models)
+            name = repr(track.name) if track.name else index + 1
+            reasons.append(f"Series {name}: its y axis was chosen on the model's word alone.")
+    return doubted(replace(chart, series=tuple(series)), reasons)
+
+
+def merge(seen: Study, local: Chart, read: Extraction, models: Models) -> Chart:
+    """The model says which series there are and what the labels say. Numbers are measured wherever a mark was found."""
+    rulers, reasons = repair_rulers(seen, read)
+    seen = replace(
+        seen, rulers=rulers, captions=replace(seen.captions, title=seen.captions.title or read.title or None)
+    )
+    calibrated = conclude(seen, models)
+    if calibrated.status == "uncalibrated":
+        return unanchored(read, seen.picture, local, models)
+
+    placing, found = Placing(calibrated, seen.drawing.baseline), seen.drawing.tracks
+    snapped = snap(read.series, found, placing)
+    listed = [(one, track) for one in snapped if (track := track_of(one, placing))]
+    tracks = [track for _, track in listed] + left_over(found, snapped, placing)
+    named = [(track, one.read.name) for one, track in listed if one.read.name]
+    name_tracks(named, tracks, seen.drawing.view.panel.legend, seen.reader)
+    chart = conclude(replace(seen, drawing=replace(seen.drawing, tracks=tracks)), models)
+    if chart.status == "uncalibrated":
+        return unanchored(read, seen.picture, local, models)
+
+    if lost := len(snapped) - len(listed):
+        reasons.append(f"The model lists {lost} series with no place on these axes, which it may read differently.")
+    landed, count = sum(one.landed for one in snapped), sum(len(one.points) for one in read.series)
+    note = f"{landed} of the model's {count} points were snapped to marks found in the image."
+    return replace(doubted(_on_their_axes(chart, listed, models), reasons), notes=(*chart.notes, note))

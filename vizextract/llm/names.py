@@ -1,0 +1,40 @@
+"""Joins a model's reading of the legend with the local one."""
+
+import numpy as np
+
+from vizextract.facets.panel import LegendEntry
+from vizextract.llm.placing import ALIKE, likeness
+from vizextract.llm.snapping import assigned
+from vizextract.series import grouping
+from vizextract.series.track import Track
+from vizextract.text.reader import SURE, Reader
+
+UNCONFIRMED = "its name rests on the model's word alone"
+
+
+def _spelled(entry: LegendEntry, name: str, reader: Reader) -> str | None:
+    sure = all(reader.readings(line)[0].sureness >= SURE for line in entry.text)
+    return reader.text(entry.text) if sure else name
+
+
+def name_tracks(
+    named: list[tuple[Track, str]], tracks: list[Track], legend: tuple[LegendEntry, ...], reader: Reader
+) -> None:
+    """`named` pairs some of the `tracks` with the model's names for them."""
+    texts = [reader.text(entry.text) for entry in legend]
+    unlike = np.reshape([1 - likeness(name, text) for _, name in named for text in texts], (len(named), len(texts)))
+    entries, free = assigned(unlike, 1 - ALIKE), set(range(len(legend))) - {track.entry for track in tracks}
+    several = sum(not track.guide for track in tracks) > 1
+    for row, (track, name) in enumerate(named):
+        entry = entries.get(row)
+        if entry is not None and entry == track.entry:
+            track.name = _spelled(legend[entry], name, reader)
+        elif track.name is None and entry is not None:  # the only entry left needs nobody's word
+            track.entry, track.name = entry, _spelled(legend[entry], name, reader)
+            track.doubts += [UNCONFIRMED] * (free != {entry})
+        elif track.name is None:
+            track.name = name
+            track.doubts += [UNCONFIRMED] * (several or bool(legend))
+        elif entry is not None or likeness(name, track.name) < ALIKE:
+            track.doubts.append(f"it was read as {track.name!r}, and by the model as {name!r}")
+            track.name = name if grouping.ALIKE in track.doubts else track.name

@@ -1,0 +1,134 @@
+"""Puts a model's tick labels on the tick places that were found locally, to repair an axis or to question it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from vizextract.axes.calibrate import Ruler, Rulers, repeats
+from vizextract.axes.multipliers import with_multiplier
+from vizextract.axes.numbers import parse_number
+from vizextract.axes.scales import Scale, fit_scale
+from vizextract.axes.ticks import Side, Tick, find_ticks
+from vizextract.facets.panel import Panel
+from vizextract.llm.forms import Extraction, ReadAxis
+from vizextract.pipeline import Study
+from vizextract.text.reader import SURE, Reader, Reading
+
+BESIDE, SAME_PLACE = 0.05, 0.015  # of the plot area: from its side to a tick, and between two finds of one tick
+FEWEST_CONFIRMED = 2  # labels
+# The doubts that a better reading of the labels can settle. Any other stays, and so does a scale that the user gave.
+_MISREAD = re.compile("has the label|has many labels|two readers|only two readable|unevenly stepped|multiplier")
+UNCONFIRMED = "has ticks that rest on the model's word alone"
+
+Labelled = list[tuple[Tick, str]]  # local ticks, each with the model's label for it
+
+
+def label_key(text: str) -> float | str:
+    """Equal for two spellings of one label."""
+    number = parse_number(text)
+    return "".join(text.casefold().split()) if number is None else number
+
+
+def _opinions(tick: Tick, reader: Reader) -> set[float | str]:
+    readings = [*tick.readings, *([reader.in_general(tick.line)] if tick.line else [])]
+    return {label_key(reading.text) for reading in readings}
+
+
+def _side(ruler: Ruler, panel: Panel, axis: int) -> Side:
+    places = [tick.line.box.centre[1 - axis] for tick in ruler.ticks if tick.line]
+    beyond = np.mean(places) > panel.area.centre[1 - axis] if places else not axis
+    return ("right" if beyond else "left") if axis else ("bottom" if beyond else "top")
+
+
+def _tick_marks(ruler: Ruler, panel: Panel, side: Side) -> list[Tick]:
+    """A tick for each mark on one side, whether or not a label was found at it."""
+    axis, area = int(side in ("left", "right")), panel.area
+    size, points = (area.width + area.height) / 2, panel.y_ticks if axis else panel.x_ticks
+    beside = area.grown(BESIDE * size).contains(points) & (
+        abs(points[:, 1 - axis] - getattr(area, side)) < BESIDE * size
+    )
+    return [
+        next((tick for tick in ruler.ticks if abs(tick.pixel - at) < SAME_PLACE * size), Tick(at, (Reading("", 0),)))
+        for at in sorted(points[beside, axis].tolist())
+    ]
+
+
+def _labellings(ruler: Ruler, labels: list[str], side: Side, seen: Study) -> Iterator[Labelled]:
+    """The ways in which the model's labels may belong to the ticks, the likeliest first."""
+    labels = labels[:: -1 if side in ("left", "right") else 1]
+    for ticks in (ruler.ticks, _tick_marks(ruler, seen.drawing.view.panel, side)):
+        for order in (labels, labels[::-1]) if len(ticks) == len(labels) else ():
+            yield list(zip(ticks, order, strict=True))
+    keys = {label_key(label): label for label in labels}
+    shared = [(tick, [keys[key] for key in keys if key in _opinions(tick, seen.reader)]) for tick in ruler.ticks]
+    yield [(tick, found[0]) for tick, found in shared if len(found) == 1]
+
+
+def _confirmed(labelled: Labelled, reader: Reader) -> list[Tick]:
+    return [tick for tick, label in labelled if label_key(label) in _opinions(tick, reader)]
+
+
+def _relabelled(labelled: Labelled) -> list[Tick]:
+    return [replace(tick, readings=(Reading(label, 1.0),)) for tick, label in labelled]
+
+
+def _models_scale(ruler: Ruler, read: ReadAxis, side: Side, seen: Study) -> tuple[Scale, list[str]] | None:
+    """The scale of the model's labels, with a doubt unless the local reading of them bears it out."""
+    ways = sorted(_labellings(ruler, read.ticks, side, seen), key=lambda way: -len(_confirmed(way, seen.reader)))
+    way, scale = next(((way, fit) for way in ways if (fit := fit_scale(_relabelled(way)))), ([], None))
+    if scale is None:
+        return None
+    confirmed = _confirmed(way, seen.reader)
+    doubts = [UNCONFIRMED] * (len(confirmed) < max(FEWEST_CONFIRMED, len(way) / 2))
+    doubts += [
+        f"has a label that reads {tick.text!r}, which the model reads otherwise"
+        for tick in ruler.ticks
+        if tick not in confirmed and tick.readings[0].sureness >= SURE and parse_number(tick.text) is not None
+    ]
+    scale = with_multiplier(scale, seen.drawing.view.panel, side, ruler.ticks, seen.reader)
+    if read.multiplier and scale.kind == "linear" and not np.isclose(read.multiplier / scale.factor, 1):
+        return replace(scale, factor=read.multiplier), ["has a multiplier that rests on the model's word alone"]
+    return scale, doubts[:1]
+
+
+def _with_categories(ruler: Ruler, labels: list[str], side: Side, seen: Study) -> tuple[Ruler, list[str]]:
+    """Labels that were read unsurely or not at all become the model's."""
+    whole = [way for way in _labellings(ruler, labels, side, seen) if len(way) == len(labels) >= len(ruler.ticks)]
+    if ruler.scale or not labels or not whole:
+        return ruler, []
+    way = max(whole, key=lambda way: len(_confirmed(way, seen.reader)))
+    pairs = zip(way, _relabelled(way), strict=True)
+    ticks = [tick if tick.readings[0].sureness >= SURE else theirs for (tick, _), theirs in pairs]
+    unconfirmed = ticks != ruler.ticks and len(_confirmed(way, seen.reader)) < len(way) / 2
+    return replace(ruler, ticks=ticks), [UNCONFIRMED] * unconfirmed
+
+
+def _repaired(ruler: Ruler, read: ReadAxis, side: Side, seen: Study) -> tuple[Ruler, list[str]]:
+    ruler, local = replace(ruler, label=ruler.label or read.label or None), ruler.scale
+    if read.scale == "category":
+        return _with_categories(ruler, read.ticks, side, seen)
+    if not (found := _models_scale(ruler, read, side, seen)):
+        return ruler, []
+    scale, doubts = found
+    differs = local is not None and not repeats(local, scale)
+    if local and not (local.doubts and all(map(_MISREAD.search, local.doubts))):
+        return ruler, ["is read differently by the model"] * differs
+    return replace(ruler, scale=scale), doubts or ["is as the model reads it, and was first read otherwise"] * differs
+
+
+def repair_rulers(seen: Study, read: Extraction) -> tuple[Rulers, list[str]]:
+    """The rulers with failed or doubted scales replaced by the model's, and the reasons to doubt them now."""
+    panel, sides = seen.drawing.view.panel, [seen.rulers.across, seen.rulers.upright]
+    named = [("x", read.x_axis), ("y", read.y_axis)][:: -1 if read.horizontal else 1]
+    reasons = []
+    for axis, (name, told) in enumerate(named):
+        sides[axis], doubts = _repaired(sides[axis], told, _side(sides[axis], panel, axis), seen)
+        reasons += [f"The {name} axis {doubt}." for doubt in doubts]
+    second = seen.rulers.second
+    if read.y2_axis:
+        second = second or Ruler(seen.captions.right, find_ticks(panel, "right", seen.reader), None)
+        second, doubts = _repaired(second, read.y2_axis, "right", seen)
+        reasons += [f"The second y axis {doubt}." for doubt in doubts]
+    return Rulers(sides[0], sides[1], second if second and second.scale else None), reasons
