@@ -55,13 +55,13 @@ def test_an_unusable_reading_says_why(arguments, message):
 
 KEYS = st.sampled_from(["x_axis", "y_axis", "series", "points", "mark", "scale", "color", "ticks"])
 JSON = st.recursive(
-    st.none() | st.floats() | st.integers() | st.text(max_size=4),
+    st.none() | st.floats() | st.integers() | st.text("a1", max_size=4),
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(KEYS, inner, max_size=3),
     max_leaves=8,
 )
 
 
-@given(st.text(max_size=20) | JSON.map(json.dumps) | st.just('{"a":' * 5000))
+@given(st.text('{}[]:,"a1 ', max_size=20) | JSON.map(json.dumps) | st.just('{"a":' * 5000))
 def test_junk_is_only_ever_invalid(text):
     with pytest.raises(Invalid):
         filled(Extraction, json_in(text))

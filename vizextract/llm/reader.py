@@ -66,7 +66,7 @@ class LlmReader:
         return replace(self._client.usage)
 
     def reporting(self, report: Callable[[str], None]) -> Self:
-        """The same reader, with its limits and counts, telling `report` instead of the log why a reading went unused."""
+        """The same reader, with its limits and counts, telling its faults to `report` instead of the log."""
         twin = copy(self)
         twin._report = report
         return twin
@@ -100,9 +100,13 @@ class LlmReader:
 
     def reread(self, picture: Picture, studies: list[Study], charts: list[Chart], models: Models) -> list[Chart]:
         """A picture's charts after the second reading. `studies[i]` is what `charts[i]` was concluded from."""
-        jobs: list[tuple[Study | None, Chart | None]] = [*zip(studies, charts, strict=True)] or [(None, None)]
-        threads = min(self.concurrency, len(jobs))
-        return [*filter(None, in_order(lambda job: self._second_reading(picture, *job, models), jobs, threads))]
+        if not charts:
+            return [*filter(None, [self._second_reading(picture, None, None, models)])]
+
+        def one(index: int) -> Chart | None:
+            return self._second_reading(picture, studies[index], charts[index], models)
+
+        return [*filter(None, in_order(one, range(len(charts)), min(self.concurrency, len(charts))))]
 
     def close(self) -> None:
         """Send nothing more, and drop the connections."""

@@ -86,6 +86,7 @@ def _set_looks(axes: Axes, looks: list[tuple[Series, Look]]) -> None:
         return
     lined = [(series, look) for series, look in looks if series.mark not in ("bar", "box")]
     for line, (series, look) in zip(axes.lines, lined, strict=False):
+        line.set(clip_on=False, zorder=3)  # or the frame hides a point at the end of a range
         if look.line and series.mark != "scatter":
             line.set_linestyle(look.line)
         if look.marker and series.mark != "line":

@@ -62,8 +62,8 @@ def _labellings(ruler: Ruler, labels: list[str], side: Side, seen: Study) -> Ite
         for order in (labels, labels[::-1]) if len(ticks) == len(labels) else ():
             yield list(zip(ticks, order, strict=True))
     keys = {label_key(label): label for label in labels}
-    shared = [(tick, [keys[key] for key in keys if key in _opinions(tick, seen.reader)]) for tick in ruler.ticks]
-    yield [(tick, found[0]) for tick, found in shared if len(found) == 1]
+    shared = [(tick, keys.keys() & _opinions(tick, seen.reader)) for tick in ruler.ticks]
+    yield [(tick, keys[found.pop()]) for tick, found in shared if len(found) == 1]
 
 
 def _confirmed(labelled: Labelled, reader: Reader) -> list[Tick]:
