@@ -17,9 +17,9 @@ from vizextract.chart import Chart
 from vizextract.geometry import Array, distances
 from vizextract.hints import Hints
 from vizextract.inputs.documents import open_document
+from vizextract.llm.assignment import assigned
 from vizextract.llm.forms import Extraction
 from vizextract.llm.merge import merge
-from vizextract.llm.snapping import assigned
 from vizextract.llm.unanchored import unanchored
 from vizextract.pipeline import conclude, study
 
@@ -69,7 +69,7 @@ def chart_errors(chart: Chart, truth: dict[str, Any]) -> Errors:
     found = [np.array(one.points, float) / span for one in chart.series if one.points and not one.guide]
     table = [[_series_errors(own, one["points"] / span, one["mark"]) for own in found] for one in truth["series"]]
     cost = [[e.get("curve", 0) + e.get("y", 0) + 1 - e.get("recall", 1) for e in row] for row in table]
-    pairs = assigned(np.array(cost), 1e6)
+    pairs = assigned(np.array(cost))
     rows = [row[pairs[index]] if index in pairs else {"recall": 0.0} for index, row in enumerate(table)]
     return {name: float(np.mean(own)) for name in COLUMNS if (own := [row[name] for row in rows if name in row])}
 

@@ -164,3 +164,12 @@ def test_the_local_reading_is_left_as_it_was(seen, local, merged, reading, model
     reading["series"][0] |= {"name": "Other", "points": [[3, 20], [9, 29]]}
     merged(seen)
     assert conclude(seen, models).to_dict() == local.to_dict()
+
+
+def test_categories_that_were_not_read_get_the_models_labels(seen, merged, reading):
+    reading["x_axis"] = {"scale": "category", "ticks": list("ABCDEFG")}
+    for series in reading["series"]:
+        series["points"] = [[label, y] for label, (_, y) in zip("ABCDEFG", series["points"], strict=True)]
+    chart = merged(replace(seen, rulers=replace(seen.rulers, across=replace(seen.rulers.across, ticks=[], scale=None))))
+    assert chart.series[0].points[3] == ("D", pytest.approx(19.5, abs=0.2))
+    assert_doubted(chart, "x axis has ticks that rest on the model's word alone")

@@ -89,3 +89,17 @@ def test_no_mark_is_lost_or_doubled_and_no_new_point_goes_undoubted(read, found)
     assert all(given.count(point) >= measured.count(point) for point in measured)
     for one in (one for one in result if not one.doubts):
         assert any(np.array_equal(one.points, own.points) for own in found)
+
+
+@pytest.mark.parametrize(
+    ("axis", "xs", "pixels"),
+    [
+        (Axis(None, "linear", ticks=((0, 2020), (100, 2021))), ["2020-04-01", "2020.5"], [25, 50]),
+        (Axis(None, "date", ticks=((0, "2020-01-01"), (100, "2021-01-01"))), ["2020.25", "2020-07"], [25, 50]),
+        (Axis(None, "category", ticks=((10, "Q1"), (50, None), (90, "Q1"))), ["Q1", "Q2", "Q1"], [10, 50, 90]),
+        (Axis(None, "category", ticks=((10, "2018"), (50, "2019"))), ["2019", "2018.0"], [50, 10]),
+    ],
+)
+def test_years_and_repeated_or_missing_labels_find_their_places(axis, xs, pixels):
+    read = ReadSeries(mark="scatter", points=[(x, 1) for x in xs])
+    assert np.allclose(Placing(replace(CHART, x_axis=axis), None).pixels(read)[:, 0], pixels, atol=0.6)

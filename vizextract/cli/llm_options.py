@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from vizextract.cli.messages import complain
 from vizextract.errors import VizExtractError
 
 if TYPE_CHECKING:
@@ -49,8 +50,6 @@ NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither use nor keep 
 def llm_reader(mode: Mode, provider: Protocol | None, model: str | None, **settings: Any) -> "LlmReader | None":
     if mode is Mode.local:
         if provider or model:
-            from vizextract.cli.terminal import complain
-
             complain("--provider and --model do nothing without --reader auto or --reader llm")
         return None
     if not provider or not model:

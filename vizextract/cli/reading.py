@@ -10,8 +10,9 @@ from pathlib import Path
 
 from vizextract.api import Options, read
 from vizextract.batch.workers import Workers, cores, in_order
+from vizextract.cli.messages import complain
 from vizextract.cli.progress import Tally, progress
-from vizextract.cli.terminal import complain, print_result
+from vizextract.cli.terminal import print_result
 from vizextract.errors import InputError, VizExtractError
 from vizextract.export.files import atomically, refuse_to_overwrite, save
 from vizextract.inputs.documents import read_all

@@ -3,8 +3,8 @@
 import numpy as np
 
 from vizextract.facets.panel import LegendEntry
+from vizextract.llm.assignment import assigned
 from vizextract.llm.placing import ALIKE, likeness
-from vizextract.llm.snapping import assigned
 from vizextract.series import grouping
 from vizextract.series.track import Track
 from vizextract.text.reader import SURE, Reader

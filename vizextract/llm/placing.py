@@ -10,6 +10,7 @@ from vizextract.axes.scales import Categories, Scale
 from vizextract.axes.stored import level_of, scale_of
 from vizextract.chart import Chart
 from vizextract.geometry import Array
+from vizextract.llm.assignment import assigned
 from vizextract.llm.forms import ReadSeries
 from vizextract.llm.rulers import label_key
 from vizextract.series.track import Track
@@ -19,6 +20,8 @@ from vizextract.values.remeasure import skew_of
 ERROR = (0.035, 0.025)
 OVERHANG = 3  # of those errors: the furthest outside the plot area that a point can be meant
 ALIKE = 0.6  # the likeness of two readings of one text
+OUT_OF_ORDER = 1e-7  # of that likeness, for the square of the number of places
+YEAR = 365.2425  # days
 
 
 def likeness(a: str | None, b: str | None) -> float:
@@ -27,9 +30,23 @@ def likeness(a: str | None, b: str | None) -> float:
     return 1.0 if label_key(a) == label_key(b) else 0.99 * SequenceMatcher(None, a.casefold(), b.casefold()).ratio()
 
 
-def _slot(categories: Categories, label: str) -> float:
-    scores = np.array([likeness(label, own) for own in categories.labels])
-    return float(categories.pixels[scores.argmax()]) if scores.max() > ALIKE else np.nan
+def _slots(categories: Categories, labels: list[str]) -> Array:
+    """With a point for each category, their order decides between labels that repeat or were not read."""
+    rows = {label: [likeness(label, own) for own in categories.labels] for label in set(labels)}
+    scores, order = np.array([rows[label] for label in labels]), np.arange(len(labels))
+    if len(labels) == len(categories.labels):
+        pairs = assigned(OUT_OF_ORDER * (order[:, None] - order) ** 2 - scores * (scores > ALIKE))
+        return np.asarray(categories.pixels[[pairs[row] for row in order]])
+    return np.where(scores.max(axis=1) > ALIKE, categories.pixels[scores.argmax(axis=1)], np.nan)
+
+
+def _level(value: str, kind: str) -> float:
+    """An axis of years is a linear one to one reader, and one of dates to another."""
+    if not np.isnan(level := level_of(value, kind)) or kind == "log":
+        return level
+    if kind == "date":
+        return (level_of(value, "linear") - 1) * YEAR
+    return level_of(value, "date") / YEAR + 1
 
 
 @dataclass(frozen=True)
@@ -63,10 +80,9 @@ class Placing:
 
     def _along_x(self, values: list[str]) -> Array:
         if isinstance(scale := self._x_scale, Categories):
-            slots = {label: _slot(scale, label) for label in set(values)}
-            return np.array([slots[label] for label in values])
+            return _slots(scale, values)
         assert scale
-        return scale.place(np.array([level_of(value, scale.kind) for value in values]))
+        return scale.place(np.array([_level(value, scale.kind) for value in values]))
 
     def pixels(self, series: ReadSeries) -> Array:
         """The (n, 2) places of those of its points that can be in the plot. Bars are as if none were stacked."""

@@ -21,6 +21,7 @@ FEWEST_CONFIRMED = 2  # labels
 # The doubts that a better reading of the labels can settle. Any other stays, and so does a scale that the user gave.
 _MISREAD = re.compile("has the label|has many labels|two readers|only two readable|unevenly stepped|multiplier")
 UNCONFIRMED = "has ticks that rest on the model's word alone"
+UNREAD = (Reading("", 0.0),)
 
 Labelled = list[tuple[Tick, str]]  # local ticks, each with the model's label for it
 
@@ -50,15 +51,15 @@ def _tick_marks(ruler: Ruler, panel: Panel, side: Side) -> list[Tick]:
         abs(points[:, 1 - axis] - getattr(area, side)) < BESIDE * size
     )
     return [
-        next((tick for tick in ruler.ticks if abs(tick.pixel - at) < SAME_PLACE * size), Tick(at, (Reading("", 0),)))
+        next((tick for tick in ruler.ticks if abs(tick.pixel - at) < SAME_PLACE * size), Tick(at, UNREAD))
         for at in sorted(points[beside, axis].tolist())
     ]
 
 
-def _labellings(ruler: Ruler, labels: list[str], side: Side, seen: Study) -> Iterator[Labelled]:
-    """The ways in which the model's labels may belong to the ticks, the likeliest first."""
+def _labellings(ruler: Ruler, labels: list[str], side: Side, seen: Study, *more: list[Tick]) -> Iterator[Labelled]:
+    """The ways in which the model's labels may belong to the ticks, or to `more` places, the likeliest first."""
     labels = labels[:: -1 if side in ("left", "right") else 1]
-    for ticks in (ruler.ticks, _tick_marks(ruler, seen.drawing.view.panel, side)):
+    for ticks in (ruler.ticks, _tick_marks(ruler, seen.drawing.view.panel, side), *more):
         for order in (labels, labels[::-1]) if len(ticks) == len(labels) else ():
             yield list(zip(ticks, order, strict=True))
     keys = {label_key(label): label for label in labels}
@@ -95,7 +96,12 @@ def _models_scale(ruler: Ruler, read: ReadAxis, side: Side, seen: Study) -> tupl
 
 def _with_categories(ruler: Ruler, labels: list[str], side: Side, seen: Study) -> tuple[Ruler, list[str]]:
     """Labels that were read unsurely or not at all become the model's."""
-    whole = [way for way in _labellings(ruler, labels, side, seen) if len(way) == len(labels) >= len(ruler.ticks)]
+    axis = int(side in ("left", "right"))
+    rows = [track.points[:, axis] for track in seen.drawing.tracks if len(track.points) == len(labels)]
+    marks = [Tick(at, UNREAD) for at in np.sort(rows).mean(axis=0).tolist()] if rows else []
+    whole = [
+        way for way in _labellings(ruler, labels, side, seen, marks) if len(way) == len(labels) >= len(ruler.ticks)
+    ]
     if ruler.scale or not labels or not whole:
         return ruler, []
     way = max(whole, key=lambda way: len(_confirmed(way, seen.reader)))

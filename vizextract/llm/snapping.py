@@ -6,9 +6,9 @@ Distances are in units of a model's usual error, so that it may be further off i
 from dataclasses import dataclass, field
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from vizextract.geometry import Array, along, distances
+from vizextract.llm.assignment import ANY, assigned
 from vizextract.llm.forms import ReadSeries
 from vizextract.llm.placing import Placing, likeness
 from vizextract.series.track import Track
@@ -17,7 +17,6 @@ REACH = 3.5  # from a point to its mark
 APART = 0.7  # of that reach: the mean distance from which a series and a track are strangers
 OTHER_NAME, OTHER_KIND = 0.08, 0.15  # what these add to that share
 OTHER_TRACK = 2.0  # what a mark of another series' track is further away by
-ANY = 1e6
 STEP = 0.2  # between the samples of a line
 MOST_COMPARED = 2000  # points of a series or a track, when the two are only being compared
 
@@ -38,12 +37,6 @@ class Snapped:
         """Whether either reader sees a bare line, whose points are only samples."""
         marks = {self.read.mark, *([self.track.mark] if self.track else [])}
         return "line" in marks and marks <= {"line", "line+marker"}
-
-
-def assigned(cost: Array, limit: float) -> dict[int, int]:
-    """The pairing of least cost, where a row without a column costs `limit`. A greedy one strands dense points."""
-    pairs = zip(*linear_sum_assignment(np.minimum(cost, limit)), strict=True)
-    return {int(row): int(column) for row, column in pairs if cost[row, column] < limit}
 
 
 def _ink(points: Array, mark: str) -> Array:
@@ -104,7 +97,7 @@ def _snap_marks(series: list[Snapped], tracks: list[Track], placing: Placing) ->
     free = sorted(set(range(len(marks))) - set(pairs.values()))
     # Where its own track has a mark to spare, the nearest loose point is a misreading of that, and no new point.
     gaps = abs(theirs[loose, placing.x, None] - ours[free, placing.x])
-    misread = {loose[row] for row in assigned(np.where(extras[np.ix_(loose, free)], np.inf, gaps), ANY)}
+    misread = {loose[row] for row in assigned(np.where(extras[np.ix_(loose, free)], np.inf, gaps))}
     for row, (one, index) in enumerate(points):
         if row in pairs:
             one.marks.append(marks[pairs[row]])
