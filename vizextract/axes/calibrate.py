@@ -13,7 +13,7 @@ from vizextract.facets.panel import Panel
 from vizextract.text.captions import Captions
 from vizextract.text.reader import RAISED, Reader
 
-SECOND_OPINIONS = 2  # labels of each axis
+SECOND_OPINIONS, MOST_REREAD = 1, 3  # labels of each axis: that fit its scale, and that do not
 
 
 @dataclass(frozen=True)
@@ -40,8 +40,17 @@ def _confirmed(ticks: list[Tick], reader: Reader) -> Scale | None:
     Consensus cannot catch a slip that every label shares, such as a faint decimal point or minus sign.
     """
     scale = fit_scale(ticks)
+    if scale and 0 < len(ticks) - scale.agreeing <= MOST_REREAD and scale.doubts:
+        reread = [
+            replace(tick, readings=(tick.readings[0], reader.in_general(tick.line)))
+            if tick.line and abs(scale.pixels - tick.pixel).min() > tick.em / 2
+            else tick
+            for tick in ticks
+        ]
+        scale = fit_scale(reread) or scale
     plain = [(tick, tick.line) for tick in ticks if tick.line and not RAISED.search(tick.text)]
-    probes = sorted(plain, key=lambda pair: -len(pair[0].text))[:SECOND_OPINIONS]
+    fitting = [pair for pair in plain if scale and abs(scale.pixels - pair[0].pixel).min() < pair[0].em / 2]
+    probes = sorted(fitting, key=lambda pair: -len(pair[0].text))[:SECOND_OPINIONS]
     if scale and all(parse_number(tick.text) == parse_number(reader.in_general(line).text) for tick, line in probes):
         return scale
     second = fit_scale([replace(tick, readings=(reader.in_general(line),)) for tick, line in plain])

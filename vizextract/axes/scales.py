@@ -152,6 +152,13 @@ def _piecewise(kind: Kind, ticks: list[Tick], levels: Array) -> Scale | None:
     return Scale(kind, pixels, levels[:, 0], doubts=(doubt,))
 
 
+def _outvoted(tick: Tick, level: float, scale: Scale, dissent: Array) -> bool:
+    """Whether an odd label is surely misread. One that is in order beyond all the others may stand after a break."""
+    side = int(tick.pixel > scale.pixels[-1]) - int(tick.pixel < scale.pixels[0])
+    beyond = side * np.sign(scale.slope) * (level - scale.levels[-1 if side > 0 else 0]) > 0
+    return scale.agreeing >= max(4, 3 * dissent.sum()) and not beyond
+
+
 def fit_scale(ticks: list[Tick]) -> Scale | None:
     """The scale of these ticks; None where they are too few, are not numbers or contradict each other."""
     if len(ticks) < 2:
@@ -162,7 +169,9 @@ def fit_scale(ticks: list[Tick]) -> Scale | None:
     scale, agree, levels = max(fits, key=lambda fit: round(_merit(fit[0]), 4))  # the first of equals
     numeric = np.isfinite(levels[:, 0])
     clear = numeric & np.array([tick.readings[0].sureness > SURE for tick in ticks])
-    dissent = clear & ~agree
+    for end in (0, -1):
+        agree[end] |= scale.agreeing >= 3 and any(map(ticks[end].covers, scale.place(levels[end])))
+    scale, dissent = replace(scale, agreeing=int(agree.sum())), clear & ~agree
     if dissent.sum() >= 2 or (dissent.any() and scale.agreeing < 3):
         kept = clear | (agree & numeric)
         if uneven := _piecewise(
@@ -178,11 +187,8 @@ def fit_scale(ticks: list[Tick]) -> Scale | None:
         or (scale.agreeing < 3 and dissent.any())
     ):
         return None
-    doubts = [
-        f"has the label {tick.text!r}, which does not fit the others"
-        for tick, off in zip(ticks, dissent, strict=True)
-        if off
-    ]
+    odd = [index for index in np.flatnonzero(dissent) if not _outvoted(ticks[index], levels[index, 0], scale, dissent)]
+    doubts = [f"has the label {ticks[index].text!r}, which does not fit the others" for index in odd]
     if scale.agreeing < 0.7 * len(ticks):
         doubts.append("has many labels that could not be read")
     if np.mean([tick.anchored for tick in ticks]) < (0.7 if any(tick.slanted for tick in ticks) else 0.3):

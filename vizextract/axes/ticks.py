@@ -1,6 +1,7 @@
 """The tick labels on each side of a plot area, and the places that they point at."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -17,6 +18,7 @@ Side = Literal["bottom", "top", "left", "right"]
 TRIED = 3  # labels are read both ways up
 # Lengths are in ems.
 ANCHOR_REACH = 0.9  # from where a label points to its tick
+FLUSH = 0.4  # from a label's edge to a tick that it is flush with
 FURTHEST = 2.0  # from the plot area to the labels of a second axis
 ROW_SLACK = 1.3  # how far a label may stand out of line
 
@@ -31,10 +33,18 @@ class Tick:
     em: float = 10.0
     line: TextBox | None = None  # where the label is one line
     exact: bool = False  # its pixel is a document's own
+    axis: int = 0  # of the picture
 
     @property
     def text(self) -> str:
         return self.readings[0].text
+
+    def covers(self, pixel: float) -> bool:
+        """Whether the label stands beside a place on its axis, as one does that is pushed in from the axis' end."""
+        if self.line is None:
+            return False
+        box = self.line.box.grown(FLUSH * self.em)
+        return box[self.axis] < pixel < box[self.axis + 2]
 
     @property
     def slanted(self) -> bool:
@@ -129,5 +139,7 @@ def find_ticks(panel: Panel, side: Side, reader: Reader) -> list[Tick]:
         pixel = places[pairs[index]] if index in pairs else guess[index] + drift
         if readings[0].text:
             line = block[0] if len(block) == 1 else None
-            ticks.append(Tick(float(pixel), tuple(readings), index in pairs, em, line, pixel in panel.exact))
+            ticks.append(Tick(float(pixel), tuple(readings), index in pairs, em, line, pixel in panel.exact, axis))
+    if sum(bool(re.search(r"\d", tick.text)) for tick in ticks) < len(ticks) / 2:  # among words, a 0 is likelier a D
+        ticks = [replace(t, readings=(reader.in_words(t.line),)) if t.line else t for t in ticks]
     return sorted(ticks, key=lambda tick: tick.pixel)

@@ -106,6 +106,7 @@ def bar_tracks(view: View, bars: list[Bar], flat: bool) -> list[Track]:
         mains = [max(own, key=lambda bar: bar.box.height) for own in pieces]
         track = Track("bar", tips, hex_color(np.array([bar.color for bar in mains])), entry, width, feet)
         track.sureness, track.doubts = float(np.mean([bar.sureness for bar in mains])), groups.doubts(label)
+        track.margin = groups.margin(label)
         if len(ends) > len(pieces):
             track.doubts.append("some of its bars touch with no edge between them, and were given one height")
         track.confusion = float(groups.unclear(np.array([bar.features for bar in mains])).mean())

@@ -101,6 +101,7 @@ def _point_chart(picture: Picture, view: View, models: Models) -> Drawing:
     if drawn_lines[0] and not drawn_markers[0]:  # then doubtful markers are only its dots and corners
         marked = [track for track in marked if track.sureness > SURE_AMONG_SHAPES]
     tracks = join(view, marked, traced, marker_entries, line_entries)
+    lines.doubt_stacked_areas(view, tracks)
     return Drawing(tracks, False, view, {"markers": marker_swatches, "lines": line_swatches})
 
 

@@ -25,7 +25,7 @@ class Groups:
 
     centres: Array
     entries: list[int | None]
-    guessed: frozenset[int] = frozenset()  # the centres that could as well trade swatches
+    margins: tuple[float, ...] = ()  # for each swatch, how much the squared distances grow when it trades with another
 
     def assign(self, features: Array) -> Array:
         return np.asarray(distances(features, self.centres).argmin(axis=1))
@@ -35,8 +35,11 @@ class Groups:
         gaps = np.sort(np.column_stack([distances(features, self.centres), np.full(len(features), np.inf)]), axis=1)
         return np.asarray((gaps[:, 0] > 0.6 * gaps[:, 1]) | (gaps[:, 0] > 0.7 * APART))
 
+    def margin(self, label: int) -> float:
+        return self.margins[label] if label < len(self.margins) else np.inf
+
     def doubts(self, label: int) -> list[str]:
-        return [ALIKE] if label in self.guessed else []
+        return [ALIKE] if self.margin(label) < CLEAR_MATCH else []
 
 
 def _kmeans(features: Array, k: int) -> tuple[Array, Array]:
@@ -135,5 +138,4 @@ def group(features: Array, swatches: dict[int, Array], fewest: float, prior: Pri
     ]
     cost = distances(np.array(seen), np.array(list(swatches.values()))) ** 2
     loss = swap_costs(cost) + np.diag(np.full(len(cost), np.inf))
-    guessed = frozenset(np.flatnonzero(loss.min(axis=1) < CLEAR_MATCH).tolist())
-    return Groups(np.vstack([centres, *extra]), [*swatches, *[None] * len(extra)], guessed)
+    return Groups(np.vstack([centres, *extra]), [*swatches, *[None] * len(extra)], tuple(loss.min(axis=1).tolist()))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vizextract.geometry import Array, dilated, distances, sample
+from vizextract.geometry import Array, along, dilated, distances, sample
 from vizextract.networks import softmax
 from vizextract.series import maps
 from vizextract.series.colors import hex_color, rgb, saturated
@@ -21,6 +21,7 @@ BLANK_COST, EDGE_COST, OTHER_LINE_COST = 0.6, 0.12, 0.03
 LOOK_SLACK = 0.9  # the extra squared distance from a group's centre at which a pixel is half its own
 SHORTEST = 0.12  # of the plot's width: the least ink of its own that a line has
 MOST_OF_A_LOOK = 10
+FILL_DEPTH, FILL_TINT = 3, 30  # pixels from a line to where its fill shows, and RGB levels by which that differs
 
 
 @dataclass(frozen=True)
@@ -108,6 +109,20 @@ def share_on(view: View, points: Array, paths: list[Array], reach: float) -> flo
     return float(np.any(masks, axis=0).mean()) if masks else 0.0
 
 
+def doubt_stacked_areas(view: View, tracks: list[Track]) -> None:
+    """Areas that are stacked look like areas that hide each other, and only the drawer knows which they are."""
+
+    def filled(track: Track) -> bool:
+        path = along(track.points, 4)
+        below, above = (sample(view.image, path + (0, way * (track.size + FILL_DEPTH))) for way in (1, -1))
+        tinted = np.linalg.norm(below - view.paper, axis=1) > FILL_TINT
+        return bool((tinted & (abs(below.astype(int) - above).sum(axis=1) > FILL_TINT)).mean() > 0.7)
+
+    areas = [track for track in tracks if track.mark.startswith("line") and filled(track)]
+    for track in areas if len(areas) > 1 else ():
+        track.doubts.append("it is the top of an area, so if the areas are stacked its values include those below")
+
+
 def line_tracks(view: View, strokes: Strokes, swatches: dict[int, Array]) -> list[Track]:
     """Lines with every pixel of their paths as points."""
     inside, shortest = sample(view.plotted, strokes.points), SHORTEST * view.area.width
@@ -132,6 +147,7 @@ def line_tracks(view: View, strokes: Strokes, swatches: dict[int, Array]) -> lis
                 continue
             own = path[ownership[path, label] >= np.median(ownership[path, label])]
             track = Track("line", course, hex_color(colors[own]), None if rank else entry, doubts=groups.doubts(label))
+            track.margin = groups.margin(label)
             track.size = float(np.median(sample(depth, points[path]))) * 2 - 1
             track.sureness = float(sample(view.masks[maps.LINE], points[path]).mean())
             track.confusion = float(groups.unclear(features[path]).mean())

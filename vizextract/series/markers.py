@@ -145,7 +145,7 @@ def marker_tracks(view: View, markers: Markers, swatches: dict[int, Array]) -> l
         own = own[~odd | (own.chances > min(CLEAR, own.chances.max() * 0.8))]
         own = own[~_crowding(own.points, SAME_PLACE * size)]
         track = Track("scatter", own.points[np.argsort(own.points[:, 0])], hex_color(own.colors), entry, size)
-        track.doubts = groups.doubts(label)
+        track.doubts, track.margin = groups.doubts(label), groups.margin(label)
         track.sureness, track.confusion = (
             float(np.median(np.sqrt(own.chances) * own.realness)),
             float(groups.unclear(own.features).mean()),

@@ -1,5 +1,7 @@
 """Names series after their legend entries, or after labels beside their marks."""
 
+import re
+
 import numpy as np
 
 from vizextract.facets.blocks import paragraphs
@@ -13,6 +15,9 @@ from vizextract.series.track import Track
 from vizextract.series.view import View
 from vizextract.text.reader import Reader
 
+_PUNCTUATION = re.compile(
+    r"^(?:[-–—·•:] +|[-–—·•](?=[A-Z]))| ?:$"
+)  # between a swatch and its name, or a bit of the swatch
 LABEL_REACH = 7.0  # ems, from a direct label to its series
 TINT_WEIGHT = 4.0  # ems of distance that one unit of colour difference is worth
 
@@ -61,7 +66,8 @@ def name_series(image: Array, view: View, tracks: list[Track], reader: Reader) -
     _match_by_color(image, panel, tracks)
     for track in tracks:
         if track.entry is not None:
-            track.name = reader.text((panel.legend or view.prior.legend)[track.entry].text)
+            name = reader.text((panel.legend or view.prior.legend)[track.entry].text)
+            track.name = _PUNCTUATION.sub("", name or "") or name
     nameless = [track for track in tracks if track.name is None and not track.guide]
     listed = [block_box(entry.text) for entry in panel.legend]
     lines = [

@@ -28,6 +28,7 @@ class Track:
     exact: Array | None = None  # (m, 2): the vertices or centres, where they are a document's own
     sureness: float = 1.0  # the networks' usual chance for its marks
     confusion: float = 0.0  # the share of its marks that could as well be another series'
+    margin: float = np.inf  # how much worse it would fit the legend under another name
     guide: bool = False
     name: str | None = None
     doubts: list[str] = field(default_factory=list)

@@ -7,12 +7,11 @@ import numpy as np
 from vizextract.facets.panel import TextBox
 from vizextract.geometry import Array, Box
 from vizextract.inputs.picture import Letters
+from vizextract.text.spelling import LOWER, RAISE
 
 # Lengths are in ems.
 SCRIPT_SIZE, RAISED, LOWERED = 0.88, 0.2, 0.08
 BARE_END = 1.0  # the most that a box reaches beyond the centre of its first or last letter
-_RAISE = str.maketrans("0123456789-−+=()ni", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺⁼⁽⁾ⁿⁱ")
-_LOWER = str.maketrans("0123456789-−+=()", "₀₁₂₃₄₅₆₇₈₉₋₋₊₌₍₎")
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 
 
@@ -36,7 +35,7 @@ def spelled(line: TextBox, letters: Letters, outlines: Array) -> str | None:
     rises, gaps = (np.median(baselines[~small]) - baselines) / em, np.r_[0, starts[1:] - (2 * middles - starts)[:-1]]
     text = ""
     for index, is_small, rise, gap in zip(own, small, rises, gaps, strict=True):
-        script = {} if not is_small else _RAISE if rise > RAISED else _LOWER if rise < -LOWERED else {}
+        script = {} if not is_small else RAISE if rise > RAISED else LOWER if rise < -LOWERED else {}
         spaced = gap > 0.15 * em and not script
         text += " " * int(spaced) + letters.text[index].translate(script).translate(_LIGATURES)
     return text if text.isprintable() and "\ufffd" not in text else None

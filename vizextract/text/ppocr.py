@@ -7,9 +7,11 @@ import numpy as np
 
 from vizextract.geometry import Array
 from vizextract.networks import package_folder, session
+from vizextract.text.spelling import tidied, with_scripts
 from vizextract.text.strips import decode, strip
 
 HEIGHT = 48
+SQUEEZE = 0.7  # of a strip's width, and so of its time; down to here it reads as well
 FOREIGN = 0.25  # the share of East Asian letters from which a line is believed to have any
 
 
@@ -24,9 +26,10 @@ def _model() -> tuple[Path, list[str], Array]:
 def read_ppocr(image: Array, quad: Array) -> tuple[str, float]:
     """The text in `quad`, and how sure the reading is."""
     path, alphabet, symbols = _model()
-    grey = strip(image, quad, HEIGHT).astype(np.float32) / 127.5 - 1
-    (chances,) = session(path).run(None, {"x": np.stack([grey] * 3)[None]})
-    letters, _, sureness = decode(chances[0])
+    grey = strip(image, quad, HEIGHT, SQUEEZE)
+    (chances,) = session(path).run(None, {"x": np.stack([grey.astype(np.float32) / 127.5 - 1] * 3)[None]})
+    letters, steps, sureness = decode(chances[0])
     if 0 < symbols[letters].sum() < max(2, FOREIGN * len(letters)):  # a stray one is a swatch or a misread dash
-        letters, _, sureness = decode(chances[0] * ~symbols)
-    return " ".join("".join(alphabet[letter] for letter in letters).split()), sureness
+        letters, steps, sureness = decode(chances[0] * ~symbols)
+    places = (steps + 0.5) * grey.shape[1] / len(chances[0])
+    return tidied(with_scripts([alphabet[letter] for letter in letters], places, grey)), sureness

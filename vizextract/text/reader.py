@@ -39,8 +39,8 @@ class Reader:
 
         `numeric` says that a number is expected, whatever the line's role.
         """
-        if self._letters.text and (written := spelled(line, self._letters, self._outlines)):
-            return [Reading(written, 1.0)]
+        if written := self._written(line):
+            return [written]
         if not numeric and line.role not in _NUMERIC:
             return [self.in_general(line)]
         if line not in self._numerals:
@@ -56,6 +56,14 @@ class Reader:
             if RAISED.search(numeral.text) or general.sureness < numeral.sureness
             else [general, numeral]
         )
+
+    def in_words(self, line: TextBox) -> Reading:
+        """What a line says that is not expected to be a number."""
+        return self._written(line) or self.in_general(line)
+
+    def _written(self, line: TextBox) -> Reading | None:
+        text = self._letters.text and spelled(line, self._letters, self._outlines)
+        return Reading(text, 1.0) if text else None
 
     def in_general(self, line: TextBox) -> Reading:
         """What the general engine alone makes of a line."""

@@ -1,14 +1,20 @@
 """Category axes: their slots, and which slot each mark is in."""
 
+from dataclasses import replace
+from itertools import groupby, pairwise
+
 import numpy as np
 
 from vizextract.axes.calibrate import Ruler
 from vizextract.axes.numbers import parse_number
 from vizextract.axes.scales import Categories
+from vizextract.axes.ticks import Tick
 from vizextract.geometry import Array
 from vizextract.matching import match
 from vizextract.series.track import SLOTTED, Track
+from vizextract.text.reader import Reading
 
+LEADING = 0.5  # ems between the lines of one label
 OFF_SLOT = 0.3  # of the pitch: the furthest that a mark or a group of bars stands from its label
 
 
@@ -33,14 +39,32 @@ def _one_bar_a_label(categories: Categories, tracks: list[Track], axis: int) -> 
     return all(len(set(own)) == len(own) for own in slots)
 
 
+def _unwrapped(ticks: list[Tick], places: Array) -> list[Tick]:
+    """The lines of a wrapped label beside a horizontal bar as one label."""
+    labels = []
+    for _, lines in groupby(ticks, key=lambda tick: abs(places - tick.pixel).argmin()):
+        own = list(lines)
+        boxes = [tick.line.box for tick in own if tick.line]
+        if len(own) == len(boxes) > 1 and all(b.top - a.bottom < LEADING * own[0].em for a, b in pairwise(boxes)):
+            text = Reading(" ".join(tick.text for tick in own), 1.0)
+            own = [replace(own[0], pixel=(boxes[0].top + boxes[-1].bottom) / 2, readings=(text,))]
+        labels += own
+    return labels
+
+
 def find_categories(ruler: Ruler, tracks: list[Track], axis: int) -> Categories | None:
     """The categories of the independent axis; None where it is a scale, or cannot be read."""
     marked = [track for track in tracks if track.mark != "line" and not track.guide]
     bars = any(track.mark in SLOTTED for track in marked)
-    ticks, places = (
-        np.array([tick.pixel for tick in ruler.ticks]),
-        _mark_places(marked, axis) if marked else np.empty(0),
-    )
+    places = _mark_places(marked, axis) if marked else np.empty(0)
+    if axis and not ruler.scale and len(ruler.ticks) > len(places) > 0:
+        whole = _unwrapped(ruler.ticks, places)
+        ruler = (
+            replace(ruler, ticks=whole)
+            if len(whole) <= len(places) and np.diff(places).min(initial=np.inf) > 1.7 * whole[0].em
+            else ruler
+        )
+    ticks = np.array([tick.pixel for tick in ruler.ticks])
     labels: list[str | None] = [tick.text for tick in ruler.ticks]
     pitch = float(np.median(np.diff(ticks))) if len(ticks) > 1 else np.inf
     if (

@@ -9,7 +9,7 @@ from vizextract.axes.scales import Categories, Scale
 from vizextract.axes.skew import find_skew
 from vizextract.axes.stored import axis_of
 from vizextract.chart import Chart, Layout
-from vizextract.geometry import Box
+from vizextract.geometry import Array, Box
 from vizextract.inputs.picture import Picture
 from vizextract.networks import Models
 from vizextract.series.find import Drawing
@@ -18,8 +18,8 @@ from vizextract.text.captions import Captions
 from vizextract.text.reader import Reader
 from vizextract.values.bar_slots import one_bar_each
 from vizextract.values.categories import find_categories
-from vizextract.values.measure import Frame, at_categories, measure
-from vizextract.values.printed import AGREES, printed_values, scale_from_printed
+from vizextract.values.measure import Frame, at_categories, measure, values_and_slack
+from vizextract.values.printed import AGREES, printed_values, scale_from_printed, value_labels, without_misreadings
 from vizextract.values.second_axis import on_second_axis
 
 
@@ -38,6 +38,12 @@ def _along_bars(scale: Scale, baseline: float, flat: bool) -> Scale:
     return replace(scale, pixels=(baseline + step * scale.pixels)[::step], levels=scale.levels[::step])
 
 
+def _in_axis_units(printed: Array, measured: Array, frame: Frame) -> Array:
+    """Numbers are printed in full, or before the axis' multiplier."""
+    scaled = printed * (frame.y.factor if frame.y else 1)
+    return np.where(abs(abs(scaled) - abs(measured)) < abs(abs(printed) - abs(measured)), scaled, printed)
+
+
 def digitise(
     picture: Picture, captions: Captions, rulers: Rulers, drawing: Drawing, reader: Reader, models: Models
 ) -> Chart:
@@ -48,7 +54,8 @@ def digitise(
     if isinstance(x, Categories):
         tracks = tracks if baseline is None else one_bar_each(tracks, x, int(flat), baseline)
         tracks = [at_categories(track, x) if track.mark == "line" else track for track in tracks]
-    printed = printed_values(panel, tracks, flat, reader)
+    labels = value_labels(panel, tracks, flat)
+    printed = printed_values(labels, tracks, reader)
     slack = 1 + AGREES * (panel.area.width if flat else panel.area.height)
     y = y_ruler.scale if y_ruler.scale and y_ruler.scale.kind != "date" else None
     frame = Frame(x, y, flat, slack, find_skew(picture.image, panel.area), baseline=baseline)
@@ -59,11 +66,14 @@ def digitise(
 
     second = None if flat else rulers.second
     sides = on_second_axis(picture.image, panel, replace(rulers, second=second), tracks)
+    frames = [replace(frame, y=second.scale) if second and right else frame for right in sides]
+    if labels and frame.y:
+        measured, slacks = zip(*map(values_and_slack, tracks, frames), strict=True)
+        printed = [_in_axis_units(*own) for own in zip(printed, measured, frames, strict=True)]
+        printed = without_misreadings(printed, list(measured), list(slacks), labels, reader)
     series = [
-        replace(measure(track, numbers, replace(frame, y=second.scale), models), axis="y2")
-        if second and right
-        else measure(track, numbers, frame, models)
-        for track, numbers, right in zip(tracks, printed, sides, strict=True)
+        replace(measure(track, numbers, own, models), axis="y" if own is frame else "y2")
+        for track, numbers, own in zip(tracks, printed, frames, strict=True)
     ]
     reasons = _axis_doubts("x", x_ruler, x) + _axis_doubts("y", y_ruler, frame.y)
     reasons += _axis_doubts("second y", second, second.scale) if second else []

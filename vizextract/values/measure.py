@@ -40,6 +40,10 @@ class Frame:
         return int(self.flat), int(not self.flat)
 
     @property
+    def printed_slack(self) -> float:
+        return self.slack * (LENGTH_SLACK if self.by_length else 1)
+
+    @property
     def coarse(self) -> "Frame":
         """The frame for marks that were measured in pixels, however exact its ticks are."""
         x = replace(self.x, grain=1.0) if isinstance(self.x, Scale) else self.x
@@ -86,6 +90,13 @@ def _y_values(track: Track, frame: Frame, scale: Scale) -> Array:
     return np.asarray(np.where(feet == frame.baseline, values, values - scale.values(feet)))
 
 
+def values_and_slack(track: Track, frame: Frame) -> tuple[Array, Array]:
+    """The measured values, and how far from each a printed number may be without contradicting it."""
+    assert frame.y
+    values = _y_values(_straightened(track, frame), frame, frame.y)
+    return values, np.array([frame.y.step(value) for value in values]) * CONTRADICTS * frame.printed_slack
+
+
 def _levelled(heights: Array) -> Array:
     """Heights with those that cannot be told apart made equal, so that noise does not rank them."""
     order, levelled, level = np.argsort(heights), heights.copy(), -np.inf
@@ -111,14 +122,12 @@ def _boxes(track: Track, frame: Frame) -> tuple[Any, ...] | None:
 
 def _with_printed(measured: Array, printed: Array, scale: Scale, slack: float) -> tuple[Array, Array, list[str]]:
     """The values to report, which of them are printed ones, and a doubt if a printed one is far from its mark."""
-    options = np.abs([printed, printed * scale.factor])  # printed in full, or in the axis' units
-    misses = np.abs(options - np.abs(measured)) / [scale.step(value) + 1e-300 for value in measured]
-    nearest, miss = np.where(misses[0] <= misses[1], *options), misses.min(axis=0)
+    miss = np.abs(np.abs(printed) - np.abs(measured)) / [scale.step(value) + 1e-300 for value in measured]
     rounded = np.array([scale.number(value) for value in measured])
     signs = np.where(np.abs(measured) < slack * scale.precision, np.sign(printed), np.sign(measured))
     wrong = np.flatnonzero(miss > CONTRADICTS * slack)[:1]
     doubts = [f"the mark labelled {printed[index]:g} is drawn at {rounded[index]:g}" for index in wrong]
-    return np.where(miss < slack, nearest * signs, rounded), miss < slack, doubts
+    return np.where(miss < slack, np.abs(printed) * signs, rounded), miss < slack, doubts
 
 
 def _rho(track: Track, x: Array, y: Array) -> float:
@@ -143,8 +152,9 @@ def measure(track: Track, printed: Array, frame: Frame, models: Models) -> Serie
     points: list[Point] = []
     ranked = heights = _levelled(_rises(track, frame))
     if frame.x and frame.y:
-        slack = frame.slack * (LENGTH_SLACK if frame.by_length else 1)
-        ys, exact, contradictions = _with_printed(_y_values(track, frame, frame.y), printed, frame.y, slack)
+        ys, exact, contradictions = _with_printed(
+            _y_values(track, frame, frame.y), printed, frame.y, frame.printed_slack
+        )
         ranked, doubts = ys if exact.any() else heights, doubts + contradictions
         xs: list[float | str | None]
         if isinstance(frame.x, Categories):

@@ -20,6 +20,13 @@ from vizextract.verify.compare import CHECKS, compare
 # The fitted chance of a wrong series, above which it goes to review. Generated charts are harder than most real ones,
 # so the real chance is far lower.
 MOST_RISK = 0.28
+FAMILIES = {
+    "line": "lines",
+    "line+marker": "markers",
+    "scatter": "markers",
+    "bar": "bars",
+    "box": "bars",
+}  # each has a fit
 
 
 def evidence(checks: dict[str, float]) -> Array:
@@ -28,9 +35,9 @@ def evidence(checks: dict[str, float]) -> Array:
 
 
 @cache
-def _weights(folder: Path) -> tuple[Array, float]:
+def _weights(folder: Path, family: str) -> tuple[Array, float]:
     try:
-        fitted = json.loads((folder / VERIFIER).read_text(encoding="utf-8"))
+        fitted = json.loads((folder / VERIFIER).read_text(encoding="utf-8"))["families"][family]
         return np.array([fitted["weights"][name] for name in CHECKS], float), float(fitted["bias"])
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise VizExtractError(f"{folder / VERIFIER} is missing or damaged") from error
@@ -56,7 +63,7 @@ def _legend_doubts(drawing: Drawing, reader: Reader) -> list[str]:
 
 
 def _judged(series: Series, checks: dict[str, float], trusted_chart: bool, listed: bool, models: Models) -> Series:
-    weights, bias = _weights(models.folder)
+    weights, bias = _weights(models.folder, FAMILIES[series.mark])
     terms, reasons = weights * evidence(checks), list(series.reasons)
     if listed and not series.guide and series.name is None:
         reasons.append("the legend does not list it")
