@@ -1,5 +1,6 @@
 """Gives pixels their values by a finished chart's axes, for marks that a person has placed."""
 
+from collections import Counter
 from dataclasses import replace
 from typing import Literal
 
@@ -13,17 +14,30 @@ from vizextract.networks import Models
 from vizextract.series.track import Track
 from vizextract.values.measure import Frame, measure
 
+AT_EDGE = 4.0  # pixels
+
 
 def skew_of(chart: Chart) -> Skew:
     return Skew(np.array(chart.layout.skew), chart.layout.area.quad[3])
 
 
-def remeasure(chart: Chart, track: Track, axis: Literal["y", "y2"], models: Models) -> Series:
-    """The series of a track in the chart's picture. Raises `InputError` where the chart's ticks make no scale."""
+def baseline_of(chart: Chart) -> float | None:
+    """Where the unstacked bars start. Of bars that all start apart, only one at the plot area's edge is such a bar."""
+    along = int(not chart.layout.horizontal)
+    feet = Counter(foot for one in chart.series if one.bases is not None for foot in one.bases[:, along].tolist())
+    if feet.total() == 1 or feet.total() > len(feet):
+        return float(feet.most_common(1)[0][0])
+    return next((foot for foot in feet for edge in chart.layout.area[along::2] if abs(foot - edge) < AT_EDGE), None)
+
+
+def frame_of(chart: Chart, axis: Literal["y", "y2"]) -> Frame:
+    """Raises `InputError` where the chart's ticks make no scale."""
     x, y = scale_of(chart.x_axis), scale_of(chart.y2_axis if axis == "y2" and chart.y2_axis else chart.y_axis)
     flat = chart.layout.horizontal
-    feet = [foot for one in chart.series if one.bases is not None for foot in one.bases[:, int(not flat)].tolist()]
-    baseline = max(feet, key=feet.count, default=None)
-    frame = Frame(x, y if isinstance(y, Scale) else None, flat, 0.0, skew_of(chart), baseline=baseline)
+    return Frame(x, y if isinstance(y, Scale) else None, flat, 0.0, skew_of(chart), baseline=baseline_of(chart))
+
+
+def remeasure(chart: Chart, track: Track, axis: Literal["y", "y2"], models: Models) -> Series:
+    """The series of a track in the chart's picture. Raises `InputError` where the chart's ticks make no scale."""
     unprinted = np.full(len(track.points), np.nan)
-    return replace(measure(replace(track, exact=track.points), unprinted, frame, models), axis=axis)
+    return replace(measure(replace(track, exact=track.points), unprinted, frame_of(chart, axis), models), axis=axis)

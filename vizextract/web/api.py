@@ -1,0 +1,69 @@
+"""The HTTP API for files. It keeps nothing: each request brings what it needs."""
+
+from dataclasses import replace
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Body, Form, Response, UploadFile
+from fastapi.responses import JSONResponse
+
+from vizextract.api import Options
+from vizextract.batch.workers import Workers
+from vizextract.chart import Chart
+from vizextract.cli.options import parse_pages
+from vizextract.errors import InputError
+from vizextract.export.files import WRITERS
+from vizextract.stored import validated
+from vizextract.web import jobs
+from vizextract.web.corrections import blank_chart, corrected
+from vizextract.web.edits import Edit
+from vizextract.web.shown import shown
+from vizextract.web.uploads import MOST_JSON, scratch
+
+MOST_EDITS = 100  # in one request
+
+
+def file_routes(options: Options, workers: Workers) -> APIRouter:
+    routes, (models, _) = APIRouter(prefix="/api"), options.tools()
+
+    @routes.post("/read")
+    def read(file: UploadFile, pages: Annotated[str | None, Form()] = None) -> Response:
+        """The charts in an image or PDF, as `vizextract infer --json` gives them."""
+        own = replace(options, pages=parse_pages(pages))
+        with scratch() as kept:
+            text = workers.call(jobs.read_as_json, kept(file), file.filename, own)
+        return Response(text, media_type="application/json")
+
+    @routes.post("/blank")
+    def blank(file: UploadFile, page: Annotated[int, Form()] = 1) -> Response:
+        """An empty chart of a whole page, to be digitised by hand."""
+        with scratch() as kept:
+            return JSONResponse(workers.call(blank_chart, kept(file), page).to_dict())
+
+    @routes.post("/picture")
+    def picture(file: UploadFile, result: UploadFile, chart: Annotated[int, Form()] = 0) -> Response:
+        """The PNG that the pixels of one of a result's charts refer to."""
+        with scratch() as kept:
+            png = workers.call(jobs.picture_as_png, kept(result, MOST_JSON), kept(file), chart)
+        return Response(png, media_type="image/png")
+
+    @routes.post("/correct")
+    def correct(
+        chart: Annotated[dict[str, Any], Body()], edits: Annotated[tuple[Edit, ...], Body(max_length=MOST_EDITS)] = ()
+    ) -> Response:
+        """A chart after some edits, with what is needed to draw it."""
+        own = validated(Chart, chart, "chart")
+        for edit in edits:
+            own = corrected(own, edit, models, options.relations)
+        return JSONResponse(shown(own))
+
+    @routes.post("/export/{format}")
+    def export(format: str, result: UploadFile, file: UploadFile | None = None) -> Response:
+        """A result as a file. The html and tar formats need the file that it was read from."""
+        if f".{format}" not in WRITERS:
+            raise InputError(f"the formats are {', '.join(suffix[1:] for suffix in WRITERS)}")
+        with scratch() as kept:
+            content = workers.call(jobs.exported, kept(result, MOST_JSON), file and kept(file), f".{format}")
+        naming = {"Content-Disposition": f'attachment; filename="charts.{format}"'}
+        return Response(content, media_type="application/octet-stream", headers=naming)
+
+    return routes

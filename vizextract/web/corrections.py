@@ -1,0 +1,116 @@
+"""From a chart and a person's edit to the corrected chart."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from vizextract.chart import Axis, Chart, Layout, Series, Status
+from vizextract.errors import InputError
+from vizextract.geometry import Box
+from vizextract.inputs.documents import Source, open_document
+from vizextract.networks import Models
+from vizextract.relations.report import Relations
+from vizextract.stored import FURTHEST_PIXEL
+from vizextract.text.captions import unit_of
+from vizextract.web.axis_edits import axis_named, is_uneven, with_axis, with_axis_set
+from vizextract.web.edits import Accept, AxisName, ChangeSeries, Edit, PointEdit, SetAxis, SetText, Turn
+from vizextract.web.point_edits import with_points_edited
+from vizextract.web.series_edits import with_series_edited
+
+BY_A_PERSON = "A person has gone over it; only the reader's own check makes a chart verified."
+AXES: dict[AxisName, str] = {"x": "The x axis", "y": "The y axis", "y2": "The second y axis"}
+MOST_POINTS, MOST_SERIES, MOST_TICKS = 100_000, 200, 500
+LONGEST_LINE = 5e6  # pixels
+
+
+def check_size(chart: Chart) -> None:
+    """Raises `InputError` for a chart that is past the limits on editing."""
+    ticks = max(len(axis_named(chart, name).ticks) for name in AXES)
+    points = sum(max(len(one.pixels), len(one.points)) for one in chart.series)
+    if points > MOST_POINTS or len(chart.series) > MOST_SERIES or ticks > MOST_TICKS:
+        raise InputError(f"at most {MOST_POINTS:,} points, {MOST_SERIES} series and {MOST_TICKS} ticks can be edited")
+    lines = (one.pixels for one in chart.series if one.mark.startswith("line"))
+    if sum(abs(np.diff(pixels, axis=0)).sum() for pixels in lines) > LONGEST_LINE:
+        raise InputError("the chart's lines are too long to edit")
+    if any(len(one.points) > len(one.pixels) for one in chart.series):
+        raise InputError("the chart does not say where its points are drawn")
+
+
+def blank_chart(source: Source, page: int) -> Chart:
+    """A chart of a whole page, with nothing in it, to be digitised by hand."""
+    with open_document(source) as document:
+        if not 1 <= page <= document.pages:
+            raise InputError(f"page {page} is not among its {document.pages}")
+        [picture] = document.pictures(page, Box(0, 0, FURTHEST_PIXEL, FURTHEST_PIXEL))
+    layout, unread = Layout(picture.region, picture.zoom, Box(0, 0, *picture.image.shape[1::-1])), Axis(None, None)
+    reasons = tuple(f"{AXES[name]} has not been calibrated." for name in AXES if name != "y2")
+    return Chart(None, unread, unread, (), "uncalibrated", reasons, picture.region, layout, page=picture.page)
+
+
+def _with_text(chart: Chart, edit: SetText) -> Chart:
+    text = edit.text.strip() or None
+    if edit.part == "title":
+        return replace(chart, title=text)
+    return with_axis(chart, edit.part, replace(axis_named(chart, edit.part), label=text, unit=unit_of(text)))
+
+
+def _turned(chart: Chart) -> Chart:
+    if chart.series or chart.y2_axis or chart.x_axis.scale or chart.y_axis.scale:
+        raise InputError("only a chart without series or scales can be turned")
+    layout = replace(chart.layout, horizontal=not chart.layout.horizontal)
+    return replace(chart, x_axis=chart.y_axis, y_axis=chart.x_axis, layout=layout)
+
+
+def _edited(chart: Chart, edit: Edit, models: Models) -> Chart:
+    if isinstance(edit, Accept):
+        kept = [text for text in chart.reasons for name in AXES if _is_unread(chart, name) and _is_about(text, name)]
+        return replace(chart, reasons=tuple(kept), series=tuple(replace(one, reasons=()) for one in chart.series))
+    if isinstance(edit, SetAxis):
+        chart = with_axis_set(chart, edit, models)
+        reasons = [text for text in chart.reasons if not _is_about(text, edit.axis)]
+        uneven = f"{AXES[edit.axis]} is unevenly stepped, so it is read piece by piece between its ticks."
+        return replace(chart, reasons=(*reasons, *[uneven] * is_uneven(axis_named(chart, edit.axis))))
+    if isinstance(edit, SetText):
+        return _with_text(chart, edit)
+    if isinstance(edit, Turn):
+        return _turned(chart)
+    if isinstance(edit, PointEdit):
+        return with_points_edited(chart, edit, models)
+    return with_series_edited(chart, edit, models)
+
+
+def _is_about(reason: str, name: AxisName) -> bool:
+    return reason.startswith(AXES[name])
+
+
+def _is_unread(chart: Chart, name: AxisName) -> bool:
+    return name != "y2" and axis_named(chart, name).scale is None
+
+
+def _worded(series: tuple[Series, ...]) -> list[str]:
+    return [
+        f"Series {repr(one.name) if one.name else number}: {reason}."
+        for number, one in enumerate(series, 1)
+        for reason in one.reasons
+    ]
+
+
+def _keeps_numbers(edit: Edit) -> bool:
+    return isinstance(edit, SetText | Accept) or (isinstance(edit, ChangeSeries) and not (edit.mark or edit.axis))
+
+
+def corrected(chart: Chart, edit: Edit, models: Models | None = None, relations: Relations | None = None) -> Chart:
+    """The chart after an edit, marked as a person's. It stays `verified` only if no number changed.
+
+    Raises `InputError` for an edit that cannot be made.
+    """
+    check_size(chart)
+    models, restated = models or Models(), {BY_A_PERSON, *_worded(chart.series)}
+    after = _edited(chart, edit, models)
+    check_size(after)
+    status: Status = "uncalibrated" if any(_is_unread(after, name) for name in AXES) else "review"
+    status = chart.status if _keeps_numbers(edit) else status
+    reasons = [text for text in after.reasons if text not in restated] + _worded(after.series)
+    reasons += [BY_A_PERSON] * (status == "review")
+    after = replace(after, status=status, reasons=tuple(reasons), reader="person")
+    return after if isinstance(edit, SetText | Accept) else (relations or Relations()).applied(after, models)

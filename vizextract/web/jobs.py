@@ -1,0 +1,36 @@
+"""The work on an uploaded file, which is done in worker processes. Every path here is one that the server chose."""
+
+import io
+from dataclasses import replace
+from pathlib import Path
+
+from PIL import Image
+
+from vizextract.api import Options, read
+from vizextract.errors import InputError
+from vizextract.export.files import WRITERS
+from vizextract.result import Result
+
+
+def _sent_result(path: Path, image: Path | None) -> Result:
+    """A request's result, with `content` set, so that the path in its `source` is never opened."""
+    return replace(Result.from_json(path.read_bytes()), content=image or b"")
+
+
+def read_as_json(image: Path, name: str | None, options: Options) -> str:
+    return replace(read(image, options), source=name).to_json()
+
+
+def picture_as_png(sent: Path, image: Path, number: int) -> bytes:
+    result = _sent_result(sent, image)
+    if not 0 <= number < len(result.charts):
+        raise InputError(f"the result has no chart {number}")
+    Image.fromarray(result.picture(result.charts[number])).save(png := io.BytesIO(), "PNG", compress_level=1)
+    return png.getvalue()
+
+
+def exported(sent: Path, image: Path | None, suffix: str) -> bytes:
+    if suffix == ".tar" and image is None:
+        raise InputError("a WebPlotDigitizer project needs the file")
+    WRITERS[suffix]([_sent_result(sent, image)], file := io.BytesIO())
+    return file.getvalue()

@@ -1,0 +1,146 @@
+"""Moving, adding and deleting points."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from vizextract.axes.scales import Scale
+from vizextract.chart import Chart, Series
+from vizextract.errors import InputError
+from vizextract.networks import Models
+from vizextract.values.measure import Frame
+from vizextract.values.remeasure import frame_of
+from vizextract.web.edits import AddPoint, DeletePoints, MovePoint, Pixel, PointEdit, SetValue
+from vizextract.web.rows import Row, moved, place_of, rows_of, with_rows
+from vizextract.web.typed import is_blank, number_of, value_of
+
+TOUCHING = 2.0  # pixels between a bar's end and the foot of one that is stacked on it
+ON_STACK = 0.02  # of the plot area: how near a new bar is put to another's middle, to be stacked on it
+_BOX = ("y_low", "y_q1", "y", "y_q3", "y_high")
+
+
+def series_at(chart: Chart, index: int) -> Series:
+    if not 0 <= index < len(chart.series):
+        raise InputError(f"the chart has no series {index}")
+    return chart.series[index]
+
+
+def chosen(rows: list[Row], points: tuple[int, ...]) -> set[int]:
+    if not all(0 <= point < len(rows) for point in points):
+        raise InputError("the series has no such point")
+    return set(points)
+
+
+def in_picture(chart: Chart, pixel: Pixel) -> bool:
+    region, zoom = chart.layout.region, chart.layout.zoom
+    return 0 <= pixel[0] <= region.width * zoom + 1 and 0 <= pixel[1] <= region.height * zoom + 1
+
+
+def _inside(chart: Chart, pixel: Pixel) -> Pixel:
+    if not in_picture(chart, pixel):
+        raise InputError("that lies outside the picture")
+    return pixel
+
+
+def _foot(chart: Chart, at: Pixel, frame: Frame) -> Pixel:
+    """Where a new bar starts: on the stack that it is put over, or else where the others do, or at zero."""
+    across, along = frame.axes
+    foot = frame.baseline
+    if foot is None:
+        if frame.y is None:
+            raise InputError("calibrate the y axis before you add a bar, so that it has somewhere to start")
+        zero, (low, high) = place_of(0, frame.y), chart.layout.area[along::2]
+        foot = round(zero if low <= zero <= high else float(frame.y.pixels[frame.y.levels.argmin()]), 3)
+    reach, place = ON_STACK * np.ptp(chart.layout.area[across::2]), at[across]
+    for tip in (tip for one in chart.series if one.bases is not None for tip in one.pixels.tolist()):
+        if abs(tip[across] - at[across]) < reach and min(foot, at[along]) < tip[along] < max(foot, at[along]):
+            foot, place = tip[along], tip[across]
+    return (foot, place) if frame.flat else (place, foot)
+
+
+def _gap_for(series: Series, at: Pixel, across: int) -> int:
+    """A new point goes in order of x; on a line that doubles back, where it makes the shortest detour."""
+    places = series.pixels[:, across]
+    if (np.diff(places) >= 0).all() or not series.mark.startswith("line"):
+        return int((places <= at[across]).sum())
+    reach = np.hypot(*(series.pixels - at).T)
+    detours = reach[:-1] + reach[1:] - np.hypot(*np.diff(series.pixels, axis=0).T)
+    return int(np.argmin([reach[0], *detours, reach[-1]]))
+
+
+def _added(chart: Chart, series: Series, rows: list[Row], at: Pixel, frame: Frame) -> list[Row]:
+    row, gap = Row(at), _gap_for(series, at, frame.axes[0])
+    if series.mark == "bar":
+        foot = _foot(chart, at, frame)
+        row = Row((at[0], foot[1]) if frame.flat else (foot[0], at[1]), foot)
+    return [*rows[:gap], row, *rows[gap:]]
+
+
+def _with_end(row: Row, edit: SetValue) -> Row:
+    number = None if is_blank(edit.value) else number_of(edit.value)
+    if row.boxes and edit.column in _BOX:
+        name, ends, place = "boxes", list(row.boxes), _BOX.index(edit.column)
+        if number is None:
+            raise InputError("a box needs all its five numbers")
+    elif edit.column.endswith(("low", "high")):
+        name, place = f"{edit.column[0]}_errors", int(edit.column.endswith("high"))
+        ends = list(getattr(row, name) or (None, None))
+    else:
+        raise InputError("only a box has quartiles")
+    ends[place] = number
+    if (given := [end for end in ends if end is not None]) != sorted(given):
+        raise InputError(f"{number:g} would put the ends out of order")
+    return replace(row, **{name: tuple(ends) if given else None})  # type: ignore[arg-type]
+
+
+def _with_value(chart: Chart, row: Row, edit: SetValue, frame: Frame) -> Row:
+    if not row.known:
+        raise InputError("calibrate both axes before you type values")
+    if edit.column not in ("x", "y"):
+        return _with_end(row, edit)
+    scale, axis = (frame.x, frame.axes[0]) if edit.column == "x" else (frame.y, frame.axes[1])
+    if not isinstance(scale, Scale):
+        raise InputError("a category is changed on its axis, or by moving the point")
+    value = drawn = value_of(edit.value, scale.kind)
+    if edit.column == "y" and row.base is not None and row.base[axis] != frame.baseline:
+        drawn = float(value) + scale.values(frame.skew.straightened(np.array([row.base]))[:, axis])[0]
+    step = np.zeros(2)
+    step[axis] = place_of(drawn, scale) - frame.skew.straightened(np.array([row.pixel]))[0, axis]
+    left, top = (row.pixel + step + step[::-1] * frame.skew.slopes).tolist()
+    after = replace(moved(row, _inside(chart, (left, top)), frame), known=row.known | {edit.column: value})
+    if edit.column == "y" and row.boxes:  # only the median was typed
+        return _with_end(replace(after, boxes=row.boxes), edit)
+    return after
+
+
+def _restacked(chart: Chart, index: int, old: Row, new: Row, models: Models) -> Chart:
+    """The bars that stood on a bar's old end stand on its new one."""
+    along = int(not chart.layout.horizontal)
+    if old.base is None or abs(old.base[along] - old.pixel[along]) < TOUCHING:
+        return chart
+    for number, other in enumerate(chart.series):
+        on_it = [] if other.bases is None else np.flatnonzero(abs(other.bases - old.pixel).max(axis=1) < TOUCHING)
+        if number != index and len(on_it) and old.pixel[along] != new.pixel[along]:
+            rows = rows_of(other)
+            for point in on_it:
+                left, top = np.where(np.arange(2) == along, new.pixel, rows[point].base or new.pixel).tolist()
+                rows[point] = replace(rows[point].without("y"), base=(left, top))
+            chart = with_rows(chart, number, rows, models)
+    return chart
+
+
+def with_points_edited(chart: Chart, edit: PointEdit, models: Models) -> Chart:
+    series = series_at(chart, edit.series)
+    rows, frame = rows_of(series), frame_of(chart, series.axis)
+    if isinstance(edit, AddPoint):
+        return with_rows(chart, edit.series, _added(chart, series, rows, _inside(chart, edit.at), frame), models)
+    if isinstance(edit, DeletePoints):
+        gone = chosen(rows, edit.points)
+        return with_rows(chart, edit.series, [row for point, row in enumerate(rows) if point not in gone], models)
+    old = rows[chosen(rows, (edit.point,)).pop()]
+    rows[edit.point] = new = (
+        moved(old, _inside(chart, edit.to), frame)
+        if isinstance(edit, MovePoint)
+        else _with_value(chart, old, edit, frame)
+    )
+    return _restacked(with_rows(chart, edit.series, rows, models), edit.series, old, new, models)

@@ -1,0 +1,102 @@
+"""A series taken apart into its points, and put together again with only the changed ones measured."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from vizextract.axes.scales import Categories, Scale
+from vizextract.axes.stored import level_of
+from vizextract.chart import PER_POINT, Chart, Series, Value
+from vizextract.networks import Models
+from vizextract.series.track import Track
+from vizextract.values.measure import Frame
+from vizextract.values.remeasure import remeasure
+from vizextract.web.edits import Pixel
+
+Ends = tuple[float | None, ...]
+STILL = 2e-3  # pixels; a smaller step is only rounding
+
+
+@dataclass(frozen=True)
+class Row:
+    """`known` holds those of x and y that stand as they are. The others are measured."""
+
+    pixel: Pixel
+    base: Pixel | None = None
+    known: dict[str, Value] = field(default_factory=dict)
+    x_errors: Ends | None = None
+    y_errors: Ends | None = None
+    boxes: Ends | None = None
+    printed: float | None = None
+
+    def without(self, name: str) -> "Row":
+        return replace(self, known={key: value for key, value in self.known.items() if key != name})
+
+
+def rows_of(series: Series) -> list[Row]:
+    none = [None] * len(series.pixels)
+    bases = none if series.bases is None else series.bases.tolist()
+    known = [{"x": x, "y": y} for x, y in series.points] or [{} for _ in none]
+    extras = [getattr(series, name) or none for name in PER_POINT]
+    return [Row(*parts) for parts in zip(series.pixels.tolist(), bases, known, *extras, strict=False)]
+
+
+def place_of(value: Value, scale: Scale) -> float:
+    """The pixel of a value; NaN where it has none."""
+    return float(scale.place(np.array([level_of(value, scale.kind)]))[0])
+
+
+def _carried(ends: Ends | None, old: Scale | Categories | None, new: Scale | Categories | None, step: float) -> Any:
+    if ends is None or not isinstance(old, Scale) or not isinstance(new, Scale) or new.kind == "date":
+        return None
+    values = new.values(np.array([place_of(end, old) + step for end in ends])).tolist()
+    return tuple(new.number(value) if np.isfinite(value) else None for value in values)[:: _sign(old) * _sign(new)]
+
+
+def _sign(scale: Scale) -> int:
+    return 1 if scale.slope > 0 else -1
+
+
+def carried(row: Row, name: str, old: Frame, new: Frame, step: float = 0.0) -> Row:
+    """The row with its x or y to be measured again, `step` pixels further on, and its error bars and box following."""
+    if name == "x":
+        return replace(row.without("x"), x_errors=_carried(row.x_errors, old.x, new.x, step))
+    errors, boxes = (_carried(ends, old.y, new.y, step) for ends in (row.y_errors, row.boxes))
+    return replace(row.without("y"), y_errors=errors, boxes=boxes)
+
+
+def moved(row: Row, to: Pixel, frame: Frame) -> Row:
+    steps = np.diff(frame.skew.straightened(np.array([row.pixel, to], float)), axis=0)[0]
+    for name, axis in zip("xy", frame.axes, strict=True):
+        if abs(steps[axis]) > STILL:
+            row = carried(row, name, frame, frame, steps[axis])
+            row = replace(row, printed=None) if name == "y" else row
+    if row.base is not None:
+        row = replace(row, base=(row.base[0], to[1]) if frame.flat else (to[0], row.base[1]))
+    return replace(row, pixel=to)
+
+
+def placed(chart: Chart, index: int, series: Series | None) -> Chart:
+    """The chart with a series at that place, which may be one past the last; or with none there."""
+    return replace(chart, series=(*chart.series[:index], *([series] if series else []), *chart.series[index + 1 :]))
+
+
+def with_rows(chart: Chart, index: int, rows: list[Row], models: Models) -> Chart:
+    """The chart with these as the points of a series. Without any, the series is gone."""
+    if not rows:
+        return placed(chart, index, None)
+    old, pixels = chart.series[index], np.array([row.pixel for row in rows], float)
+    bases = None if rows[0].base is None else np.array([row.base or row.pixel for row in rows], float)
+    bare: dict[str, Any] = dict.fromkeys(PER_POINT)
+    chart = placed(chart, index, replace(old, points=(), pixels=pixels, bases=bases, **bare))  # its feet count too
+    track = Track(old.mark, pixels, old.color, None, bases=bases, guide=old.guide, name=old.name, doubts=[*old.reasons])
+    new = remeasure(chart, track, old.axis, models)
+    columns: dict[str, Any] = {name: tuple(getattr(row, name) for row in rows) for name in PER_POINT}
+    columns = {name: column for name, column in columns.items() if column.count(None) < len(rows)}
+    columns["points"] = tuple(
+        (row.known.get("x", x), row.known.get("y", y)) for row, (x, y) in zip(rows, new.points, strict=False)
+    )
+    if "boxes" in columns:  # a box whose numbers were never known is flat
+        columns["boxes"] = tuple(row.boxes or (y,) * 5 for row, (_, y) in zip(rows, columns["points"], strict=False))
+    return placed(chart, index, replace(new, **columns))

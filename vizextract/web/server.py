@@ -1,0 +1,55 @@
+"""Runs the application on the loopback address."""
+
+import os
+import socket
+import sys
+import webbrowser
+from threading import Thread
+from types import FrameType
+
+import uvicorn
+
+from vizextract.api import Options
+from vizextract.batch.workers import Workers
+from vizextract.errors import VizExtractError
+from vizextract.web.app import create_app
+
+LOOPBACK = "127.0.0.1"
+
+
+class _Server(uvicorn.Server):
+    """Ends the workers first, so that Ctrl+C need not wait for a long document."""
+
+    workers: Workers
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        Thread(target=self.workers.__exit__).start()
+        super().handle_exit(sig, frame)
+
+
+def _listening(port: int) -> socket.socket:
+    try:
+        listener = socket.create_server((LOOPBACK, port))
+    except OSError as error:
+        cause = os.strerror(error.errno or 0)
+        raise VizExtractError(f"cannot listen on port {port}: {cause}; choose another with --port") from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _has_screen() -> bool:
+    """Without one, `webbrowser` would start a text browser in this terminal."""
+    return sys.platform != "linux" or bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
+
+
+def run(options: Options, port: int, jobs: int, timeout: float, browse: bool) -> None:
+    with Workers(timeout) as workers:
+        app = create_app(options, workers, jobs)
+        server = _Server(uvicorn.Config(app, log_level="warning", ws="none", timeout_graceful_shutdown=3))
+        server.workers = workers
+        with _listening(port) as listener:
+            address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
+            print(f"Serving at {address} (Ctrl+C stops it)", flush=True)
+            if browse and sys.stdout.isatty() and _has_screen():
+                Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+            server.run([listener])

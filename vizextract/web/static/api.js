@@ -1,0 +1,53 @@
+// Requests to the server. One that is told to wait, or finds no server, is sent again until it is answered.
+
+import { change } from "./state.js";
+
+const OFFLINE_PAUSE = 2; // seconds
+
+/** The server's own refusal, in its words. */
+export class Refusal extends Error {}
+
+const pause = (seconds) => new Promise((done) => setTimeout(done, seconds * (750 + 500 * Math.random())));
+
+async function attempt(path, init) {
+  try {
+    return await fetch(`api/${path}`, init);
+  } catch (error) {
+    if (init.signal?.aborted) throw error;
+    const isUp = await fetch("api/about").then(Boolean, () => false);
+    change({ offline: !isUp });
+    return isUp ? fetch(`api/${path}`, init) : null;
+  }
+}
+
+export async function request(path, { onwait, ...init } = {}) {
+  for (;;) {
+    const response = await attempt(path, init);
+    if (response?.ok) return response;
+    if (response && response.status !== 503) {
+      const answer = await response.json().catch(() => ({}));
+      throw new Refusal(answer.error ?? `the server failed with status ${response.status}`);
+    }
+    onwait?.(true);
+    await pause(Number(response?.headers.get("Retry-After")) || OFFLINE_PAUSE);
+    onwait?.(false);
+  }
+}
+
+export const getJson = async (path) => (await request(path)).json();
+
+export async function sendJson(path, value, method = "POST") {
+  const init = { method, headers: { "Content-Type": "application/json" }, body: JSON.stringify(value) };
+  return (await request(path, init)).json();
+}
+
+/** Each part is text, or a [blob, name] pair. */
+export function sendForm(path, parts, init = {}) {
+  const body = new FormData();
+  for (const [name, part] of Object.entries(parts)) if (part != null) body.append(name, ...[part].flat());
+  return request(path, { method: "POST", body, ...init });
+}
+
+export const jsonPart = (value) => [new Blob([JSON.stringify(value)]), "result.json"];
+
+export const correct = (chart, ...edits) => sendJson("correct", { chart, edits });

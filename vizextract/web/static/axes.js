@@ -1,0 +1,77 @@
+// Each axis' label, scale and ticks.
+
+import { $, button, field, h, icon, iconButton, render, select } from "./dom.js";
+import { submit } from "./editing.js";
+import { chart, state, useTool, watch } from "./state.js";
+import { apply, axisNames, calibrate, draftOf, dropDraft, isFilled, revise, setDraft, withEnds } from "./ticks.js";
+
+const SCALES = [["linear", "Linear"], ["log", "Log"], ["date", "Dates"], ["category", "Categories"]];
+
+function tick(name, [, value], number) {
+  const typed = (text) => ({ ticks: draftOf(name).ticks.map((own, n) => (n === number ? [own[0], text] : own)) });
+  const remove = () => revise(name, { ticks: draftOf(name).ticks.toSpliced(number, 1) });
+  const props = { id: `tick-${name}-${number}`, placeholder: "?" };
+  return h("span", { class: "tick" },
+    field(`${name} tick ${number + 1}`, value, (text) => revise(name, typed(text)), props),
+    iconButton("close", `Delete ${name} tick ${number + 1}`, remove, { tabindex: -1 }));
+}
+
+function rescaling(name, { scale, ticks }) {
+  const end = (label, own, ends) =>
+    field(`${name} axis ${label}`, own[1], (text) => revise(name, { ticks: withEnds(draftOf(name).ticks, ...ends(text)) }));
+  return h("div", { class: "line rescale", title: "Rescales the whole axis; the ticks between are spaced evenly" },
+    h("label", null, "From", end("from", ticks[0], (text) => [text])),
+    h("label", null, "to", end("to", ticks.at(-1), (text) => [undefined, text])),
+    scale !== "date" &&
+      h("label", { title: "Multiplies every value, as for a missed ×10³" }, "×",
+        field(`Multiply the ${name} axis by`, "", (times) => times.trim() && apply(name, times), { placeholder: "1" })));
+}
+
+function trouble(name, draft) {
+  const say = (text, ...actions) =>
+    h("div", { class: "callout", role: "status" }, icon("alert"), h("div", null, h("p", null, text), actions));
+  const link = (label, action) => button(label, action, { class: "link" });
+  const discard = state.drafts[name] && link("Discard", () => (dropDraft(name), useTool("move")));
+  const canEven = draft.ticks.length > 2 && draft.scale !== "category";
+  const even = canEven && link("Even out from the ends", () => revise(name, { ticks: withEnds(draft.ticks) }));
+  const enough = draft.ticks.filter(isFilled).length >= (draft.scale === "category" ? 1 : 2);
+  if (draft.error) return say(`Not applied: ${draft.error}.`, even, discard);
+  if (state.drafts[name] && !enough) return say("Two ticks with their values make a scale.", discard);
+  if (!state.drafts[name] && !chart()[`${name}_axis`].scale) {
+    const use = enough && link("Use these ticks", () => revise(name, {}));
+    return say("This axis was not read. Correct its ticks, or calibrate it by hand.", use);
+  }
+  const uneven = "The ticks are unevenly stepped now, so values are read piece by piece between them.";
+  return state.view.uneven.includes(name) && say(uneven, even);
+}
+
+function card(name) {
+  const [draft, axis] = [draftOf(name), chart()[`${name}_axis`]];
+  const relabel = (text) => submit({ op: "set_text", part: name, text });
+  const wide = ["date", "category"].includes(draft.scale);
+  const rescale = (scale) => (draft.ticks.length ? revise : setDraft)(name, { scale });
+  return h("section", { key: name, class: "axis", "aria-label": `${name} axis` },
+    h("div", { class: "line" },
+      h("h2", null, name),
+      field(`${name} axis label`, axis?.label, relabel, { class: "bare", placeholder: "No label", disabled: !axis }),
+      select(`${name} axis scale`, SCALES.slice(0, name === "x" ? 4 : 2), draft.scale, rescale)),
+    h("div", { class: `ticks${wide ? " wide" : ""}` }, draft.ticks.map((own, number) => tick(name, own, number))),
+    trouble(name, draft),
+    draft.scale !== "category" && draft.ticks.length > 1 && axis?.scale && rescaling(name, draft),
+    h("div", { class: "line" },
+      button("Calibrate by hand", () => calibrate(name), { icon: "target", class: axis?.scale ? null : "primary" }),
+      draft.ticks.length > 0 && button("Add a tick", () => useTool("tick", { axis: name }), { icon: "plus" })));
+}
+
+function cards() {
+  const { series, x_axis: x, y_axis: y, layout } = chart();
+  const turn = { type: "checkbox", checked: layout.horizontal, onchange: () => submit({ op: "turn" }) };
+  return [
+    axisNames().map(card),
+    h("div", { key: "more", class: "line more" },
+      axisNames().length < 3 && button("Add a second y axis", () => calibrate("y2"), { class: "link" }),
+      !series.length && !x.scale && !y.scale && h("label", null, h("input", turn), "x is upright, as for level bars")),
+  ];
+}
+
+watch("view drafts", () => render($("axes"), state.view && cards()));

@@ -1,0 +1,48 @@
+// Which part of the picture is on the stage. Screen places are CSS pixels from the stage's top left corner.
+
+import { change, chart } from "./state.js";
+
+const MARGIN = { left: 72, top: 64, right: 32, bottom: 84 }; // room for the tools and the ticks' values
+const CLOSEST = 64; // screen pixels to one of the picture
+
+export const camera = { scale: 1, x: 0, y: 0, width: 1, height: 1, fitted: true };
+
+export const toScreen = ([x, y]) => [x * camera.scale + camera.x, y * camera.scale + camera.y];
+
+export const toPicture = ([x, y]) => [(x - camera.x) / camera.scale, (y - camera.y) / camera.scale];
+
+function move(fields) {
+  Object.assign(camera, { fitted: false }, fields);
+  change({ camera });
+}
+
+/** The chart with its labels, in pixels of the picture. */
+export function chartBox() {
+  const { box, layout } = chart();
+  return box.map((side, n) => (side - layout.region[n % 2]) * layout.zoom);
+}
+
+function fitting() {
+  const [left, top, right, bottom] = chartBox();
+  const width = Math.max(camera.width - MARGIN.left - (chart().y2_axis ? MARGIN.left : MARGIN.right), 50);
+  const height = Math.max(camera.height - MARGIN.top - MARGIN.bottom, 50);
+  const scale = Math.min(width / (right - left), height / (bottom - top), 4);
+  const x = MARGIN.left + (width - (right + left) * scale) / 2;
+  return { scale, x, y: MARGIN.top + (height - (bottom + top) * scale) / 2, fitted: true };
+}
+
+export const fit = () => chart() && move(fitting());
+
+export const pan = (across, down) => move({ x: camera.x + across, y: camera.y + down });
+
+export function zoom(factor, [x, y] = [camera.width / 2, camera.height / 2]) {
+  const scale = Math.max(fitting().scale / 4, Math.min(camera.scale * factor, CLOSEST));
+  move({ scale, x: x - ((x - camera.x) * scale) / camera.scale, y: y - ((y - camera.y) * scale) / camera.scale });
+}
+
+export function bringIntoView(pixel) {
+  const [x, y] = toScreen(pixel);
+  if (x < 20 || y < 20 || x > camera.width - 20 || y > camera.height - 20) {
+    pan(camera.width / 2 - x, camera.height / 2 - y);
+  }
+}

@@ -1,0 +1,1 @@
+export const isTable=()=>false, checkAgainst=()=>{};

@@ -1,0 +1,124 @@
+// The upper canvas: the ticks' values, the selection, whatever is being dragged, and the magnifier.
+
+import { camera, chartBox, toScreen } from "./camera.js";
+import { colorsOf } from "./colors.js";
+import { pixelsOf } from "./editing.js";
+import { cleared, radiusOf, rings, stroke } from "./paint.js";
+import { activeSeries, chart, state } from "./state.js";
+import { axisNames, draftOf, sideOf } from "./ticks.js";
+
+const [INK, ACCENT, DOUBT] = ["#1b2130", "#4c51d6", "#b45309"];
+const PILL = 20; // its height
+const LOUPE = { side: 132, gap: 14, power: 3.5 };
+
+/** What the pointer is doing: `at` it in the picture, and the `point`, `tick` or `box` that it is on or drags. */
+export const hand = {};
+
+/** The boxes of the ticks' values, as last drawn. */
+export let pills = [];
+
+const clamp = (value, low, high) => Math.max(low, Math.min(value, high));
+const shortened = (text, most) => (text.length > most ? `${text.slice(0, most - 1)}…` : text);
+
+function pill(pen, text, [x, y, width, height], fill, color, edge = fill) {
+  pen.beginPath();
+  pen.roundRect(x, y, width, height, 6);
+  Object.assign(pen, { fillStyle: fill, strokeStyle: edge, lineWidth: 1 }).fill();
+  pen.stroke();
+  Object.assign(pen, { fillStyle: color, textAlign: "center", textBaseline: "middle" });
+  pen.fillText(text, x + width / 2, y + height / 2 + 0.5);
+}
+
+function pillBox(name, along, width) {
+  const [[left, top], [right, bottom]] = [chartBox().slice(0, 2), chartBox().slice(2)].map(toScreen);
+  if (sideOf(name)) {
+    const x = name === "y2" ? right + 8 : left - 8 - width;
+    return [clamp(x, 6, camera.width - width - 6), along - PILL / 2, width, PILL];
+  }
+  return [along - width / 2, clamp(name === "y2" ? top - 8 - PILL : bottom + 8, 6, camera.height - 76), width, PILL];
+}
+
+function guide(pen, name, pixel, color, width) {
+  const [side, { area, skew }] = [sideOf(name), chart().layout];
+  const ends = side
+    ? [[area[0], pixel], [area[2], pixel + (area[2] - area[0]) * skew[1]]]
+    : [[pixel, area[3]], [pixel + (area[1] - area[3]) * skew[0], area[1]]];
+  stroke(pen, ends.map(toScreen), color, width, [3, 4]);
+}
+
+function paintTicks(pen, name) {
+  const side = sideOf(name);
+  const doubtful = state.drafts[name] || !chart()[`${name}_axis`]?.scale || state.view.uneven.includes(name);
+  const color = doubtful ? DOUBT : ACCENT;
+  let last = null;
+  draftOf(name).ticks.forEach(([own, value], number) => {
+    const held = hand.tick?.name === name && hand.tick.number === number;
+    const pixel = (held && hand.tick.pixel) || own;
+    const text = shortened(String(value ?? "").trim() || "?", 12);
+    const box = pillBox(name, toScreen([pixel, pixel])[side], Math.max(pen.measureText(text).width + 12, PILL));
+    if (held || state.tab === "axes") guide(pen, name, pixel, held ? color : `${color}70`, held ? 1.5 : 1);
+    const crowded = last && box[side] < last[side] + last[side + 2] && last[side] < box[side] + box[side + 2];
+    if (crowded && !held) return;
+    pills.push({ name, number, box: (last = box) });
+    pill(pen, text, box, held ? color : "#fff", held ? "#fff" : color, `${color}66`);
+  });
+}
+
+function paintPoint(pen, { series, point, to, values }, color) {
+  const [own, pixels] = [chart().series[series], pixelsOf(series)];
+  if (!pixels[point]) return;
+  const [x, y] = toScreen(to ?? pixels[point]);
+  if (to && own.mark.startsWith("line")) {
+    stroke(pen, [pixels[point - 1], to, pixels[point + 1]].filter(Boolean).map(toScreen), color, 1.5, [4, 3]);
+  }
+  rings(pen, [[x, y]], color, 9);
+  if (to) rings(pen, [[x, y]], color, 1.5, true);
+  const text = (to ? values : own.points[point])?.map((value) => shortened(String(value ?? "?"), 24)).join(",  ");
+  const width = pen.measureText(text).width + 16;
+  if (text) pill(pen, text, [clamp(x - width / 2, 4, camera.width - width - 4), y - 40, width, 24], INK, "#fff");
+}
+
+function paintLoupe(pen, place) {
+  const { side, gap, power } = LOUPE;
+  const [pointerX, pointerY] = toScreen(place);
+  const inTheWay = pointerX > camera.width - side - 3 * gap && pointerY < side + 3 * gap;
+  const [x, y] = [camera.width - gap - side / 2, (inTheWay ? 4 * gap + side : gap) + side / 2];
+  const reach = side / 2 / (camera.scale * power);
+  pen.save();
+  pen.beginPath();
+  pen.roundRect(x - side / 2, y - side / 2, side, side, 12);
+  Object.assign(pen, { fillStyle: "#fff", strokeStyle: "#7f8799", lineWidth: 2 }).stroke();
+  pen.fill();
+  pen.clip();
+  const part = [place[0] - reach, place[1] - reach, 2 * reach, 2 * reach];
+  pen.drawImage(state.picture, ...part, x - side / 2, y - side / 2, side, side);
+  stroke(pen, [[x - side, y], [x + side, y]], ACCENT, 1);
+  stroke(pen, [[x, y - side], [x, y + side]], ACCENT, 1);
+  pen.restore();
+}
+
+export function paintHandles(canvas) {
+  const pen = cleared(canvas);
+  pills = [];
+  if (!state.view || state.bare) return;
+  const colors = colorsOf(chart());
+  pen.font = `600 11.5px ${getComputedStyle(canvas).fontFamily}`;
+  for (const name of axisNames()) paintTicks(pen, name);
+  if (activeSeries()) {
+    const pixels = pixelsOf(state.series);
+    const selected = [...state.selected].map((point) => pixels[point]).filter(Boolean);
+    rings(pen, selected.map(toScreen), INK, radiusOf(state.series) + 4);
+  }
+  const coming = state.pending.map(({ edit }) => edit?.at).filter(Boolean);
+  rings(pen, coming.map(toScreen), colors[state.series] ?? ACCENT, 5.5);
+  if (hand.point && colors[hand.point.series]) paintPoint(pen, hand.point, colors[hand.point.series]);
+  if (hand.box) {
+    const [[left, top], [right, bottom]] = hand.box.map(toScreen);
+    Object.assign(pen, { fillStyle: `${ACCENT}1f`, strokeStyle: ACCENT, lineWidth: 1 });
+    pen.fillRect(left, top, right - left, bottom - top);
+    pen.strokeRect(left, top, right - left, bottom - top);
+  }
+  const placing = ["add", "tick"].includes(state.tool.name) && hand.at;
+  if (placing && state.tool.axis) guide(pen, state.tool.axis, hand.at[sideOf(state.tool.axis)], DOUBT, 1.5);
+  if (hand.point?.to || placing) paintLoupe(pen, hand.point?.to ?? hand.at);
+}

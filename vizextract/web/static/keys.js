@@ -1,0 +1,68 @@
+// The keyboard. One table both binds the keys and lists them.
+
+import { bringIntoView, fit, pan, zoom } from "./camera.js";
+import { $, h, render } from "./dom.js";
+import { deleteSelected, insertPoint, nudge, pixelsOf, travel } from "./editing.js";
+import { step } from "./files.js";
+import { saveAndGoOn } from "./queue.js";
+import { activeSeries, change, chart, choose, state, useTool } from "./state.js";
+
+const [NUDGE, PAN] = [0.5, 40]; // pixels of the picture, and of the screen
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+function arrow({ key, shiftKey }) {
+  if (state.selected.size === 1) nudge(...ARROWS[key].map((way) => way * NUDGE * (shiftKey ? 10 : 1)));
+  else pan(...ARROWS[key].map((way) => -way * PAN));
+}
+
+function nextPoint(way) {
+  const pixels = pixelsOf(state.series);
+  const from = [...state.selected][0] ?? (way > 0 ? -1 : 0);
+  const point = (from + way + pixels.length) % pixels.length;
+  if (!pixels.length) return;
+  choose(state.series, [point]);
+  bringIntoView(pixels[point]);
+}
+
+function zoomAbout(factor) {
+  zoom(factor);
+  if (state.selected.size === 1) bringIntoView(pixelsOf(state.series)[[...state.selected][0]]);
+}
+
+const nextSeries = (way) => activeSeries() && choose((state.series + way + chart().series.length) % chart().series.length);
+const cancel = () => (state.tool.name === "move" ? choose(state.series) : useTool("move"));
+
+// The keys as shown, what they do, and the action of each.
+const KEYS = [
+  ["V A B", "Move, add, or select in a box", { v: () => useTool("move"), a: () => useTool("add"), b: () => useTool("box") }],
+  ["[ ]", "Previous or next series", { "[": () => nextSeries(-1), "]": () => nextSeries(1) }],
+  [", .", "Previous or next point", { ",": () => nextPoint(-1), ".": () => nextPoint(1) }],
+  ["← ↑ → ↓", "Nudge the point; further with Shift", Object.fromEntries(Object.keys(ARROWS).map((key) => [key, arrow]))],
+  ["I", "Insert a point after it", { i: insertPoint }],
+  ["Delete", "Delete the selected points", { Delete: deleteSelected, Backspace: deleteSelected }],
+  ["Esc", "Cancel, or select nothing", { Escape: cancel }],
+  ["+ − 0", "Zoom in, out, or to fit", { "+": () => zoomAbout(1.5), "=": () => zoomAbout(1.5), "-": () => zoomAbout(1 / 1.5), 0: fit }],
+  ["H", "Hide or show the overlay", { h: () => change({ bare: !state.bare }) }],
+  ["Ctrl+Z", "Undo; with Shift, redo", { "Ctrl+z": ({ shiftKey }) => travel(shiftKey ? 1 : -1), "Ctrl+y": () => travel(1) }],
+  ["K J", "Previous or next chart", { k: () => step(-1), j: () => step(1) }],
+  ["Ctrl+Enter", "Save in the catalog and go on", { "Ctrl+Enter": saveAndGoOn }],
+  ["O", "Open files", { o: () => $("chooser").click() }],
+  ["?", "This list", { "?": () => $("help").showModal() }],
+];
+const ACTIONS = new Map(KEYS.flatMap(([, , actions]) => Object.entries(actions)));
+
+addEventListener("keydown", (event) => {
+  const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+  const withAltGr = event.getModifierState("AltGraph");
+  const name = ((event.ctrlKey || event.metaKey) && !withAltGr ? "Ctrl+" : "") + key;
+  const typing = event.target.matches("input[type=text]") || (event.target.matches("select") && key in ARROWS);
+  if ((typing && name !== "Ctrl+Enter") || document.querySelector("dialog[open], :popover-open")) return;
+  if (!ACTIONS.has(name) || (event.altKey && key in ARROWS) || !(state.view || "o?jk".includes(name))) return;
+  event.preventDefault();
+  ACTIONS.get(name)(event);
+});
+
+const keys = (text) => h("dt", null, text.split(" ").map((key) => h("kbd", null, key)));
+render($("keys"), KEYS.map(([text, meaning]) => [keys(text), h("dd", null, meaning)]));
+$("help-button").onclick = () => $("help").showModal();
+$("help").onclick = () => $("help").close();

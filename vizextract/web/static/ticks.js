@@ -1,0 +1,79 @@
+// An axis' ticks while they are edited. A draft stands in for them until it makes a scale.
+
+import { $ } from "./dom.js";
+import { submit } from "./editing.js";
+import { change, chart, state, useTool } from "./state.js";
+
+export const isFilled = ([, value]) => String(value ?? "").trim() !== "";
+
+export const axisNames = () => ["x", "y", ...(chart().y2_axis || state.drafts.y2 ? ["y2"] : [])];
+
+/** Which coordinate of a pixel runs along an axis. */
+export const sideOf = (name) => Number((name === "x") === chart().layout.horizontal);
+
+/** The scale and ticks, from the left or the bottom; upright categories run from the top. */
+export function draftOf(name) {
+  if (state.drafts[name]) return state.drafts[name];
+  const { scale, ticks } = chart()[`${name}_axis`] ?? { ticks: [] };
+  const way = sideOf(name) && scale !== "category" ? -1 : 1;
+  return { scale: scale ?? "linear", ticks: ticks.toSorted((a, b) => way * (a[0] - b[0])) };
+}
+
+export function setDraft(name, fields) {
+  change({ drafts: { ...state.drafts, [name]: { ...draftOf(name), error: null, ...fields } } });
+}
+
+export function dropDraft(name) {
+  const { [name]: _, ...drafts } = state.drafts;
+  change({ drafts });
+}
+
+export async function apply(name, times = 1) {
+  const draft = draftOf(name);
+  if (draft.ticks.filter(isFilled).length < (draft.scale === "category" ? 1 : 2)) return;
+  const edit = { op: "set_axis", axis: name, scale: draft.scale, ticks: draft.ticks, times };
+  const error = await submit(edit, { silent: state.drafts[name] === draft });
+  if (state.drafts[name] !== draft) return;
+  if (error) setDraft(name, { error: error.message });
+  else dropDraft(name);
+}
+
+export function revise(name, fields) {
+  setDraft(name, fields);
+  apply(name);
+}
+
+/** The ticks with only the outer two keeping their values, so that the server spaces the others evenly. */
+export function withEnds(ticks, first = ticks[0][1], last = ticks.at(-1)[1]) {
+  return ticks.map(([pixel], n) => [pixel, n === 0 ? first : n === ticks.length - 1 ? last : null]);
+}
+
+export function focusTick(name, number) {
+  change({ tab: "axes" });
+  queueMicrotask(() => {
+    const input = $(`tick-${name}-${number}`);
+    input?.focus();
+    input?.select();
+  });
+}
+
+export function calibrate(name) {
+  setDraft(name, { ticks: [] });
+  useTool("tick", { axis: name });
+  change({ tab: "axes" });
+}
+
+/** Where a place falls on an axis of a scan that may be slightly turned. */
+export function alongAxis(name, place) {
+  const [side, { area, skew }] = [sideOf(name), chart().layout];
+  const corner = [area[0], area[3]];
+  return place[side] - (place[1 - side] - corner[1 - side]) * skew[side];
+}
+
+export function placeTick(place) {
+  const name = state.tool.axis;
+  const { scale, ticks } = draftOf(name);
+  setDraft(name, { ticks: [...ticks, [alongAxis(name, place), null]] });
+  if (ticks.length && scale !== "category") useTool("move");
+  focusTick(name, ticks.length);
+}

@@ -1,0 +1,31 @@
+"""Uploads as files of the server's own naming."""
+
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from fastapi import UploadFile
+
+from vizextract.errors import InputError
+
+MOST_JSON = 50_000_000  # bytes
+
+
+@contextmanager
+def scratch() -> Iterator[Callable[..., Path]]:
+    """Gives a function that copies an upload to a private folder, which lasts as long as the block."""
+    with TemporaryDirectory(prefix="vizextract-") as folder:
+        names = count()
+
+        def kept(upload: UploadFile, most_bytes: int | None = None, suffix: str = "") -> Path:
+            if most_bytes and (upload.size or 0) > most_bytes:
+                raise InputError(f"{upload.filename} has more than {most_bytes // 10**6} MB")
+            path = Path(folder, f"{next(names)}{suffix}")
+            with path.open("wb") as file:
+                shutil.copyfileobj(upload.file, file)
+            return path
+
+        yield kept
