@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -14,6 +15,9 @@ MOST_JOBS = 4  # by default, since one person waits for them
 
 
 def serve(
+    db: Annotated[
+        Path | None, typer.Option(help="A catalog whose doubtful charts to step through and correct.")
+    ] = None,
     port: Annotated[int, typer.Option(min=0, max=65535, help="The port on 127.0.0.1; 0 takes a free one.")] = PORT,
     browse: Annotated[bool, typer.Option("--open/--no-open", help="Open the page in a browser.")] = True,
     relations: shared.RelationsFile = None,
@@ -34,4 +38,4 @@ def serve(
         from vizextract.web.server import run
 
         options = Options(ocr.value, language, models, relations=Relations(relations, threshold))
-        run(options, port, jobs or min(cores(), MOST_JOBS), timeout, browse)
+        run(options, db, port, jobs or min(cores(), MOST_JOBS), timeout, browse)

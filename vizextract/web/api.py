@@ -1,5 +1,6 @@
 """The HTTP API for files. It keeps nothing: each request brings what it needs."""
 
+import json
 from dataclasses import replace
 from typing import Annotated, Any
 
@@ -65,5 +66,22 @@ def file_routes(options: Options, workers: Workers) -> APIRouter:
             content = workers.call(jobs.exported, kept(result, MOST_JSON), file and kept(file), f".{format}")
         naming = {"Content-Disposition": f'attachment; filename="charts.{format}"'}
         return Response(content, media_type="application/octet-stream", headers=naming)
+
+    @routes.post("/check")
+    def check(
+        result: UploadFile,
+        table: UploadFile | None = None,
+        file: UploadFile | None = None,
+        options: Annotated[str, Form()] = "{}",
+    ) -> Response:
+        """The verdict on a result's one chart against a table. With the chart's file, it comes as an HTML report."""
+        try:
+            how = validated(jobs.Checking, json.loads(options), "set of options")
+        except (ValueError, RecursionError):
+            raise InputError("the options are not JSON") from None
+        with scratch() as kept:
+            paths = kept(result, MOST_JSON), file and kept(file), table and kept(table)
+            text = workers.call(jobs.checked, *paths, table and table.filename, how)
+        return Response(text, media_type="application/octet-stream" if file else "application/json")
 
     return routes

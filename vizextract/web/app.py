@@ -15,6 +15,7 @@ from vizextract.errors import VizExtractError
 from vizextract.export.files import WRITERS
 from vizextract.inputs.documents import MOST_BYTES
 from vizextract.web.api import file_routes
+from vizextract.web.catalog_api import catalog_routes
 from vizextract.web.guard import Guard, Lane, refusal
 from vizextract.web.uploads import MOST_JSON
 
@@ -31,7 +32,7 @@ def _explained(_: Request, error: Exception) -> Response:
     return refusal(422, str(error))
 
 
-def create_app(options: Options, workers: Workers, jobs: int) -> FastAPI:
+def create_app(options: Options, workers: Workers, jobs: int, catalog: Path | None = None) -> FastAPI:
     """`jobs` files are read at once."""
     app = FastAPI(title="vizextract", version="1", docs_url=None, redoc_url=None, openapi_url="/api/openapi.json")
     for kind in (VizExtractError, RequestValidationError, HTTPException):
@@ -39,16 +40,19 @@ def create_app(options: Options, workers: Workers, jobs: int) -> FastAPI:
 
     @app.get("/api/about")
     def about() -> dict[str, Any]:
-        """The export formats, and the limit on a file."""
-        return {"formats": [suffix[1:] for suffix in WRITERS], "most_bytes": MOST_BYTES}
+        """The export formats, the limit on a file, and whether there is a catalog."""
+        return {"formats": [suffix[1:] for suffix in WRITERS], "most_bytes": MOST_BYTES, "catalog": bool(catalog)}
 
     app.include_router(file_routes(options, workers))
+    if catalog:
+        app.include_router(catalog_routes(catalog))
     mimetypes.add_type("text/javascript", ".js")  # the Windows registry may say otherwise
     app.mount("/", StaticFiles(directory=STATIC, html=True))
     with_file = MOST_BYTES + MOST_JSON
     lanes = {
         "/api/read": Lane(jobs, with_file),
         "/api/correct": Lane(EDITS, MOST_JSON),
+        "/api/catalog": Lane(EDITS, MOST_JSON),
         "/api/": Lane(QUICK_JOBS, with_file),
     }
     app.add_middleware(Guard, lanes=lanes)

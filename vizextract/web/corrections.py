@@ -1,6 +1,7 @@
 """From a chart and a person's edit to the corrected chart."""
 
 from dataclasses import replace
+from operator import attrgetter
 
 import numpy as np
 
@@ -114,3 +115,17 @@ def corrected(chart: Chart, edit: Edit, models: Models | None = None, relations:
     reasons += [BY_A_PERSON] * (status == "review")
     after = replace(after, status=status, reasons=tuple(reasons), reader="person")
     return after if isinstance(edit, SetText | Accept) else (relations or Relations()).applied(after, models)
+
+
+def no_surer_than(chart: Chart, read: Chart) -> Chart:
+    """A chart that a person hands in, with only those numbers `verified` that were so in the chart as it was `read`."""
+    numbers = attrgetter("points", "x_errors", "y_errors", "boxes")
+    checked = {numbers(one) for one in read.series if one.status == "verified"}
+    series = tuple(
+        replace(one, status="review") if one.status == "verified" and numbers(one) not in checked else one
+        for one in chart.series
+    )
+    same = read.status == "verified" and [*map(numbers, series)] == [*map(numbers, read.series)]
+    status = "review" if chart.status == "verified" and not same else chart.status
+    reasons = dict.fromkeys([*chart.reasons, *[BY_A_PERSON] * (status == "review")])
+    return replace(chart, series=series, status=status, reasons=tuple(reasons), reader="person")

@@ -1,15 +1,32 @@
 """The work on an uploaded file, which is done in worker processes. Every path here is one that the server chose."""
 
 import io
-from dataclasses import replace
+import json
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Literal
 
 from PIL import Image
 
 from vizextract.api import Options, read
 from vizextract.errors import InputError
 from vizextract.export.files import WRITERS
+from vizextract.factcheck.check import check
+from vizextract.factcheck.links import Links
+from vizextract.factcheck.sources import Table
 from vizextract.result import Result
+
+
+@dataclass(frozen=True)
+class Checking:
+    """The options of a fact check that a request may give. None of them names a path or a database."""
+
+    links: Links = field(default_factory=Links)
+    expect: tuple[str, ...] = ()
+    sheet: str | None = None
+    encoding: str | None = None
+    decimal: Literal[".", ","] | None = None
+    dates: Literal["dmy", "mdy"] | None = None
 
 
 def _sent_result(path: Path, image: Path | None) -> Result:
@@ -34,3 +51,11 @@ def exported(sent: Path, image: Path | None, suffix: str) -> bytes:
         raise InputError("a WebPlotDigitizer project needs the file")
     WRITERS[suffix]([_sent_result(sent, image)], file := io.BytesIO())
     return file.getvalue()
+
+
+def checked(sent: Path, image: Path | None, table: Path | None, name: str | None, how: Checking) -> str:
+    """The verdict as JSON; or, with the image, as a report."""
+    data = table and Table(table.read_bytes(), name, how.sheet, None, how.encoding, how.decimal, how.dates)
+    verdict = check(_sent_result(sent, image), data, links=how.links, expect=how.expect)
+    links = [link.to_dict() | {"target": link.target} for link in verdict.links]
+    return verdict.to_html() if image else json.dumps(verdict.to_dict() | {"links": links})

@@ -4,6 +4,7 @@ import os
 import socket
 import sys
 import webbrowser
+from pathlib import Path
 from threading import Thread
 from types import FrameType
 
@@ -42,9 +43,9 @@ def _has_screen() -> bool:
     return sys.platform != "linux" or bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
 
 
-def run(options: Options, port: int, jobs: int, timeout: float, browse: bool) -> None:
+def run(options: Options, catalog: Path | None, port: int, jobs: int, timeout: float, browse: bool) -> None:
     with Workers(timeout) as workers:
-        app = create_app(options, workers, jobs)
+        app = create_app(options, workers, jobs, catalog)
         server = _Server(uvicorn.Config(app, log_level="warning", ws="none", timeout_graceful_shutdown=3))
         server.workers = workers
         with _listening(port) as listener:

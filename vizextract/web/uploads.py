@@ -20,10 +20,10 @@ def scratch() -> Iterator[Callable[..., Path]]:
     with TemporaryDirectory(prefix="vizextract-") as folder:
         names = count()
 
-        def kept(upload: UploadFile, most_bytes: int | None = None, suffix: str = "") -> Path:
+        def kept(upload: UploadFile, most_bytes: int | None = None) -> Path:
             if most_bytes and (upload.size or 0) > most_bytes:
                 raise InputError(f"{upload.filename} has more than {most_bytes // 10**6} MB")
-            path = Path(folder, f"{next(names)}{suffix}")
+            path = Path(folder, str(next(names)))
             with path.open("wb") as file:
                 shutil.copyfileobj(upload.file, file)
             return path

@@ -5,7 +5,12 @@ import { change } from "./state.js";
 const OFFLINE_PAUSE = 2; // seconds
 
 /** The server's own refusal, in its words. */
-export class Refusal extends Error {}
+class Refusal extends Error {
+  constructor(message, status) {
+    super(message);
+    this.status = status;
+  }
+}
 
 const pause = (seconds) => new Promise((done) => setTimeout(done, seconds * (750 + 500 * Math.random())));
 
@@ -26,7 +31,7 @@ export async function request(path, { onwait, ...init } = {}) {
     if (response?.ok) return response;
     if (response && response.status !== 503) {
       const answer = await response.json().catch(() => ({}));
-      throw new Refusal(answer.error ?? `the server failed with status ${response.status}`);
+      throw new Refusal(answer.error ?? `the server failed with status ${response.status}`, response.status);
     }
     onwait?.(true);
     await pause(Number(response?.headers.get("Retry-After")) || OFFLINE_PAUSE);

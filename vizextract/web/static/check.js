@@ -1,1 +1,124 @@
-export const isTable=()=>false, checkAgainst=()=>{};
+// The fact check of the open chart, as corrected, against a source table.
+
+import { jsonPart, sendForm } from "./api.js";
+import { $, button, field, h, icon, iconButton, render, select, toast } from "./dom.js";
+import { filePart, offer, resultOf } from "./files.js";
+import { change, chart, state, watch } from "./state.js";
+
+const MEANINGS = {
+  supported: "The chart agrees with its source, and does not distort it.",
+  inconclusive: "Something that the check needs could not be settled.",
+};
+const choices = (...values) => ["", ...values].map((value) => [value, value || "automatic"]);
+// Each option's label, and its choices or an example.
+const LINKS = {
+  x: ["x column", "automatic"],
+  y: ["y column", "automatic"],
+  group: ["Column of series names", "automatic"],
+  where: ["Only rows where", "year>=2000; region=North"],
+  aggregate: ["Combine rows by", choices("mean", "sum", "median", "min", "max", "count")],
+  factor: ["Multiply the source by", "automatic"],
+};
+const READING = {
+  sheet: ["Sheet", "automatic"],
+  expect: ["Claimed trend", "increasing"],
+  decimal: ["Decimal mark", choices(".", ",")],
+  dates: ["Order of dates", choices("dmy", "mdy")],
+};
+
+let job = null; // the table and the options
+let outcome = {}; // the verdict or error, with the chart and job that it is about
+let running = false;
+
+export const isTable = ({ name }) => /\.(csv|tsv|txt|dat|xlsx?|xlsm|ods|parquet|jsonl?)$/i.test(name);
+
+function ask(next) {
+  job = next;
+  change({ tab: "check" });
+}
+
+export function checkAgainst(table) {
+  if (state.file) ask({ table, options: {} });
+  else toast("open a chart first, and then drop its table");
+}
+
+function send(file) {
+  const parsed = (name, text) => (["where", "expect"].includes(name) ? text.split(";").map((part) => part.trim()) : text);
+  const given = (names) =>
+    Object.fromEntries(Object.entries(job.options).filter(([name, text]) => text && name in names).map(([name, text]) => [name, parsed(name, text)]));
+  const options = JSON.stringify({ ...given(READING), links: given(LINKS) });
+  const result = jsonPart(resultOf(state.file, [state.sheet]));
+  return sendForm("check", { result, options, file, table: job.table && [job.table, job.table.name] });
+}
+
+async function run() {
+  const about = { chart: chart(), job };
+  running = true;
+  try {
+    outcome = { ...about, verdict: await (await send()).json() };
+  } catch (error) {
+    outcome = { ...about, error: error instanceof TypeError ? "the table has changed on disk; drop it again" : error.message };
+  }
+  running = false;
+  draw();
+}
+
+async function report() {
+  const { file } = state;
+  await send(await filePart(file)).then((answer) => offer(answer, file, "check.html"), (error) => toast(error.message));
+}
+
+function invitation() {
+  return h("div", { class: "landing" },
+    icon("table"),
+    h("h2", null, "Drop the source table here"),
+    h("p", null, "CSV, Excel, Parquet or JSON. Its columns are matched to the series, and the numbers compared."),
+    button("Choose a table", () => $("table-chooser").click(), { class: "primary" }),
+    button("Or check the drawing alone", () => ask({ table: null, options: {} }), { class: "link" }));
+}
+
+function findings({ verdict, findings, reasons, notes, links }) {
+  const finding = ({ kind, message }) => h("li", null, h("b", null, kind.replaceAll("_", " ")), message);
+  const link = ({ series, target, agreeing, compared }) =>
+    h("li", { class: agreeing === compared ? "supported" : "contradicted" },
+      h("b", null, series), h("span", null, `${agreeing} of ${compared} agree`), h("small", null, target));
+  const meaning = !job.table && verdict === "supported" ? "Nothing in the drawing distorts." : MEANINGS[verdict];
+  return [
+    h("div", { class: `verdict ${verdict}`, role: "status" },
+      h("div", { class: "line" },
+        icon(verdict === "supported" ? "check" : "alert"),
+        h("h2", null, verdict),
+        button("Report", report, { class: "end", icon: "download" })),
+      meaning && h("p", null, meaning),
+      h("ul", null, findings.map(finding), [...reasons, ...notes].map((text) => h("li", null, text)))),
+    h("ul", { class: "links" }, links.map(link)),
+  ];
+}
+
+function option([name, [label, hint]]) {
+  const [value, set] = [job.options[name] ?? "", (text) => ask({ ...job, options: { ...job.options, [name]: text.trim() } })];
+  return h("label", null, label, Array.isArray(hint) ? select(label, hint, value, set) : field(label, value, set, { placeholder: hint }));
+}
+
+function results(fresh) {
+  const error = outcome.error && h("div", { class: "callout", role: "alert" }, icon("alert"), h("p", null, outcome.error));
+  const known = outcome.job?.table === job.table && outcome.chart?.box.join() === chart().box.join();
+  return [
+    h("div", { class: "line" },
+      fresh ? icon("table") : h("span", { class: "spinner" }),
+      h("b", null, job.table?.name ?? "No table"),
+      iconButton("close", "End the check", () => ask(null), { class: "quiet square end" })),
+    h("div", { "aria-busy": String(!fresh) }, known && (error || findings(outcome.verdict))),
+    h("details", null,
+      h("summary", null, "How the table is read and linked"),
+      h("div", { class: "options" }, Object.entries({ ...LINKS, ...READING }).map(option))),
+  ];
+}
+
+function draw() {
+  const fresh = outcome.chart === chart() && outcome.job === job;
+  if (state.view && state.tab === "check" && job && !fresh && !running) run();
+  render($("check"), state.view && (job ? results(fresh) : invitation()));
+}
+
+watch("view tab", draw);

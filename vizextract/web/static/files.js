@@ -8,9 +8,9 @@ import { forget, keep, load, loadAll, newId } from "./store.js";
 
 const AT_ONCE = 3; // uploads; a browser has six connections, and edits need some
 const NEED_THE_FILE = ["html", "tar"];
-const NOTHING_OPEN = { sheet: null, view: null, picture: null, pending: [], drafts: {}, series: 0, check: null };
+const NOTHING_OPEN = { sheet: null, view: null, picture: null, pending: [], drafts: {}, series: 0 };
 const listChanged = () => change({ files: state.files });
-const keepFile = ({ id, name, result, review }) => keep({ [`file:${id}`]: { id, name, result, review } });
+export const keepFile = ({ id, name, result, review }) => keep({ [`file:${id}`]: { id, name, result, review } });
 
 export const filePart = async (file) => [await load(`of:${file.id}:blob`), file.name];
 
@@ -86,7 +86,7 @@ export async function show(file, index = 0) {
   try {
     sheet.error = null;
     const [picture] = await Promise.all([pictureOf(file, sheet.chart), sheet.open()]);
-    const tab = sheet.chart.status === "uncalibrated" ? "axes" : "data";
+    const tab = state.tab === "check" ? "check" : sheet.chart.status === "uncalibrated" ? "axes" : "data";
     if (state.sheet === sheet) change({ picture, view: sheet.view, pending: sheet.pending, tab });
   } catch (error) {
     sheet.error = error.message;
@@ -121,16 +121,20 @@ export async function digitiseByHand(file, page) {
   }
 }
 
+export async function offer(answer, file, ending) {
+  const href = URL.createObjectURL(await answer.blob());
+  const download = `${file.name.replace(/\.\w+$/, "")}.${ending}`;
+  Object.assign(document.createElement("a"), { href, download }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
 export async function download(format, file, sheets) {
   try {
     await Promise.all(sheets.map((sheet) => sheet.settled()));
     if (Object.keys(state.drafts).length) throw new Error("an axis is half edited; finish it, or discard the change");
     const source = NEED_THE_FILE.includes(format) ? await filePart(file) : null;
     const answer = await sendForm(`export/${format}`, { result: jsonPart(resultOf(file, sheets)), file: source });
-    const href = URL.createObjectURL(await answer.blob());
-    const name = `${file.name.replace(/\.\w+$/, "")}.${format}`;
-    Object.assign(document.createElement("a"), { href, download: name }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    await offer(answer, file, format);
   } catch (error) {
     toast(error.message);
   }

@@ -20,7 +20,7 @@ const MEANINGS = {
   verified: "Redrawn from its numbers, it agrees with the image.",
   review: "It has numbers, but something is in doubt.",
   uncalibrated: "There are no numbers until both axes have a scale.",
-  person: "Its numbers are yours, so files give its status as review.",
+  person: "Downloads say so, and call only the reader's own numbers verified.",
 };
 let onlyThisChart = false;
 

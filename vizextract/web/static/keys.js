@@ -4,7 +4,7 @@ import { bringIntoView, fit, pan, zoom } from "./camera.js";
 import { $, h, render } from "./dom.js";
 import { deleteSelected, insertPoint, nudge, pixelsOf, travel } from "./editing.js";
 import { step } from "./files.js";
-import { saveAndGoOn } from "./queue.js";
+import { finishAndGoOn, stepInQueue } from "./queue.js";
 import { activeSeries, change, chart, choose, state, useTool } from "./state.js";
 
 const [NUDGE, PAN] = [0.5, 40]; // pixels of the picture, and of the screen
@@ -30,6 +30,7 @@ function zoomAbout(factor) {
 }
 
 const nextSeries = (way) => activeSeries() && choose((state.series + way + chart().series.length) % chart().series.length);
+const nextChart = (way) => (state.queue && state.file?.review ? stepInQueue(way) : step(way));
 const cancel = () => (state.tool.name === "move" ? choose(state.series) : useTool("move"));
 
 // The keys as shown, what they do, and the action of each.
@@ -44,8 +45,8 @@ const KEYS = [
   ["+ − 0", "Zoom in, out, or to fit", { "+": () => zoomAbout(1.5), "=": () => zoomAbout(1.5), "-": () => zoomAbout(1 / 1.5), 0: fit }],
   ["H", "Hide or show the overlay", { h: () => change({ bare: !state.bare }) }],
   ["Ctrl+Z", "Undo; with Shift, redo", { "Ctrl+z": ({ shiftKey }) => travel(shiftKey ? 1 : -1), "Ctrl+y": () => travel(1) }],
-  ["K J", "Previous or next chart", { k: () => step(-1), j: () => step(1) }],
-  ["Ctrl+Enter", "Save in the catalog and go on", { "Ctrl+Enter": saveAndGoOn }],
+  ["K J", "Previous or next chart", { k: () => nextChart(-1), j: () => nextChart(1) }],
+  ["Ctrl+Enter", "Mark a catalog's chart as done", { "Ctrl+Enter": finishAndGoOn }],
   ["O", "Open files", { o: () => $("chooser").click() }],
   ["?", "This list", { "?": () => $("help").showModal() }],
 ];

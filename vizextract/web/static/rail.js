@@ -4,7 +4,7 @@ import { $, button, count, h, icon, iconButton, render } from "./dom.js";
 import { close, show } from "./files.js";
 import { state, watch } from "./state.js";
 
-const WORDS = { verified: "Verified", review: "Needs review", uncalibrated: "Uncalibrated", person: "Checked by a person" };
+const WORDS = { verified: "Verified", review: "Needs review", uncalibrated: "Uncalibrated", person: "Reviewed by a person" };
 
 /** A chart's standing: its status, unless a person has gone over it and no doubt is left. */
 export function standingOf({ chart, view }) {
@@ -48,7 +48,7 @@ function fileEntry(file) {
 }
 
 watch("files file sheet queue", () => {
-  const files = state.files.filter((file) => !file.review);
+  const files = state.files.filter((file) => !(file.review && state.queue));
   $("rail").hidden = !state.files.length && !state.queue;
   render($("files"),
     h("div", { class: "heading" },

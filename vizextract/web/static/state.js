@@ -15,8 +15,7 @@ export const state = {
   drafts: {}, // by axis: ticks that do not make a scale yet
   tab: "data",
   bare: false, // whether the overlay is hidden
-  check: null,
-  queue: null,
+  queue: null, // the next charts of a catalog that await review
 };
 
 const watchers = [];
