@@ -38,7 +38,8 @@ def file_routes(options: Options, workers: Workers) -> APIRouter:
     def blank(file: UploadFile, page: Annotated[int, Form()] = 1) -> Response:
         """An empty chart of a whole page, to be digitised by hand."""
         with scratch() as kept:
-            return JSONResponse(workers.call(blank_chart, kept(file), page).to_dict())
+            chart: Chart = workers.call(blank_chart, kept(file), page)
+        return JSONResponse(chart.to_dict())
 
     @routes.post("/picture")
     def picture(file: UploadFile, result: UploadFile, chart: Annotated[int, Form()] = 0) -> Response:

@@ -119,7 +119,8 @@ def _restacked(chart: Chart, index: int, old: Row, new: Row, models: Models) -> 
     if old.base is None or abs(old.base[along] - old.pixel[along]) < TOUCHING:
         return chart
     for number, other in enumerate(chart.series):
-        on_it = [] if other.bases is None else np.flatnonzero(abs(other.bases - old.pixel).max(axis=1) < TOUCHING)
+        feet = np.empty((0, 2)) if other.bases is None else other.bases
+        on_it = np.flatnonzero(abs(feet - old.pixel).max(axis=1) < TOUCHING)
         if number != index and len(on_it) and old.pixel[along] != new.pixel[along]:
             rows = rows_of(other)
             for point in on_it:

@@ -145,7 +145,7 @@ export async function restore() {
   for (const record of await loadAll("file:")) {
     const file = { ...record, sheets: [] };
     if (file.result) setResult(file, file.result, await loadAll(`of:${file.id}:sheet:`));
-    await Promise.all(file.sheets.filter((sheet) => sheet.steps.length).map((sheet) => sheet.open()));
+    await Promise.allSettled(file.sheets.filter((sheet) => sheet.steps.length).map((sheet) => sheet.open()));
     state.files.push(file);
   }
   const [id, index] = JSON.parse(sessionStorage.getItem("open") ?? "[]");

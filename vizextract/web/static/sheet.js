@@ -51,7 +51,7 @@ export class Sheet {
   }
 
   #show(more = {}) {
-    if (state.sheet === this) change({ pending: this.pending, ...more });
+    if (state.sheet === this && state.view) change({ pending: this.pending, ...more });
   }
 
   async open() {
