@@ -8,6 +8,8 @@ import numpy as np
 from vizextract.facets.maps import Role
 from vizextract.geometry import Array
 
+FORMAT = 1  # of the `labels` in a truth file
+
 
 @dataclass(frozen=True)
 class Text:

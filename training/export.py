@@ -6,7 +6,7 @@ import json
 import sys
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -14,8 +14,9 @@ import torch
 from torch import nn
 
 from training.tasks import Task
+from vizextract.errors import VizExtractError
 from vizextract.export.files import atomically
-from vizextract.networks import FORMAT, MANIFEST, VERIFIER, Models
+from vizextract.networks import FORMAT, MANIFEST, VERIFIER
 
 SHIPPED = Path(__file__).parent.parent / "models"  # training runs from a clone, which need not be installed
 
@@ -26,11 +27,14 @@ def write(path: Path, content: bytes) -> None:
 
 
 def listed(folder: Path) -> dict[str, Any]:
-    """The networks of a models folder, which must be whole; none where it has no manifest yet."""
+    """The networks in a folder's manifest; none where it has no manifest yet."""
     if not (folder / MANIFEST).exists():
         return {}
-    Models(folder)
-    return dict(json.loads((folder / MANIFEST).read_bytes())["networks"])
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+        if manifest["format"] == FORMAT:
+            return dict(manifest["networks"])
+    raise VizExtractError(f"{folder / MANIFEST} is not a manifest of format {FORMAT}; choose another folder")
 
 
 @contextmanager

@@ -58,6 +58,8 @@ def _markers(labels: Labels) -> tuple[Array, Array]:
 
 
 def _samples(figure: Figure, rng: Random) -> dict[str, Array] | None:
+    if not figure.labels.areas:
+        return None
     numbers = np.random.default_rng(rng.getrandbits(32))
     table, visible = _markers(figure.labels)
     size = table[0, 2] if len(table) else max(5.0, figure.spec.line_width * figure.spec.zoom * rng.uniform(1.2, 2.2))

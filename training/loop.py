@@ -2,107 +2,132 @@
 
 import platform
 import time
-from collections import Counter
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, field
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import torch
-from torch import nn
-from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
+from torch import Tensor, nn
 from torch.utils.data import DataLoader
 
-from training.muon import Muon
-from training.tasks import TASKS, Stream
+from training.learner import Learner, stored
+from training.monitor import TRAIN, VALID, Row, show_progress, summary, validate, write_log
+from training.stream import Charts, Stream
+from training.tasks import Task
+from training.team import Team
+from vizextract.errors import VizExtractError
+from vizextract.export.files import atomically
+from vizextract.geometry import Array
 
-MUON_RATE, ADAM_RATE = 0.012, 0.004
+FORMAT = 1  # of a checkpoint
 WARM_UP_STEPS = 40
 COOLING = 0.6  # the last share of the budget, over which the rates fall to zero
-SAVE_EVERY = 60  # seconds
 
 
 @dataclass(frozen=True)
 class Run:
-    network: str
-    minutes: float  # the whole budget, over all resumptions
+    name: str
+    task: Task
+    charts: Charts
     folder: Path
-    seed: int = 0
-    fonts: Path | None = None
-    start: Path | None = None  # a models folder to take the first weights from
-    slice_minutes: float = float("inf")  # stop this call after so long
-    workers: int = 0
+    minutes: float  # the whole budget, over all resumptions
+    slice_minutes: float  # stop this call after so long
+    every: float  # seconds between checkpoints, each with its validation
+    seed: int
+    weights: Path | None  # to begin with
+    rate: float  # as a share of the full learning rates
+    precision: str
+    workers: int
+    validation: int  # batches
+    recipe: dict[str, str]  # the options that a resumption must share
 
     @property
     def checkpoint(self) -> Path:
-        return self.folder / f"{self.network}.checkpoint"
+        return self.folder / f"{self.name}.checkpoint"
 
 
-def _optimisers(network: nn.Module) -> list[torch.optim.Optimizer]:
-    """Muon for the hidden layers' kernels; Adam for the first layer, the heads and everything small."""
-    hidden = {
-        name: p
-        for name, p in network.named_parameters()
-        if p.ndim == 4 and p.shape[1] > 3 and "." in name.rpartition(".")[0]
-    }
-    rest = [p for name, p in network.named_parameters() if name not in hidden]
-    return [Muon(hidden.values(), MUON_RATE), torch.optim.AdamW(rest, ADAM_RATE, (0.9, 0.98), weight_decay=0.0)]
+@dataclass
+class Progress:
+    step: int = 0
+    seconds: float = 0.0
+    cpu_seconds: float = 0.0  # of the leading process, without its workers
+    history: list[Row] = field(default_factory=list)
 
 
-def _save(state: dict[str, Any], path: Path) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    torch.save(state, path.with_suffix(".partial"))
-    path.with_suffix(".partial").replace(path)
+def _resume(run: Run, learner: Learner, team: Team) -> Progress:
+    saved = team.agreed(stored(run.checkpoint) if team.leads and run.checkpoint.exists() else None)
+    if saved is None:
+        return Progress()
+    advice = "choose another --out, or delete it"
+    if not isinstance(saved, dict) or saved.get("format") != FORMAT:
+        raise VizExtractError(f"{run.checkpoint} is not a checkpoint of format {FORMAT}; {advice}")
+    if changed := [option for option, value in run.recipe.items() if saved["recipe"].get(option) != value]:
+        raise VizExtractError(f"{run.checkpoint} is from a run with another {' and '.join(changed)}; {advice}")
+    for part, state in zip(learner.parts, saved["parts"], strict=True):
+        part.load_state_dict(state)
+    progress = Progress(**saved["progress"])
+    team.say(f"{run.name} goes on from step {progress.step}, with {progress.seconds / 60:.1f} min spent")
+    return progress
 
 
-def train(run: Run) -> tuple[nn.Module, dict[str, Any]]:
+def _record(
+    run: Run, learner: Learner, progress: Progress, recent: list[dict[str, Tensor]], held_out: list[dict[str, Array]]
+) -> None:
+    """Validate, and write the checkpoint and the log. `recent` holds the losses since the last time."""
+    measured, tiles = validate(run.task, learner.average, held_out)
+    row: Row = {"step": progress.step, "minutes": progress.seconds / 60}
+    for name in recent[0] if recent else ():
+        row[TRAIN + name] = torch.stack([losses[name] for losses in recent]).mean().item()
+    progress.history.append(row | {VALID + name: value for name, value in measured.items()})
+    if recent:
+        state = {"format": FORMAT, "recipe": run.recipe, "progress": asdict(progress)}
+        with atomically(run.checkpoint) as file:
+            torch.save(state | {"parts": [part.state_dict() for part in learner.parts]}, file)
+        write_log(run.folder / run.name, progress.history, tiles)
+    print(summary(run.name, progress.history[-1]), flush=True)
+
+
+def _learn(run: Run, learner: Learner, progress: Progress, team: Team) -> None:
+    held_out = list(islice(Stream(run.task, run.charts, None), run.validation)) if team.leads else []
+    if team.leads and not progress.step:
+        _record(run, learner, progress, [], held_out)
+    stream = Stream(run.task, run.charts, f"{run.name}/{run.seed}/{progress.step}/{team.rank}")
+    budget, recorded, recent = run.minutes * 60, progress.seconds, []
+    stop = min(budget, progress.seconds + run.slice_minutes * 60)
+    began, cpu_began = time.monotonic() - progress.seconds, time.process_time() - progress.cpu_seconds
+    for batch in DataLoader(stream, batch_size=None, num_workers=run.workers, pin_memory=team.device.type == "cuda"):
+        pace = min((progress.step + 1) / WARM_UP_STEPS, 1, (1 - progress.seconds / budget) / COOLING)
+        losses = learner.step(batch, run.rate * pace)
+        progress.step, progress.seconds = progress.step + 1, team.agreed(time.monotonic() - began)
+        progress.cpu_seconds = time.process_time() - cpu_began
+        if team.leads:
+            recent.append(losses)
+            show_progress(progress.seconds, budget, progress.step, losses["loss"].item())
+            if progress.seconds >= min(recorded + run.every, stop):
+                _record(run, learner, progress, recent, held_out)
+                recorded, recent = time.monotonic() - began, []
+        if progress.seconds >= stop:
+            return
+
+
+def train(run: Run, team: Team) -> tuple[nn.Module, dict[str, Any]]:
     """Train until the budget or the slice is spent. Returns the averaged network and facts about the run."""
-    task, gpu = TASKS[run.network], torch.cuda.is_available()
-    device = torch.device("cuda" if gpu else "cpu")
     torch.manual_seed(run.seed)
     torch.set_flush_denormal(True)
-    network: nn.Module = task.network()
-    if run.start:
-        network.load_state_dict(torch.load(run.start / f"{run.network}.pt"))
-    network = network.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
-    average = AveragedModel(network, multi_avg_fn=get_ema_multi_avg_fn(0.985), use_buffers=True)
-    optimisers = _optimisers(network)
-    parts: list[Any] = [network, average, *optimisers]
-    step, spent = 0, 0.0
-    if run.checkpoint.exists():
-        saved = torch.load(run.checkpoint, map_location=device)
-        step, spent = saved["step"], saved["seconds"]
-        for part, state in zip(parts, saved["parts"], strict=True):
-            part.load_state_dict(state)
-
-    budget = run.minutes * 60
-    stop, began, saved_at = min(budget, spent + run.slice_minutes * 60), time.monotonic() - spent, spent
-    totals: Counter[str] = Counter()
-    stream = Stream(task, f"{run.network}/{run.seed}/{step}", run.fonts)
-    batches = iter(DataLoader(stream, batch_size=None, num_workers=run.workers, pin_memory=gpu))
-    while spent < stop:
-        batch = {key: value.to(device, non_blocking=True) for key, value in next(batches).items()}
-        pace = min((step + 1) / WARM_UP_STEPS, 1, (1 - spent / budget) / COOLING)
-        with torch.autocast(device.type, torch.bfloat16, enabled=gpu):
-            outputs = network(batch["input"].contiguous(memory_format=torch.channels_last))
-        losses = task.losses(tuple(output.float() for output in outputs), batch)
-        torch.stack(list(losses.values())).sum().backward()
-        nn.utils.clip_grad_norm_(network.parameters(), 5.0)
-        for optimiser, rate in zip(optimisers, (MUON_RATE, ADAM_RATE), strict=True):
-            optimiser.param_groups[0]["lr"] = rate * pace
-            optimiser.step()
-            optimiser.zero_grad()
-        average.update_parameters(network)
-        totals.update({"steps": 1, **{name: loss.item() for name, loss in losses.items()}})  # type: ignore[dict-item]
-        step, spent = step + 1, time.monotonic() - began
-        if spent - saved_at > SAVE_EVERY or spent >= stop:
-            _save({"step": step, "seconds": spent, "parts": [part.state_dict() for part in parts]}, run.checkpoint)
-            means = " ".join(f"{name} {totals[name] / totals['steps']:.3f}" for name in losses)
-            print(f"{run.network} {spent / 60:.1f} min, step {step}: {means}", flush=True)
-            totals, saved_at = Counter(), spent
-    hardware = torch.cuda.get_device_name() if gpu else f"{platform.machine()} CPU, {torch.get_num_threads()} thread(s)"
-    return average.module.cpu(), {
+    learner = Learner(run.task, team, run.weights, team.precision(run.precision))
+    progress = _resume(run, learner, team)
+    if progress.seconds < run.minutes * 60:
+        _learn(run, learner, progress, team)
+    cpu = f"{platform.machine()} CPU, {torch.get_num_threads()} thread(s)"
+    last = progress.history[-1] if progress.history else {}
+    return learner.average.module.cpu(), {
         "seed": run.seed,
-        "steps": step,
-        "minutes": round(spent / 60, 1),
-        "hardware": hardware,
+        "steps": progress.step,
+        "minutes": round(progress.seconds / 60, 1),
+        "cpu_minutes": round(progress.cpu_seconds / 60, 1),
+        "hardware": torch.cuda.get_device_name() if team.device.type == "cuda" else cpu,
+        "processes": team.size,
+        "precision": str(learner.precision).removeprefix("torch."),
+        "validation": {key.removeprefix(VALID): round(last[key], 4) for key in last if key.startswith(VALID)},
     }

@@ -159,10 +159,10 @@ class RelationNet(nn.Module):
 
     outputs = ("relation",)
 
-    def __init__(self) -> None:
+    def __init__(self, classes: int = len(RELATIONS)) -> None:
         super().__init__()
         pairs = [layer for a, b in ((1, 8), (8, 16), (16, 32)) for layer in (Conv(a, b), nn.MaxPool2d(2))]
-        head = [nn.Flatten(), nn.Linear(32 * (SIDE // 8) ** 2, 64), nn.ReLU(), nn.Linear(64, len(RELATIONS))]
+        head = [nn.Flatten(), nn.Linear(32 * (SIDE // 8) ** 2, 64), nn.ReLU(), nn.Linear(64, classes)]
         self.layers = nn.Sequential(*pairs, *head)
 
     def forward(self, sketches: Tensor) -> tuple[Tensor]:

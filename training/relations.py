@@ -53,3 +53,7 @@ def batches(_figures: Iterator[Figure], rng: Random) -> Iterator[dict[str, Array
 
 def losses(outputs: tuple[Tensor, ...], batch: Batch) -> dict[str, Tensor]:
     return {"relation": F.cross_entropy(outputs[0], batch["relation"])}
+
+
+def measures(outputs: tuple[Tensor, ...], batch: Batch) -> dict[str, Tensor]:
+    return {"accuracy": outputs[0].argmax(1) == batch["relation"]}

@@ -3,9 +3,22 @@
 import numpy as np
 
 from vizextract.chart import Label
-from vizextract.geometry import Array
-from vizextract.networks import LEARNED, Models, softmax
-from vizextract.relations.sketch import sketch
+from vizextract.errors import VizExtractError
+from vizextract.geometry import Array, along
+from vizextract.networks import LEARNED, MANIFEST, Models, softmax
+from vizextract.relations.sketch import SIDE, sketch
+
+MOST_JOINED = 150  # markers; more are a cloud, which a line through them would hide
+POINT_WEIGHT = 6  # of a marker or bar, against a step of the line between them
+
+
+def portrait(x: Array, y: Array, mark: str) -> Array:
+    """The network's input, in training and in use: the points, joined in order of x."""
+    places = np.column_stack([x, y])[np.argsort(x, kind="stable")]
+    places = (places - places.min(axis=0)) / np.maximum(np.ptp(places, axis=0), 1e-300)
+    if mark != "line" and len(places) > MOST_JOINED:
+        return sketch(places)
+    return sketch(np.vstack([along(places, 0.4 / SIDE), *[places] * (1 if mark == "line" else POINT_WEIGHT)]))
 
 
 def heads(classes: dict[str, list[Label]]) -> dict[str, slice]:
@@ -14,9 +27,11 @@ def heads(classes: dict[str, list[Label]]) -> dict[str, slice]:
     return {name: slice(end - len(labels), end) for (name, labels), end in zip(classes.items(), ends, strict=True)}
 
 
-def predicted(ink: Array, models: Models) -> dict[str, tuple[Label, float]]:
+def predicted(picture: Array, models: Models) -> dict[str, tuple[Label, float]]:
     """For each learned relation, its likeliest value and the chance of that."""
-    (logits,) = models.run(LEARNED, sketch(ink))
+    (logits,) = models.run(LEARNED, picture)
+    if len(logits) != sum(map(len, models.learned.values())):
+        raise VizExtractError(f"the classes in {models.folder / MANIFEST} are not those of its {LEARNED} network")
     chances = {name: softmax(logits[head]) for name, head in heads(models.learned).items()}
     return {
         name: (models.learned[name][int(own.argmax())], round(float(own.max()), 3)) for name, own in chances.items()

@@ -4,9 +4,10 @@ import inspect
 import math
 import os
 import runpy
+import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from itertools import combinations
 from typing import Any
 
@@ -15,10 +16,11 @@ import numpy as np
 from vizextract.axes.stored import level_of
 from vizextract.chart import Chart, Label, Pair, Series
 from vizextract.errors import VizExtractError
-from vizextract.geometry import Array, along
+from vizextract.geometry import Array
 from vizextract.networks import Models
 from vizextract.relations import shipped
-from vizextract.relations.learned import predicted
+from vizextract.relations.judge import RHO_ERROR
+from vizextract.relations.learned import portrait, predicted
 from vizextract.relations.trend import THRESHOLD, relation_of
 
 Functions = Mapping[str, Callable[..., Any]]
@@ -26,7 +28,11 @@ MOST_PAIRED = 12  # series
 
 
 def arity(function: Callable[..., Any]) -> int:
-    return sum(part.default is part.empty for part in inspect.signature(function).parameters.values())
+    """How many arguments it must be given."""
+    parts = inspect.signature(function).parameters.values()
+    return sum(
+        part.default is part.empty and part.kind not in (part.VAR_POSITIONAL, part.VAR_KEYWORD) for part in parts
+    )
 
 
 def _defined(names: dict[str, Any]) -> Functions:
@@ -36,14 +42,15 @@ def _defined(names: dict[str, Any]) -> Functions:
 
 @cache
 def _from_file(path: str, _changed: float) -> Functions:
-    return _defined(runpy.run_path(path))
+    """What the file prints goes to standard error, away from the JSON."""
+    return _defined(runpy.run_path(path, {"print": partial(print, file=sys.stderr)}))
 
 
 def functions_in(file: str | os.PathLike[str]) -> Functions:
     """Runs a Python file, and takes the public functions that it defines."""
     try:
         functions = _from_file(os.fspath(file), os.path.getmtime(file))
-    except Exception as error:  # the user's own code
+    except (Exception, SystemExit) as error:  # the user's own code
         raise VizExtractError(f"the relations in {file} cannot be loaded: {type(error).__name__}: {error}") from error
     if not functions:
         raise VizExtractError(f"{file} defines no function")
@@ -54,9 +61,9 @@ def label_of(name: str, function: Callable[..., Any], *arrays: Array) -> Label:
     """What a function says, as a value that JSON can hold."""
     try:
         label = function(*(array.copy() for array in arrays))
-    except Exception as error:  # the user's own code
+    except (Exception, SystemExit) as error:  # the user's own code
         raise ValueError(f"the relation {name} failed with {type(error).__name__}: {error}") from error
-    label = label.item() if isinstance(label, np.generic) else label
+    label = label.item() if isinstance(label, np.generic | np.ndarray) and label.size == 1 else label
     if not isinstance(label, bool | int | float | str | None):
         raise ValueError(f"the relation {name} returned {type(label).__name__}, not a truth value, number or text")
     return None if isinstance(label, float) and not math.isfinite(label) else label
@@ -75,12 +82,13 @@ def arrays(chart: Chart, series: Series) -> tuple[Array, Array]:
     return np.array(x, float)[order], np.array([y for _, y in series.points], float)[order]
 
 
-def _ink(chart: Chart, series: Series) -> Array:
-    """Places on the series, rising with its values along both axes."""
-    places = np.column_stack(arrays(chart, series)) if series.points else series.pixels * (1, -1)
-    places = places if series.points or not chart.layout.horizontal else series.pixels[:, ::-1]
-    places = (places - places.min(axis=0)) / np.maximum(np.ptp(places, axis=0), 1e-300)
-    return along(places, 0.005) if series.mark.startswith("line") else places
+def _predicted(chart: Chart, series: Series, models: Models) -> dict[str, tuple[Label, float]] | None:
+    """Without values, x is taken to rise along the reading direction, and y upwards or to the right."""
+    if not models.learned or max(len(series.points), len(series.pixels)) < 2:
+        return None
+    drawn = series.pixels[:, ::-1] if chart.layout.horizontal else series.pixels * (1, -1)
+    x, y = arrays(chart, series) if series.points else drawn.T
+    return predicted(portrait(x, y, series.mark), models)
 
 
 @dataclass(frozen=True)
@@ -98,11 +106,18 @@ class Relations:
             raise VizExtractError(f"the threshold must be from 0 to under 1, not {self.threshold}")
         own = functions_in(self.own) if isinstance(self.own, str | os.PathLike) else self.own or {}
         for name, function in own.items():
-            if arity(function) not in (2, 4):
+            if not callable(function) or arity(function) not in (2, 4):
                 raise VizExtractError(
                     f"the relation {name} must take (x, y) or (x1, y1, x2, y2); name a helper _{name}"
                 )
         return {**_defined(vars(shipped)), **own}
+
+    def _judged(self, series: Series) -> Series:
+        """The shipped CNN knows only the usual threshold, so at another one rho alone gives the confidence too."""
+        if self.threshold == THRESHOLD:
+            return series
+        confidence = math.erfc(-abs(abs(series.spearman) - self.threshold) / RHO_ERROR / math.sqrt(2)) / 2
+        return replace(series, relation=relation_of(series.spearman, self.threshold), confidence=round(confidence, 3))
 
     def applied(self, chart: Chart, models: Models) -> Chart:
         """The chart with its relations. A function that fails gives None there, and a note."""
@@ -121,10 +136,9 @@ class Relations:
         data = {index: arrays(chart, one) for index, one in enumerate(chart.series) if len(one.points) > 1}
         series = [
             replace(
-                one,
-                relation=one.relation if self.threshold == THRESHOLD else relation_of(one.spearman, self.threshold),
+                self._judged(one),
                 relations=labels(*data[index]) if index in data else {},
-                predicted=predicted(_ink(chart, one), models) if models.learned else None,
+                predicted=_predicted(chart, one, models),
             )
             for index, one in enumerate(chart.series)
         ]

@@ -1,0 +1,128 @@
+"""The metrics of one chart. docs/evaluating.md defines them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from vizextract.chart import Chart
+from vizextract.evaluation.pairing import Pairing, paired
+from vizextract.evaluation.points import MOST_MARKERS, interpolated, pointwise
+from vizextract.evaluation.texts import YEAR, edits
+from vizextract.evaluation.truth import TOLERANCE, Truth
+from vizextract.relations.report import Functions, arity, label_of
+
+AXIS_EDITS = 5  # as in the VizExtract paper
+RIGHT = 0.8  # the point F1 from which an accepted chart counts as right
+WHOLLY_WRONG = 1.0  # no error counts for more than the whole range, or one chart could make up the mean
+
+
+class Share(NamedTuple):
+    """A metric's part in its mean over many charts."""
+
+    total: float
+    count: float = 1
+
+
+Shares = Iterator[tuple[str, Share]]
+
+
+@dataclass(frozen=True)
+class Score:
+    """`shares` has only the metrics that apply. `series_f1` has the point F1 of each of the chart's series."""
+
+    shares: dict[str, Share]
+    series_f1: tuple[float, ...] = ()
+
+    def get(self, metric: str) -> float | None:
+        return self.shares[metric].total / self.shares[metric].count if metric in self.shares else None
+
+
+def _vizextract(chart: Chart | None, truth: Truth, pairs: list[Pairing]) -> Shares:
+    if truth.labelled:
+        labels = [(chart.x_axis.label, truth.x_label), (chart.y_axis.label, truth.y_label)] if chart else []
+        worst = max((edits(*both) for both in labels), default=np.inf)
+        yield from [("axis", Share(worst <= AXIS_EDITS)), ("axis_exact", Share(worst == 0))]
+    yield "series", Share(sum(pair.related and pair.named for pair in pairs) / len(truth.series))
+    yield "series_no_ocr", Share(sum(pair.related for pair in pairs) / len(truth.series))
+
+
+def _pointwise(truth: Truth, pairs: list[Pairing], surplus_points: int) -> Shares:
+    """A line without markers has no points to pair."""
+    places = [pair.places for pair in pairs if pair.places and pair.true.mark != "line"]
+    if not places:
+        return
+    errors = np.vstack([pointwise(*both) for both in places]).clip(max=WHOLLY_WRONG)
+    shares = {
+        "precision": Share(len(errors), sum(len(found) for found, _ in places) + surplus_points),
+        "recall": Share(len(errors), sum(len(series.points) for series in truth.series if series.mark != "line")),
+        "mae_x": Share(errors[:, 0].sum(), len(errors)),
+        "mae_y": Share(errors[:, 1].sum(), len(errors)),
+    }
+    for name, share in shares.items():
+        yield from [(f"per_plot_{name}", Share(share.total / share.count)), (f"per_point_{name}", share)]
+
+
+def _loops(pair: Pairing) -> bool:
+    steps = np.diff(pair.places[1][:, 0]) if pair.places and pair.true.mark.startswith("line") else np.zeros(1)
+    return bool((steps > 0).any() and (steps < 0).any())
+
+
+def _interpolation(pairs: list[Pairing]) -> Shares:
+    compared = [interpolated(*pair.places)._asdict() for pair in pairs if pair.places and not _loops(pair)]
+    for name in ("mae_y", "mae_dx"):
+        if errors := [min(one[name], WHOLLY_WRONG) for one in compared if one[name] is not None]:
+            yield f"interpolation_{name}", Share(float(np.mean(errors)))
+
+
+def _own_relations(truth: Truth, pairs: list[Pairing], functions: Functions) -> Shares:
+    """How often a function says of a found series what it says of the true one; and so for its CNN."""
+    for name, function in functions.items():
+        hits: dict[str, list[bool]] = {}
+        for pair in (pair for pair in pairs if len(pair.true.points) > 1 and arity(function) == 2):
+            values = truth.values(pair.true)
+            x, y = values[np.argsort(values[:, 0], kind="stable")].T
+            try:
+                true = label_of(name, function, (x - 1) * YEAR + 1 if truth.x_scale == "date" else x, y)
+            except ValueError:
+                continue
+            hits.setdefault(name, []).append(name in pair.found.relations and pair.found.relations[name] == true)
+            if guess := (pair.found.predicted or {}).get(name):
+                hits.setdefault(f"{name} (CNN)", []).append(guess[0] == true)
+        yield from ((f"relation {key}", Share(sum(own), len(own))) for key, own in hits.items())
+
+
+def score_chart(chart: Chart | None, truth: Truth, functions: Functions | None = None) -> Score:
+    """`chart` is None where none was found. `functions` are relations of the user's to score too."""
+    accepted = chart is not None and chart.status == "verified"
+    shares = {"accept_precision": Share(truth.extractable)} if accepted else {}
+    found = chart.series if chart else ()
+    if not truth.extractable:
+        return Score(shares | ({"accepted_right": Share(0)} if accepted else {}), (0.0,) * len(found))
+    pairs = paired(chart, truth)
+    f1 = {pair.found: pair.f1 for pair in pairs}
+    surplus = [series for series in found if series not in f1 and not series.guide and truth.complete]
+    shares.update([("accept_recall", Share(accepted)), *_vizextract(chart, truth, pairs)])
+    shares.update(_own_relations(truth, pairs, functions or {}))
+    if all(one.points and (one.mark == "line" or len(one.points) <= MOST_MARKERS) for one in truth.series):
+        shares["point_f1"] = Share(sum(f1.values()) / (len(truth.series) + len(surplus)))
+        if accepted:
+            shares["accepted_right"] = Share(shares["point_f1"].total >= RIGHT)
+        if accepted and truth.tolerance <= TOLERANCE and not truth.sampled:
+            surplus_points = sum(len(series.points) for series in surplus if series.mark != "line")
+            shares.update([*_pointwise(truth, pairs, surplus_points), *_interpolation(pairs)])
+    return Score(shares, tuple(f1.get(series, 0.0) for series in found))
+
+
+def score_image(
+    charts: Sequence[Chart], truth: Truth, functions: Functions | None = None
+) -> tuple[Chart | None, Score]:
+    """The chart of an image that its truth is about, with its score: the one whose points agree best."""
+
+    def fit(scored: tuple[Chart | None, Score]) -> tuple[float, int]:
+        chart, score = scored
+        agreement = sum(score.series_f1) if truth.extractable else len(score.shares)
+        return agreement, sum(len(series.points) for series in chart.series) if chart else 0
+
+    return max(((chart, score_chart(chart, truth, functions)) for chart in [*charts] or [None]), key=fit)

@@ -1,0 +1,61 @@
+"""The metrics of many charts."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from typing import Any
+
+from vizextract.evaluation.scoring import Score
+
+_POINTWISE = {"precision": "precision", "recall": "recall", "mae_x": "MAE x", "mae_y": "MAE y"}
+TITLES = {
+    "axis": "Axis",
+    "series": "Series",
+    "total": "Total",
+    "series_no_ocr": "Series without OCR",
+    "axis_exact": "Axis labels exactly right",
+    "point_f1": "Point F1",
+    "accept_precision": "Accepting: precision",
+    "accept_recall": "Accepting: recall",
+    "accepted_right": "Accepted and right",
+    **{
+        f"per_{of}_{key}": f"Pointwise per {of}: {title}"
+        for of in ("plot", "point")
+        for key, title in _POINTWISE.items()
+    },
+    "interpolation_mae_y": "Interpolation: MAE y",
+    "interpolation_mae_dx": "Interpolation: MAE of the ends",
+}
+
+
+@dataclass
+class Means:
+    """`counts` says how many charts each metric applies to."""
+
+    charts: int = 0
+    counts: Counter[str] = field(default_factory=Counter)
+    _totals: dict[str, float] = field(default_factory=lambda: defaultdict(float))
+    _weights: dict[str, float] = field(default_factory=lambda: defaultdict(float))
+
+    def add(self, score: Score) -> None:
+        self.charts += 1
+        self.counts.update(score.shares.keys())
+        for name, share in score.shares.items():
+            self._totals[name] += float(share.total)
+            self._weights[name] += share.count
+
+    @property
+    def metrics(self) -> dict[str, float]:
+        """From 0 to 1, in the order of `TITLES`."""
+        means = {name: total / self._weights[name] for name, total in self._totals.items()}
+        if "axis" in means:
+            means["total"] = (means["axis"] + means["series"]) / 2
+        return {name: round(means[name], 6) for name in (*TITLES, *sorted(means)) if name in means}
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"charts": self.charts, "metrics": self.metrics, "counts": dict(self.counts)}
+
+
+def goodness(score: Score) -> float:
+    """What charts are ranked by. A wrong chart that was accepted is worse than any other."""
+    parts = [part for name in ("point_f1", "series", "axis") if (part := score.get(name)) is not None]
+    return (sum(parts) / len(parts) if parts else 1.0) - 2 * (score.get("accepted_right") == 0)

@@ -1,0 +1,77 @@
+"""Truth files, as docs/evaluating.md describes them."""
+
+import json
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from vizextract.chart import Mark, Point, ScaleKind
+from vizextract.errors import InputError
+from vizextract.evaluation.texts import number_of
+from vizextract.geometry import Array
+from vizextract.relations.trend import Relation, relation_of, spearman
+from vizextract.stored import validated
+
+TOLERANCE = 0.02  # of the data's range on each axis
+TOLERANCES = 0.002, 0.5  # the least and the most that a truth may ask for
+
+
+@dataclass(frozen=True)
+class TrueSeries:
+    name: str | None = None
+    mark: Mark = "line+marker"
+    color: str | None = None
+    relation: Relation | None = None
+    points: tuple[Point, ...] = ()
+
+
+@dataclass(frozen=True)
+class Truth:
+    """`labelled` says whether both axes' labels are known, if only to be absent."""
+
+    series: tuple[TrueSeries, ...]
+    extractable: bool = True
+    tags: tuple[str, ...] = ()
+    x_label: str | None = None
+    y_label: str | None = None
+    x_scale: ScaleKind | None = "linear"
+    y_scale: ScaleKind | None = "linear"
+    complete: bool = True
+    tolerance: float = TOLERANCE
+    sampled: bool = False
+    labelled: bool = False
+
+    def values(self, series: TrueSeries) -> Array:
+        """(n, 2) numbers in drawn order. A category is its place from 0, and a date its year."""
+        x = [index if self.x_scale == "category" else number_of(x) for index, (x, _) in enumerate(series.points)]
+        return np.column_stack([x, [y for _, y in series.points]]).astype(float)
+
+    def relation(self, series: TrueSeries) -> Relation | None:
+        return relation_of(spearman(*self.values(series).T)) if series.points else series.relation
+
+    @classmethod
+    def from_dict(cls, record: Any) -> "Truth":
+        truth = validated(cls, record, "truth")
+        if truth.extractable and not truth.series:
+            raise InputError('the truth has no series; for an image without numbers, say "extractable": false')
+        if not TOLERANCES[0] <= truth.tolerance <= TOLERANCES[1]:
+            raise InputError("the truth's tolerance must be from {} to {}".format(*TOLERANCES))
+        for number, series in enumerate(truth.series, 1):
+            if not series.points and not series.relation:
+                raise InputError(f"series {number} of the truth has neither points nor a relation")
+            if not np.isfinite(truth.values(series)).all():
+                raise InputError(f"series {number} of the truth has an x that is no number or ISO date; set x_scale")
+        return replace(truth, labelled="x_label" in record and "y_label" in record)
+
+    @classmethod
+    def read(cls, path: Path) -> "Truth":
+        try:
+            return cls.from_dict(json.loads(path.read_bytes()))
+        except OSError as error:
+            raise InputError(f"{path}: {error.strerror}") from None
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"{path}: not JSON: {error}") from None
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from None
