@@ -62,7 +62,7 @@ def _save(figure: Figure, path: Path) -> None:
 def _sheet(count: int, columns: int, side: float) -> Figure:
     rows = math.ceil(count / columns)
     figure = Figure(figsize=(columns * side, rows * side))
-    figure.subplots_adjust(0.04, 0.25 / rows, 0.99, 1 - 0.12 / rows, wspace=0.22, hspace=0.5)
+    figure.subplots_adjust(0.06, 0.32 / rows, 0.99, 1 - 0.12 / rows, wspace=0.28, hspace=0.5)
     for place in range(count):
         figure.add_subplot(rows, columns, place + 1)
     return figure

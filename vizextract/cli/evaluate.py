@@ -29,9 +29,9 @@ def evaluate(
     """Score the reading of images against their truth files. Exits with 1 if any could not be read."""
     from vizextract.api import Options
     from vizextract.batch.workers import cores
+    from vizextract.cli.messages import complain
     from vizextract.cli.progress import progress
     from vizextract.cli.scores import print_evaluation
-    from vizextract.cli.terminal import complain
     from vizextract.evaluation.folder import Evaluation, fresh_results, images_in, saved_results
     from vizextract.export.files import atomically, load
     from vizextract.relations.report import Relations, functions_in

@@ -4,7 +4,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from vizextract.cli.terminal import plain
+from vizextract.cli.messages import plain
 from vizextract.evaluation.folder import Evaluation
 from vizextract.evaluation.summary import TITLES
 

@@ -37,7 +37,8 @@ def _views(case: Case, pairs: list[Pairing]) -> str:
             images = {"Image": Image.fromarray(picture), "What was found": draw_overlay(picture, [case.chart])}
         else:
             with open_document(case.result.source or "") as document:
-                images = {"Image": Image.fromarray(one.image) for one in document.pictures(1, None)[:1]}
+                for whole in document.pictures(1, None)[:1]:
+                    images["Image"] = Image.fromarray(whole.image)
     if any(pair.places for pair in pairs):
         images["True (pale) and found"] = png_of(_comparison(pairs))
     return page.views(images)
