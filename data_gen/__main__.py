@@ -37,7 +37,7 @@ def _tags(figure: Figure) -> list[str]:
 
 def truth(figure: Figure, seed: int) -> dict[str, Any]:
     """The first panel's truth at the top level, as scorers expect it; then everything else that is known."""
-    labels = {"format": FORMAT} | asdict(figure.labels)
+    labels: dict[str, Any] = {"format": FORMAT} | asdict(figure.labels)
     labels["texts"] = [text | {"role": text["role"].name.lower()} for text in labels["texts"]]
     charts = labels.pop("charts")
     first = charts[0] | {"tags": _tags(figure)} if charts else {"series": [], "tags": []}

@@ -40,8 +40,8 @@ def generated_series(settings: Settings, rng: Random) -> Iterator[tuple[Array, A
         spec = random_spec(rng, settings.fixed(rng.getrandbits(60)))
         plot = random_plot(rng, spec, spec.area**0.5, None)
         for trace in plot.traces:
-            x = np.arange(len(trace.points)) if plot.x.kind == "category" else plot.x.values(trace.points[:, 0])
-            x = np.array([level_of(day, "date") for day in x] if plot.x.kind == "date" else x, float)
+            drawn = range(len(trace.points)) if plot.x.kind == "category" else plot.x.values(trace.points[:, 0])
+            x = np.array([level_of(day, "date") for day in drawn] if plot.x.kind == "date" else drawn, float)
             order = np.argsort(x, kind="stable")
             yield x[order], np.array(plot.values(trace))[order], spec.kind
 

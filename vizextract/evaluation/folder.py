@@ -69,10 +69,10 @@ def saved_results(images: list[str], saved: list[Result]) -> list[Result]:
     waiting, found = {_backwards(os.path.abspath(image)): image for image in images}, {}
     for length in range(max(map(len, waiting)), 0, -1):
         endings: dict[tuple[str, ...], tuple[list[tuple[str, ...]], ...]] = defaultdict(lambda: ([], []))
-        for side, paths in enumerate((waiting, sources)):
+        for side, paths in enumerate((list(waiting), list(sources))):
             for path in paths:
                 endings[path[:length]][side].append(path)
-        for own, theirs in filter(all, endings.values()):
+        for own, theirs in (sides for sides in endings.values() if all(sides)):
             if len(own) + len(theirs) > 2:
                 raise VizExtractError(
                     f"several files are named {own[0][0]}, and the saved paths do not tell them apart"

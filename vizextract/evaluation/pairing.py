@@ -43,7 +43,8 @@ class Pairing:
 
 def _color_likeness(one: str, other: str | None) -> float:
     try:
-        return 1 - float(abs(np.subtract(*(ImageColor.getrgb(c or "")[:3] for c in (one, other)))).mean()) / 255
+        colors = [ImageColor.getrgb(color or "")[:3] for color in (one, other)]
+        return 1 - float(np.ptp(colors, axis=0).mean()) / 255
     except ValueError:
         return 0.0
 

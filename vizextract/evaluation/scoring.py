@@ -22,7 +22,7 @@ class Share(NamedTuple):
     """A metric's part in its mean over many charts."""
 
     total: float
-    count: float = 1
+    weight: float = 1
 
 
 Shares = Iterator[tuple[str, Share]]
@@ -36,7 +36,7 @@ class Score:
     series_f1: tuple[float, ...] = ()
 
     def get(self, metric: str) -> float | None:
-        return self.shares[metric].total / self.shares[metric].count if metric in self.shares else None
+        return self.shares[metric].total / self.shares[metric].weight if metric in self.shares else None
 
 
 def _vizextract(chart: Chart | None, truth: Truth, pairs: list[Pairing]) -> Shares:
@@ -61,7 +61,7 @@ def _pointwise(truth: Truth, pairs: list[Pairing], surplus_points: int) -> Share
         "mae_y": Share(errors[:, 1].sum(), len(errors)),
     }
     for name, share in shares.items():
-        yield from [(f"per_plot_{name}", Share(share.total / share.count)), (f"per_point_{name}", share)]
+        yield from [(f"per_plot_{name}", Share(share.total / share.weight)), (f"per_point_{name}", share)]
 
 
 def _loops(pair: Pairing) -> bool:
@@ -120,9 +120,10 @@ def score_image(
 ) -> tuple[Chart | None, Score]:
     """The chart of an image that its truth is about, with its score: the one whose points agree best."""
 
-    def fit(scored: tuple[Chart | None, Score]) -> tuple[float, int]:
-        chart, score = scored
+    def fit(case: tuple[Chart, Score]) -> tuple[float, int]:
+        chart, score = case
         agreement = sum(score.series_f1) if truth.extractable else len(score.shares)
-        return agreement, sum(len(series.points) for series in chart.series) if chart else 0
+        return agreement, sum(len(series.points) for series in chart.series)
 
-    return max(((chart, score_chart(chart, truth, functions)) for chart in [*charts] or [None]), key=fit)
+    scored = [(chart, score_chart(chart, truth, functions)) for chart in charts]
+    return max(scored, key=fit) if scored else (None, score_chart(None, truth))

@@ -41,7 +41,7 @@ class Means:
         self.counts.update(score.shares.keys())
         for name, share in score.shares.items():
             self._totals[name] += float(share.total)
-            self._weights[name] += share.count
+            self._weights[name] += share.weight
 
     @property
     def metrics(self) -> dict[str, float]:
