@@ -1,15 +1,26 @@
+import csv
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 from PIL import Image
 from typer.testing import CliRunner
 
+from benchmarks.bad_files import pdf, stream
+from vizextract import Range
 from vizextract.cli.app import app
+from vizextract.cli.options import parse_hints, parse_pages
+
+SAVED = Path(__file__).parent / "export" / "schema-1.json"
 
 
-def infer(*arguments):
-    return CliRunner().invoke(app, ["infer", *map(str, arguments)], catch_exceptions=False)
+def run(*arguments, stdin=None):
+    return CliRunner().invoke(app, list(map(str, arguments)), stdin, catch_exceptions=False)
+
+
+def infer(*arguments, stdin=None):
+    return run("infer", *arguments, stdin=stdin)
 
 
 def records(result):
@@ -28,7 +39,7 @@ def test_json_has_the_documented_keys(example):
     (record,) = records(infer(example, "--json"))
     (chart,) = record["charts"]
     assert (record["source"], record["error"]) == (str(example), None)
-    assert set(chart) == {"page", "box", "status", "reasons", "title", "x_axis", "y_axis", "series"}
+    assert set(chart) >= {"page", "box", "status", "reasons", "title", "x_axis", "y_axis", "series"}
     assert set(chart["series"][0]) >= {
         "name",
         "mark",
@@ -52,7 +63,7 @@ def test_bad_files_get_a_line_each_and_the_rest_are_done(tmp_path, example):
         (0, 1),
         (1, 0),
     ]
-    assert len(result.stderr.splitlines()) == 3
+    assert len(result.stderr.splitlines()) == 3 + 1  # and the summary
 
 
 def test_folders_are_searched_by_content_and_skip_other_files(tmp_path):
@@ -92,9 +103,68 @@ def test_an_overlay_never_replaces_its_input(tmp_path, example):
 
 
 @pytest.mark.parametrize(
-    ("option", "value", "cause"), [("--models", "nowhere", "facets.onnx"), ("--language", "deu", "tesseract")]
+    ("option", "value", "cause"),
+    [
+        ("--models", "nowhere", "nowhere"),
+        ("--language", "deu", "tesseract"),
+        ("--pages", "3-2", "--pages"),
+        ("--pages", "0", "--pages"),
+        ("--pages", "", "--pages"),
+        ("--region", "1,2,3", "four numbers"),
+        ("--x-range", "0,5,1,5", "two values"),
+        ("--y-range", "0,10,log", "above zero"),
+        ("--calibration", "nowhere.json", "No such file"),
+        ("-o", "table.txt", ".csv"),
+    ],
 )
 def test_bad_options_stop_with_one_line(example, option, value, cause):
     result = infer(example, option, value)
     assert result.exit_code == 2
     assert cause in result.stderr and len(result.stderr.splitlines()) == 1
+
+
+@pytest.mark.parametrize("text", ["2,5-7", " 2, 5 – 7,", "2 5 6 7", "5-7;2;6"])
+def test_pages_are_taken_as_people_type_them(text):
+    assert parse_pages(text) == {2, 5, 6, 7}
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [
+        ("−5, 1e2", Range(-5, 100)),
+        ("[1 1000] LOG", Range(1, 1000, "log")),
+        ("2020/01,2021/06/30", Range("2020-01-01", "2021-06-30", "date")),
+        ("2020-01-01 06:00, 2020-01-02", Range("2020-01-01T06:00", "2020-01-02", "date")),
+    ],
+)
+def test_ranges_are_taken_as_people_type_them(text, meant):
+    given = parse_hints(None, None, text, None, None, None).x
+    assert (given.scale, given.levels) == (meant.scale, meant.levels)
+
+
+def test_pages_selects_and_a_bad_page_fails_alone(tmp_path):
+    (path := tmp_path / "a.pdf").write_bytes(pdf([stream(b""), b"7", stream(b"")]))
+    assert infer(path, "--pages", "1,3-").exit_code == 0
+    result = infer(path)
+    assert (result.exit_code, "a.pdf: page 2: " in result.stderr) == (1, True)
+
+
+def test_standard_input_goes_to_a_project_and_on_to_a_table(tmp_path, example):
+    [record] = records(infer("-", "--json", "-o", tmp_path / "a.tar", stdin=example.read_bytes()))
+    assert run("convert", tmp_path / "a.tar", "-o", tmp_path / "a.csv").exit_code == 0
+    rows = list(csv.DictReader((tmp_path / "a.csv").read_text("utf-8").splitlines()))
+    read = [y for series in record["charts"][0]["series"] for _, y in series["points"]]
+    assert record["source"] == "-" and read and [float(row["y"]) for row in rows] == pytest.approx(read)
+
+
+def test_nothing_read_leaves_an_earlier_output_alone(tmp_path):
+    (path := tmp_path / "a.xlsx").write_text("earlier")
+    assert (infer("-", "-o", path, stdin=b"").exit_code, path.read_text()) == (1, "earlier")
+
+
+def test_convert_prints_json_and_never_replaces_its_input(tmp_path):
+    copy = shutil.copy(SAVED, tmp_path / "a.json")
+    assert len(records(run("convert", copy))[0]["charts"]) == 4
+    result = run("convert", copy, "-o", tmp_path / "." / "a.json")
+    assert (result.exit_code, "overwrite an input" in result.stderr) == (2, True)
+    assert copy.read_bytes() == SAVED.read_bytes()

@@ -8,8 +8,9 @@ from PIL import Image, ImageDraw, ImageFont
 from vizextract.chart import Chart, Series
 from vizextract.facets.maps import Role
 from vizextract.geometry import Array, Box, resized
+from vizextract.inputs.fonts import font_folder
 
-SIDE = 900  # pixels: small images are enlarged to about this, so that thin marks stay visible
+SIDE, LONGEST_SIDE = 900, 1800  # pixels: images are scaled to between these, so that thin marks stay visible
 SERIES_COLORS = ("#e6194b", "#0060ff", "#00a000", "#ff8c00", "#b000d0", "#00b0b0", "#8b4513", "#ff50c0", "#707000")
 GUIDE_COLOR, AREA_COLOR = "#808080", "#00c060"
 ROLE_COLORS = {
@@ -23,11 +24,13 @@ ROLE_COLORS = {
     Role.VALUE: "#ff50c0",
     Role.MULTIPLIER: "#8b4513",
 }
+FADE = 0.55  # the share of its strength that the image keeps
 _ROW = 17  # pixels, of the key under the image
 
 
 def _draw_facets(pen: ImageDraw.ImageDraw, chart: Chart, zoom: float) -> None:
-    if (panel := chart.facets) is None:
+    if (panel := chart.facets) is None:  # a stored chart
+        pen.polygon((chart.layout.area.quad * zoom).ravel().tolist(), outline=AREA_COLOR)
         return
     outlines = [
         (panel.area.quad, AREA_COLOR),
@@ -50,14 +53,14 @@ def _draw_series(pen: ImageDraw.ImageDraw, series: Series, zoom: float, color: s
 
 def _summary(series: Series) -> str:
     kind = "guide" if series.guide else series.mark
-    return f"{series.name or '(unnamed)'}: {kind}, {len(series.pixels)} points, {series.relation}"
+    return f"{series.name or '(unnamed)'}: {kind}, {len(series.points) or len(series.pixels)} points, {series.relation}"
 
 
 def draw_overlay(image: Array, charts: Iterable[Chart]) -> Image.Image:
     """The faded image with each chart's facets and series over it, and a key to the series below."""
-    charts, zoom = list(charts), max(1.0, SIDE / max(image.shape))
+    charts, zoom = list(charts), float(np.clip(max(image.shape), SIDE, LONGEST_SIDE) / max(image.shape))
     width, height = (max(1, round(side * zoom)) for side in image.shape[1::-1])
-    faded = Image.fromarray((resized(image, width, height) * np.float32(0.55) + 114).astype(np.uint8))
+    faded = Image.fromarray(resized(image, width, height)).point(lambda level: round(255 - (255 - level) * FADE))
     sheet = Image.new("RGB", (width, height + _ROW * sum(1 + len(chart.series) for chart in charts)), "white")
     sheet.paste(faded)
     pen, key = ImageDraw.Draw(sheet), []
@@ -70,6 +73,7 @@ def draw_overlay(image: Array, charts: Iterable[Chart]) -> Image.Image:
             color = GUIDE_COLOR if series.guide else SERIES_COLORS[index % len(SERIES_COLORS)]
             _draw_series(pen, series, zoom, color)
             key.append((_summary(series), color))
+    font = ImageFont.truetype(font_folder() / "DejaVuSans.ttf", _ROW - 4)
     for row, (text, color) in enumerate(key):
-        pen.text((4, height + row * _ROW), text, color, ImageFont.load_default(_ROW - 3))
+        pen.text((4, height + row * _ROW), "".join(filter(str.isprintable, text[:width])), color, font)
     return sheet

@@ -22,6 +22,8 @@ def plain(thing: Any) -> Any:
         return {field.name: plain(getattr(thing, field.name)) for field in fields(thing)}
     if isinstance(thing, np.ndarray):
         return thing.astype(float).round(PIXEL_DIGITS).tolist()
+    if isinstance(thing, np.generic):
+        return thing.item()
     if isinstance(thing, dict):
         return {key: plain(value) for key, value in thing.items()}
     return [plain(part) for part in thing] if isinstance(thing, tuple | list) else thing
@@ -69,5 +71,6 @@ def validated(kind: type[Thing], record: Any, what: str) -> Thing:
     except ValidationError as error:
         fault = error.errors()[0]
         place = ".".join(map(str, fault["loc"][1:]))
-        raise InputError(f"not a valid {what}: {place + ': ' * bool(place)}{fault['msg']}") from None
+        cause = fault["msg"].removeprefix("Value error, ")
+        raise InputError(f"not a valid {what}: {place + ': ' * bool(place)}{cause}") from None
     return thing  # type: ignore[no-any-return]

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from vizextract.cli.messages import complain
 from vizextract.cli.options import Output, one_line_errors
 
 
@@ -17,6 +18,8 @@ def convert(
 
     with one_line_errors():
         results = load(file)
+        for result in (result for result in results if result.error):
+            complain(f"{result.source or file}: {result.error}")
         if output:
             refuse_to_overwrite(output, [file])
             save(results, output)

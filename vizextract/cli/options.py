@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from vizextract.cli.messages import complain
 from vizextract.errors import VizExtractError
 
 if TYPE_CHECKING:
     from vizextract.hints import Hints, Range
 
 TIMEOUT = 900.0  # seconds for one file
+_DATE = re.compile(r"\s*\d{4}[-/]\d\d")
 
 
 class Engine(StrEnum):
@@ -22,7 +24,9 @@ class Engine(StrEnum):
     tesseract = "tesseract"
 
 
-Paths = Annotated[list[str], typer.Argument(metavar="PATH...", help="Images and PDFs, or folders to search for them.")]
+Paths = Annotated[
+    list[str], typer.Argument(metavar="PATH...", help="Images, SVGs and PDFs, or folders to search for them.")
+]
 Output = Annotated[
     Path | None,
     typer.Option(
@@ -55,30 +59,35 @@ def one_line_errors(code: int = 2) -> Iterator[None]:
     try:
         yield
     except VizExtractError as error:
-        from vizextract.cli.terminal import complain
-
         complain(str(error))
         raise typer.Exit(code) from None
+
+
+def _parts(text: str) -> list[str]:
+    """The members of a list as people type one."""
+    return re.findall(r"[^\s,;()\[\]]+", re.sub("[−–]", "-", text))
 
 
 def parse_pages(text: str | None) -> frozenset[int] | None:
     from vizextract.inputs.documents import MOST_PAGES
 
+    if text is None:
+        return None
     pages: set[int] = set()
-    for part in [] if text is None else text.split(","):
-        found = re.fullmatch(r"\s*([1-9]\d{0,8})\s*(?:([-–])\s*(\d{0,9})\s*)?", part)
-        first, last = (int(found[1]), int(found[3] or MOST_PAGES) if found[2] else int(found[1])) if found else (1, 0)
-        if last < first:
+    for part in _parts(re.sub(r"\s*[-–]\s*", "-", text)) or [text]:
+        found = re.fullmatch(r"(\d{1,9})(?:(-)(\d{0,9}))?", part)
+        first, last = (int(found[1]), int(found[3] or 10**9) if found[2] else int(found[1])) if found else (0, 0)
+        if not 1 <= first <= last:
             raise VizExtractError(f"--pages takes numbers from 1 and ranges, such as 2,5-8, not {part!r}")
         pages |= set(range(first, min(last, MOST_PAGES) + 1))
-    return None if text is None else frozenset(pages)
+    return frozenset(pages)
 
 
 def _box(option: str, text: str | None) -> tuple[float, float, float, float] | None:
     if text is None:
         return None
     try:
-        left, top, right, bottom = map(float, text.replace(",", " ").split())
+        left, top, right, bottom = map(float, _parts(text))
     except ValueError:
         raise VizExtractError(f"{option} takes four numbers, left,top,right,bottom, not {text!r}") from None
     return left, top, right, bottom
@@ -89,11 +98,12 @@ def _range(option: str, text: str | None) -> "Range | None":
 
     if text is None:
         return None
-    start, end, *rest = [*(part.strip() for part in text.lower().split(",")), *[""] * ("," not in text)]
-    if not end or rest not in ([], ["linear"], ["log"], ["date"]):
+    parts = _parts(re.sub(r"(?<=\d) (?=\d\d:)", "T", text).replace("/", "-") if _DATE.match(text) else text)
+    scale = [part.lower() for part in parts[2:]]
+    if len(parts) < 2 or scale not in ([], ["linear"], ["log"], ["date"]):
         raise VizExtractError(f"{option} takes two values and perhaps a scale, such as 0,50 or 1,1e4,log, not {text!r}")
-    dated = re.match(r"\d{4}-\d\d", start) or rest == ["date"]
-    return Range(start.upper(), end.upper(), "date" if dated else "log" if rest == ["log"] else "linear")
+    dated = _DATE.match(text) or scale == ["date"]
+    return Range(parts[0].upper(), parts[1].upper(), "date" if dated else "log" if scale == ["log"] else "linear")
 
 
 def parse_hints(

@@ -2,20 +2,24 @@
 
 import json
 import os
+import re
 import secrets
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from vizextract.errors import InputError, VizExtractError
 from vizextract.export import tables, wpd_read, wpd_write
 from vizextract.export.report import write_report
+from vizextract.export.soundness import check_charts
 from vizextract.inputs.documents import read_all
 from vizextract.result import Result
 
 Writer = Callable[[Iterable[Result], BinaryIO], None]
 Location = str | os.PathLike[str]
+
+_VISIBLE = re.compile(r"\S")
 
 
 def _write_json(results: Iterable[Result], file: BinaryIO) -> None:
@@ -59,6 +63,8 @@ def atomically(path: Location) -> Iterator[BinaryIO]:
     try:
         if target.exists() and not target.is_file():
             raise VizExtractError(f"cannot write {path}: it is not a file")
+        if target.exists() and not os.access(target, os.W_OK):
+            raise VizExtractError(f"cannot write {path}: it is read-only")
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
             with open(partial, "xb") as file:
@@ -71,14 +77,14 @@ def atomically(path: Location) -> Iterator[BinaryIO]:
         finally:
             partial.unlink(missing_ok=True)
     except OSError as error:
-        raise VizExtractError(f"cannot write {path}: {error.strerror}") from error
+        raise VizExtractError(f"cannot write {path}: {error.strerror or error}") from error
 
 
-def save(results: Iterable[Result], path: Location) -> None:
+def save(results: Result | Iterable[Result], path: Location) -> None:
     """Write .csv, .xlsx, .parquet, .json, .jsonl, an .html report, or a WebPlotDigitizer project as .tar."""
 
     def guarded() -> Iterator[Result]:
-        for result in results:
+        for result in [results] if isinstance(results, Result) else results:
             refuse_to_overwrite(path, [result.source])
             yield result
 
@@ -87,24 +93,41 @@ def save(results: Iterable[Result], path: Location) -> None:
         write(guarded(), file)
 
 
+def _records(content: bytes) -> list[Any]:
+    """The values of a JSON file, or of several one after another. An outer array stands for its members."""
+    text, decoder = content.decode(json.detect_encoding(content)), json.JSONDecoder()
+    records, end = [], 0
+    while found := _VISIBLE.search(text, end):
+        record, end = decoder.raw_decode(text, found.start())
+        records += record if isinstance(record, list) else [record]
+    if not end:
+        raise InputError("the file is empty")
+    return records
+
+
+def _results(content: bytes) -> list[Result]:
+    if content[257:262] == b"ustar":
+        return wpd_read.from_tar(content)
+    try:
+        records = _records(content)
+    except (ValueError, RecursionError) as error:
+        if isinstance(error, json.JSONDecodeError) and error.pos:
+            raise InputError(f"the JSON is damaged or cut short at line {error.lineno}, column {error.colno}") from None
+        raise InputError("neither a result in JSON nor a WebPlotDigitizer project") from None
+    if len(records) == 1 and isinstance(records[0], dict) and {"axesColl", "wpd"} & set(records[0]):
+        return wpd_read.from_project(records[0], [])
+    return [Result.from_dict(record) for record in records]
+
+
 def load(path: Location) -> list[Result]:
     """The results in a .json or .jsonl file of ours, or in a WebPlotDigitizer project."""
     try:
         with open(path, "rb") as file:
-            content = read_all(file)
-        if content[257:262] == b"ustar":
-            return wpd_read.from_tar(content)
-        text, records, decoder, start = content.decode("utf-8-sig").strip(), [], json.JSONDecoder(), 0
-        while start < len(text):
-            record, end = decoder.raw_decode(text, start)
-            records += record if isinstance(record, list) else [record]
-            start = next((index for index in range(end, len(text)) if not text[index].isspace()), len(text))
-        if len(records) == 1 and isinstance(records[0], dict) and {"axesColl", "wpd"} & set(records[0]):
-            return wpd_read.from_project(records[0], [])
-        return [Result.from_dict(record) for record in records]
+            results = _results(read_all(file))
+        for result in results:
+            check_charts(result.charts)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{path}: neither JSON nor a WebPlotDigitizer project") from error
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
+    return results

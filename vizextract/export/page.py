@@ -16,6 +16,7 @@ STYLE = """<style>
 .vizextract .views { display: grid; grid-template-columns: repeat(auto-fit, minmax(260px, 1fr)); gap: 12px }
 .vizextract figure { margin: 0 } .vizextract figcaption { color: #777; font-size: 0.85em }
 .vizextract img { max-width: 100%; max-height: 520px; border: 1px solid #8884 }
+.vizextract p, .vizextract li, .vizextract td { overflow-wrap: anywhere }
 .vizextract table { border-collapse: collapse; margin-top: 0.6em }
 .vizextract td, .vizextract th { padding: 2px 14px 2px 0; text-align: left }
 .vizextract .badge { color: white; background: #a15c00; border-radius: 4px; padding: 1px 8px; font-size: 0.85em }
@@ -47,6 +48,7 @@ def views(images: dict[str, Image.Image | bytes]) -> str:
     for caption, image in images.items():
         kind = "png" if isinstance(image, bytes) else "jpeg"
         if not isinstance(image, bytes):
+            image = image.convert("RGB")
             image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
             image.save(file := io.BytesIO(), "JPEG", quality=88, subsampling=0)
             image = file.getvalue()

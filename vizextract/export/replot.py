@@ -2,9 +2,8 @@
 
 import io
 import math
+import textwrap
 import warnings
-from collections import Counter
-from datetime import datetime, timedelta
 from typing import Any
 
 import numpy as np
@@ -12,113 +11,115 @@ from matplotlib.axes import Axes
 from matplotlib.dates import AutoDateLocator, ConciseDateFormatter, date2num
 from matplotlib.figure import Figure
 
-from vizextract.axes.dates import days_of
-from vizextract.chart import Axis, Chart, Series, Value
+from vizextract.chart import Axis, Chart, Series
+from vizextract.export.bar_layout import Stand, stands
+from vizextract.export.places import category_slots, moment_of
+from vizextract.export.tables import writable
+from vizextract.geometry import Array
 
 SIZE = (6.0, 4.2)  # inches
 MARKERS = "os^Dv<>Ph*"
+OUTLINE = "#333333"
 MOST_LABELS = 30  # of categories
+LEVEL_LETTERS, TITLE_LETTERS = 50, 60  # that fit along the x axis, and in a line of the title
+CROWD = 200  # points, from which markers are drawn smaller
+
+
+class _ShownFigure(Figure):
+    def _repr_png_(self) -> bytes:
+        """A notebook shows a plain figure only once pyplot has been used."""
+        return png_of(self)
 
 
 def literal(text: str | None) -> str:
     """Text that matplotlib shows as it is."""
-    return (text or "").replace("$", r"\$")
-
-
-def _slots(chart: Chart) -> tuple[list[Value], list[list[float]]]:
-    """A category axis' labels, and the places among them of each series' points."""
-    if chart.x_axis.ticks and all(len(series.pixels) for series in chart.series):
-        pixels, labels = zip(*chart.x_axis.ticks, strict=True)
-        along = [series.pixels[:, int(chart.layout.horizontal), None] for series in chart.series]
-        return list(labels), [abs(own - pixels).argmin(axis=1).tolist() for own in along]
-    places = {x: None for series in chart.series for x, _ in series.points}
-    numbers = {x: float(number) for number, x in enumerate(places)}
-    return list(places), [[numbers[x] for x, _ in series.points] for series in chart.series]
+    return writable(text or "").replace("$", r"\$")
 
 
 def x_places(chart: Chart) -> list[list[float]]:
     """Where each series' points lie along the replot's x axis."""
     if chart.x_axis.scale == "category":
-        return _slots(chart)[1]
+        return [[float(slot) for slot in slots] for slots in category_slots(chart)[1]]
     if chart.x_axis.scale == "date":
-        moments = [[datetime.min + timedelta(days_of(str(x))) for x, _ in series.points] for series in chart.series]
-        return [date2num(own).tolist() for own in moments]
+        return [date2num([moment_of(x) for x, _ in series.points]).tolist() for series in chart.series]
     return [[float(x or 0) for x, _ in series.points] for series in chart.series]
 
 
-def _stacked(bars: list[Series], axis: int) -> bool:
-    """Bars are stacked where those of two series stand at one place."""
-    places = Counter(place for series in bars for place in set(series.pixels[:, axis].round().tolist()))
-    return len(bars) > 1 and any(count > 1 for count in places.values())
+def _draw_slotted(axes: Axes, series: Series, y: Array, stand: Stand, flat: bool) -> Any:
+    look: dict[str, Any] = {"facecolor": series.color, "edgecolor": OUTLINE, "linewidth": 0.5}
+    if not series.boxes:
+        return (axes.barh if flat else axes.bar)(stand.middles, y, stand.widths, stand.feet, **look)
+    numbers = [dict(zip(("whislo", "q1", "med", "q3", "whishi"), box, strict=True)) for box in series.boxes]
+    return axes.bxp(
+        numbers, stand.middles, widths=0.85 * stand.widths, orientation="horizontal" if flat else "vertical",
+        patch_artist=True, boxprops=look, medianprops={"color": OUTLINE}, showfliers=False, manage_ticks=False,
+    )["boxes"][0]  # fmt: skip
 
 
-def _draw_slotted(axes: Axes, chart: Chart, series: Series, x: Any, tops: Counter[tuple[float, bool]]) -> None:
-    flat, y = chart.layout.horizontal, [value for _, value in series.points]
-    kin = [other for other in chart.series if other.mark == series.mark]
-    lanes = 1 if series.mark == "bar" and _stacked(kin, int(flat)) else len(kin)
-    step = 1.0 if chart.x_axis.scale == "category" or len(set(x)) < 2 else float(np.median(np.diff(np.unique(x))))
-    width, places = 0.8 * step / lanes, np.round(x, 6).tolist()
-    x += (kin.index(series) % lanes - (lanes - 1) / 2) * width
-    look: dict[str, Any] = {"facecolor": series.color, "edgecolor": "#333333", "linewidth": 0.5}
-    if series.boxes:
-        numbers = [dict(zip(("whislo", "q1", "med", "q3", "whishi"), box, strict=True)) for box in series.boxes]
-        axes.bxp(
-            numbers, x, widths=0.85 * width, orientation="horizontal" if flat else "vertical", patch_artist=True,
-            boxprops=look, showfliers=False, manage_ticks=False, label=literal(series.name),
-        )  # fmt: skip
-        return
-    sides = [(place, value > 0) for place, value in zip(places, y, strict=True)]
-    feet = [tops[side] if lanes == 1 else 0 for side in sides]
-    tops.update(dict(zip(sides, y, strict=True)))  # type: ignore[arg-type]
-    (axes.barh if flat else axes.bar)(x, y, width, feet, label=literal(series.name), **look)
+def _draw_line(axes: Axes, series: Series, places: tuple[Array, ...], marker: str) -> Any:
+    return axes.plot(
+        *places, color=series.color, linestyle="" if series.mark == "scatter" else "--" if series.guide else "-",
+        marker="" if series.mark == "line" else marker, markersize=3 if len(series.points) > CROWD else 5,
+    )[0]  # fmt: skip
 
 
-def _draw_errors(axes: Axes, chart: Chart, series: Series, x: Any) -> None:
-    y, flat = np.array([value for _, value in series.points]), chart.layout.horizontal
+def _draw_errors(axes: Axes, series: Series, x: Array, y: Array, flat: bool) -> None:
     for bars, at, middle, upright in ((series.y_errors, x, y, not flat), (series.x_errors, y, x, flat)):
         if bars:
             ends = np.array([bar or (None, None) for bar in bars], float).T
-            color = "#333333" if series.mark == "bar" else series.color
+            color = OUTLINE if series.mark == "bar" else series.color
             (axes.vlines if upright else axes.hlines)(at, *np.where(np.isnan(ends), middle, ends), color, linewidth=1)
 
 
 def _set_axis(axes: Axes, name: str, axis: Axis) -> None:
-    axes.set(**{f"{name}label": literal(axis.label), f"{name}scale": "log" if axis.scale == "log" else "linear"})
+    axes.set(**{f"{name}label": literal(axis.label)})
+    if axis.scale == "log":
+        axes.set(**{f"{name}scale": "log"})
     if axis.scale == "date":
         getattr(axes, f"{name}axis").set_major_locator(locator := AutoDateLocator())
         getattr(axes, f"{name}axis").set_major_formatter(ConciseDateFormatter(locator))
 
 
+def _set_categories(axes: Axes, chart: Chart) -> None:
+    flat = chart.layout.horizontal
+    labels = [literal(None if label is None else str(label)) for label in category_slots(chart)[0]]
+    step, turned = len(labels) // MOST_LABELS + 1, not flat and sum(map(len, labels)) > LEVEL_LETTERS
+    slant: dict[str, Any] = {"rotation": 40, "ha": "right"} if turned else {}
+    (axes.yaxis if flat else axes.xaxis).set_ticks(range(0, len(labels), step), labels[::step], **slant)
+    axes.yaxis.set_inverted(flat)
+
+
 def draw_chart(axes: Axes, chart: Chart) -> None:
     """Draw on plain axes: never inverted, and bars from zero."""
     flat, right = chart.layout.horizontal, axes.twinx() if chart.y2_axis else axes
-    tops: Counter[tuple[float, bool]] = Counter()
-    for index, (series, places) in enumerate(zip(chart.series, x_places(chart), strict=True)):
-        own, x, y = right if series.axis == "y2" else axes, np.array(places, float), [y for _, y in series.points]
-        if not y:
+    places, named = x_places(chart), []
+    slotted = stands(chart, places)
+    for index, series in enumerate(chart.series):
+        if not series.points:
             continue
-        if series.mark in ("bar", "box"):
-            _draw_slotted(own, chart, series, x, tops)
+        own, x, y = (
+            right if series.axis == "y2" else axes,
+            np.array(places[index]),
+            np.array([y for _, y in series.points]),
+        )
+        if stand := slotted.get(index):
+            drawn, x, y = _draw_slotted(own, series, y, stand, flat), stand.middles, y + stand.feet
         else:
-            own.plot(
-                *((y, x) if flat else (x, y)), color=series.color, label=literal(series.name),
-                linestyle="" if series.mark == "scatter" else "--" if series.guide else "-",
-                marker="" if series.mark == "line" else MARKERS[index % len(MARKERS)],
-                markersize=5 - 2 * (len(y) > 200),
-            )  # fmt: skip
-        _draw_errors(own, chart, series, x)
-    x_name, y_name = "yx" if flat else "xy"
-    _set_axis(axes, x_name, chart.x_axis), _set_axis(axes, y_name, chart.y_axis)  # type: ignore[func-returns-value]
+            drawn = _draw_line(own, series, (y, x) if flat else (x, y), MARKERS[index % len(MARKERS)])
+        _draw_errors(own, series, x, y, flat)
+        named += [(drawn, literal(series.name))] if series.name else []
+    axes.set_title(literal(textwrap.fill(chart.title or "", TITLE_LETTERS)))
+    if not any(places):
+        axes.text(0.5, 0.5, "No numbers were read", ha="center", transform=axes.transAxes)
+        for empty in (axes, right):
+            empty.set(xticks=[], yticks=[])
+        return
+    _set_axis(axes, "y" if flat else "x", chart.x_axis)
+    _set_axis(axes, "x" if flat else "y", chart.y_axis)
     if chart.y2_axis:
         _set_axis(right, "y", chart.y2_axis)
     if chart.x_axis.scale == "category":
-        labels = [literal(str(label or "")) for label in _slots(chart)[0]]
-        step, turned = len(labels) // MOST_LABELS + 1, not flat and sum(map(len, labels)) > 50
-        slant: dict[str, Any] = {"rotation": 40, "ha": "right"} if turned else {}
-        getattr(axes, f"set_{x_name}ticks")(range(0, len(labels), step), labels[::step], **slant)
-        axes.yaxis.set_inverted(flat)
-    axes.set_title(literal(chart.title), wrap=True)
-    named = [pair for own in {axes: 0, right: 0} for pair in zip(*own.get_legend_handles_labels(), strict=True)]
+        _set_categories(axes, chart)
     if named:
         right.legend(*zip(*named, strict=True), fontsize="small")
 
@@ -126,7 +127,7 @@ def draw_chart(axes: Axes, chart: Chart) -> None:
 def replot(*charts: Chart) -> Figure:
     columns = min(max(len(charts), 1), 2)
     rows = max(math.ceil(len(charts) / columns), 1)
-    figure = Figure((SIZE[0] * columns, SIZE[1] * rows), layout="constrained")
+    figure = _ShownFigure((SIZE[0] * columns, SIZE[1] * rows), layout="constrained")
     for number, chart in enumerate(charts, 1):
         draw_chart(figure.add_subplot(rows, columns, number), chart)
     return figure

@@ -19,7 +19,15 @@ from vizextract.result import Result
 ORDER = ("review", "uncalibrated", "failed", "verified", "no chart")
 
 
-def _section(result: Result, chart: Chart, picture: Array | None) -> str:
+def _facts(result: Result, chart: Chart) -> str:
+    axes = {"x": chart.x_axis, "y": chart.y_axis, "y2": chart.y2_axis}
+    facts = {name: axis and f"{axis.label or '(no label)'} [{axis.scale or 'not read'}]" for name, axis in axes.items()}
+    facts |= {"error bars": chart.error_bars, "n": chart.sample_size, "DOI": result.doi}
+    lines = chart.title, chart.caption, "; ".join(f"{name}: {fact}" for name, fact in facts.items() if fact)
+    return "".join(f"<p>{page.text(line)}</p>" for line in lines if line)
+
+
+def _section(result: Result, chart: Chart, picture: Array | None, *notes: str) -> str:
     from vizextract.export.replot import png_of, replot
 
     images: dict[str, Image.Image | bytes] = {}
@@ -33,7 +41,7 @@ def _section(result: Result, chart: Chart, picture: Array | None) -> str:
     ]
     return (
         f"<section><h2>{page.badge(chart.status)} {page.text(result.name_of(chart))}</h2>"
-        f"<p>{page.text(chart.caption or chart.title)}</p>{page.listed(chart.reasons + chart.notes)}"
+        f"{_facts(result, chart)}{page.listed(chart.reasons + chart.notes + notes)}"
         f"{page.views(images)}{page.table(('series', 'mark', 'relation', 'points', 'status'), rows)}</section>"
     )
 
@@ -45,18 +53,19 @@ def _sections(result: Result) -> Iterator[tuple[str, str]]:
         for picture, charts in result.pictures():
             yield from ((chart.status, _section(result, chart, picture)) for chart in charts)
             del left[: len(charts)]
-    except InputError:
-        yield from ((chart.status, _section(result, chart, None)) for chart in left)
+    except InputError as error:
+        note = f"The image cannot be shown: {error}."
+        yield from ((chart.status, _section(result, chart, None, note)) for chart in left)
     if result.error or not result.charts:
         kind = "failed" if result.error else "no chart"
-        yield (
-            kind,
-            f"<section><h2>{page.badge(kind)} {page.text(result.source)}</h2>{page.text(result.error)}</section>",
-        )
+        heading = f"<h2>{page.badge(kind)} {page.text(result.source or 'image')}</h2>"
+        yield kind, f"<section>{heading}{page.text(result.error)}</section>"
 
 
 def notebook_html(result: Result) -> str:
-    return f'{page.STYLE}<div class="vizextract">{"".join(html for _, html in _sections(result))}</div>'
+    """The further classes keep a notebook from taking text between dollar signs for mathematics."""
+    sections = "".join(html for _, html in _sections(result))
+    return f'{page.STYLE}<div class="vizextract tex2jax_ignore mathjax_ignore">{sections}</div>'
 
 
 def write_report(results: Iterable[Result], file: BinaryIO) -> None:

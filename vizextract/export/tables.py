@@ -4,10 +4,14 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator
+from datetime import time
 from itertools import chain
 from typing import TYPE_CHECKING, Any, BinaryIO
 
+import numpy as np
+
 from vizextract.chart import Series
+from vizextract.export.places import moment_of
 from vizextract.result import Result
 
 if TYPE_CHECKING:
@@ -18,10 +22,12 @@ COLUMNS = {
     "x_label": "string", "y_label": "string", "series_number": "Int64", "series": "string", "mark": "string",
     "guide": "bool", "relation": "string", "status": "string", "x_scale": "string", "x": "object", "y": "float64",
     "x_low": "float64", "x_high": "float64", "y_low": "float64", "y_high": "float64", "y_q1": "float64",
-    "y_q3": "float64",
+    "y_q3": "float64", "error_bars": "string", "sample_size": "string", "doi": "string",
 }  # fmt: skip
 SHEET_ROWS = 1_048_575  # Excel's limit, less the header
-_FORMULA = re.compile(r"(?![-+]?\d[\d.]*$)(\s*[=+\-@＝＋－＠]|[\t\r\n])")
+FIRST_YEAR = 1900  # of Excel's dates
+_X = list(COLUMNS).index("x")
+_FORMULA = re.compile(r"(?![-+]?\d[\d.]*%?\Z)(\s*[=+\-@＝＋－＠]|[\t\r\n])")
 _UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -41,10 +47,11 @@ def rows(results: Iterable[Result]) -> Iterator[tuple[Any, ...]]:
     for result in results:
         for number, chart in enumerate(result.charts, 1):
             place = result.source, chart.page, chart.figure, number, chart.panel, chart.title, chart.x_axis.label
+            stated = chart.error_bars, chart.sample_size, result.doi
             for rank, series in enumerate(chart.series, 1):
                 facts = chart.axis_of(series).label, rank, series.name, series.mark, series.guide, series.relation
                 for index, point in enumerate(series.points):
-                    row = *place, *facts, series.status, chart.x_axis.scale, *point, *spreads(series, index)
+                    row = *place, *facts, series.status, chart.x_axis.scale, *point, *spreads(series, index), *stated
                     yield tuple(writable(cell) if isinstance(cell, str) else cell for cell in row)
 
 
@@ -55,21 +62,27 @@ def frame(results: Iterable[Result]) -> "DataFrame":
     table = pd.DataFrame(rows(results), columns=list(COLUMNS), dtype=object).astype(COLUMNS)
     scales = set(table["x_scale"])
     if scales == {"date"}:
-        return table.assign(x=pd.to_datetime(table["x"], format="ISO8601"))
+        return table.assign(x=np.array([moment_of(x) for x in table["x"]], "datetime64[us]"))
     return table.astype({"x": "float64" if scales <= {"linear", "log"} else "string"})
 
 
-def write_csv(results: Iterable[Result], file: BinaryIO) -> None:
-    """Text that a spreadsheet would run as a formula gets an apostrophe before it."""
+def write_rows(table: Iterable[Iterable[Any]], file: BinaryIO) -> None:
+    """As CSV. Text that a spreadsheet would run as a formula gets an apostrophe before it."""
     text = io.TextIOWrapper(file, "utf-8", newline="")
-    csv.writer(text).writerows(
-        [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row]
-        for row in chain([tuple(COLUMNS)], rows(results))
-    )
-    text.detach()
+    try:
+        csv.writer(text).writerows(
+            [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row] for row in table
+        )
+    finally:
+        text.detach()
+
+
+def write_csv(results: Iterable[Result], file: BinaryIO) -> None:
+    write_rows(chain([tuple(COLUMNS)], rows(results)), file)
 
 
 def write_xlsx(results: Iterable[Result], file: BinaryIO) -> None:
+    """Text is stored as text, even where it looks like a formula or an error, and dates as dates."""
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
 
@@ -87,10 +100,15 @@ def write_xlsx(results: Iterable[Result], file: BinaryIO) -> None:
         return cell
 
     sheet = new_sheet()
-    for count, row in enumerate(rows(results)):
-        sheet = new_sheet() if count and count % SHEET_ROWS == 0 else sheet
-        sheet.append([as_text(cell) if isinstance(cell, str) and cell[:1] in "=#" else cell for cell in row])
-    book.save(file)
+    try:
+        for count, row in enumerate(rows(results)):
+            sheet = new_sheet() if count and count % SHEET_ROWS == 0 else sheet
+            cells = [as_text(cell) if isinstance(cell, str) and cell.startswith(("=", "#")) else cell for cell in row]
+            if row[_X - 1] == "date" and (moment := moment_of(row[_X])).year >= FIRST_YEAR:
+                cells[_X] = moment.date() if moment.time() == time.min else moment
+            sheet.append(cells)
+    finally:
+        book.save(file)  # even after an error, as nothing else closes its scratch files
 
 
 def write_parquet(results: Iterable[Result], file: BinaryIO) -> None:

@@ -1,154 +1,110 @@
-"""Reads a WebPlotDigitizer project. As in that program, values are worked out from the pixels."""
+"""Reads a WebPlotDigitizer project: a chart for each pair of axes."""
 
 import io
 import json
-import re
 import tarfile
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
-from datetime import datetime
-from typing import Any, get_args
 
 import numpy as np
 
-from vizextract.axes.scales import EXACT, Scale
-from vizextract.axes.stored import scale_of
-from vizextract.chart import Axis, Chart, Layout, Mark, ScaleKind, Series, Value
+from vizextract.chart import Axis, Chart, Layout
 from vizextract.errors import InputError
-from vizextract.geometry import Array, Box
-from vizextract.inputs.documents import kind_of
+from vizextract.export.wpd_axes import Record, calibrated
+from vizextract.export.wpd_series import ours, pixels_of, point_facts, series_of
+from vizextract.export.wpd_write import KEPT
+from vizextract.geometry import Box
+from vizextract.inputs.documents import HEAD, kind_of, open_document
 from vizextract.networks import Models
 from vizextract.relations.report import Relations
 from vizextract.result import Result
-from vizextract.series.colors import hex_color
-from vizextract.series.track import Track
-from vizextract.text.captions import unit_of
-from vizextract.values.remeasure import remeasure, skew_of
+from vizextract.stored import FURTHEST_PIXEL, validated
 
 PDF_ZOOM = 3.0  # at which that program draws a page
 UNCHECKED = "It was read from a WebPlotDigitizer project, and not checked against the image."
-Record = dict[str, Any]
+UNBOUND = "Its data sets are bound to no axes."
+OVERRIDDEN = "Values that were typed into the project are not used; each point has the value of its pixel."
 
 
-def _ours(record: Record) -> Record:
-    return dict((record.get("metadata") or {}).get("vizextract") or {})
+def _layout(axes: Record, datasets: list[Record], image: bytes | None) -> Layout:
+    """The picture is the one that we noted, or else the whole page."""
+    facts, knots = ours(axes), [{"x": knot["px"], "y": knot["py"]} for knot in axes.get("calibrationPoints", [])]
+    pixels = pixels_of(knots + [point for dataset in datasets for point in dataset["data"]])
+    if not (abs(pixels) < FURTHEST_PIXEL).all():
+        raise InputError("a point lies far outside the image")
+    if "region" in facts:
+        return Layout(Box(*facts["region"]), facts["zoom"], Box(*facts["area"]))
+    zoom = PDF_ZOOM if (kind_of(image[:HEAD]) == "pdf" if image else "page" in axes) else 1.0
+    size = tuple(np.ceil(pixels.max(axis=0) / zoom + 1).tolist())
+    with suppress(InputError), open_document(image or b"") as document:
+        size = document.size(axes.get("page") or 1)
+    return Layout(Box(0, 0, *size), zoom, Box.around(pixels))
 
 
-def _axis(label: str | None, pixels: Array, typed: list[Any], log: bool) -> Axis:
-    values: list[Value]
-    kind: ScaleKind = "date" if re.search("[/:]", str(typed[0])) else "log" if log else "linear"
-    if kind == "date":
-        parts = [list(map(int, re.findall(r"\d+", text))) for text in typed]
-        values = [datetime(*own, *[1] * (3 - len(own))).isoformat() for own in parts]  # type: ignore[misc]
-    else:
-        values = [float(text) for text in typed]
-    axis = Axis(label, kind, unit_of(label), None, tuple(sorted(zip(pixels.tolist(), values, strict=True))))
-    scale = scale_of(axis)
-    assert isinstance(scale, Scale)
-    return replace(axis, precision=float(f"{scale.precision * EXACT:.2g}"))
+def _chart(axes: Record, datasets: list[Record], image: bytes | None, models: Models) -> Chart:
+    """`axes` has no type for the data sets that are bound to none."""
+    facts, layout = {"page": axes.get("page")} | ours(axes), _layout(axes, datasets, image)
+    x, y = Axis(facts.get("x_label"), None), Axis(facts.get("y_label"), None)
+    chart = Chart(None, x, y, (), "uncalibrated", (UNBOUND,), layout.to_source(layout.area), layout, reader="person")
+    if "type" in axes:
+        chart = replace(calibrated(chart, axes), status="review", reasons=(UNCHECKED,))
+    series = tuple(one for dataset in datasets for one in series_of(chart, dataset, models))
+    typed = any(point_facts(point, dataset).get("overrides") for dataset in datasets for point in dataset["data"])
+    chart = replace(chart, series=series, notes=(OVERRIDDEN,) * typed, **{key: facts.get(key) for key in KEPT})
+    return validated(Chart, Relations().applied(chart, models).to_dict(), "chart")
 
 
-def _label(point: Record) -> str | None:
-    facts = point.get("metadata") or {}
-    label = facts[0] if isinstance(facts, list) else facts.get("label")
-    return None if label in (None, "") else str(label)
+def _bound(project: Record) -> Iterator[tuple[Record, list[Record]]]:
+    """Each pair of axes with its data sets; then, for each page, the data sets that have none."""
+    datasets, loose = defaultdict(list), defaultdict(list)
+    names = {axes["name"] for axes in project["axesColl"]}
+    for dataset in (dataset for dataset in project.get("datasetColl", []) if dataset["data"]):
+        place = tuple((key, dataset[key]) for key in ("file", "page") if key in dataset)
+        (datasets[dataset["axesName"]] if dataset.get("axesName") in names else loose[place]).append(dataset)
+    yield from ((axes, datasets[axes["name"]]) for axes in project["axesColl"])
+    yield from (({"name": "", **dict(place)}, own) for place, own in loose.items())
 
 
-def _empty_chart(axes: Record, datasets: list[Record], zoom: float) -> Chart:
-    """The axes alone. A tilted pair of axes is a skew."""
-    knots, facts = axes["calibrationPoints"], _ours(axes)
-    places = np.array([(knot["px"], knot["py"]) for knot in knots], float)
-    up, paired = places[-1] - places[-2], axes["type"] == "XYAxes"
-    flat = bool(abs(up[0]) > abs(up[1]))
-    along = places[1] - places[0] if paired else up[::-1] * (1, -1)
-    level, upright = (up, along) if flat else (along, up)
-    tilted = not axes.get("noRotation") if paired else axes.get("isRotated")
-    skew = (float(upright[0] / upright[1]), float(level[1] / level[0])) if tilted else (0.0, 0.0)
-    points = [point for dataset in datasets for point in dataset["data"]]
-    area = Box.around(np.vstack([places, *((point["x"], point["y"]) for point in points)]))
-    layout = Layout(Box(0, 0, *np.ceil(np.array(area[2:]) * 1.2 / zoom).tolist()), zoom, area, flat, skew)
-    chart = Chart(
-        facts.get("title"),
-        Axis(None, None),
-        Axis(None, None),
-        (),
-        "review",
-        (UNCHECKED,),
-        layout.to_source(area),
-        layout,
-    )
-    places, x_label = skew_of(chart).straightened(places), facts.get("x_label")
-    y = _axis(
-        facts.get("y_label"),
-        places[-2:, int(not flat)],
-        [k["dy"] for k in knots[-2:]],
-        axes.get("isLogY", axes.get("isLog")),
-    )
-    x = Axis(x_label, "category", unit_of(x_label))
-    if paired:
-        x = _axis(x_label, places[:2, int(flat)], [knot["dx"] for knot in knots[:2]], axes["isLogX"])
-    return replace(chart, x_axis=x, y_axis=y, page=axes.get("page"), reader="person")
-
-
-def _series(chart: Chart, dataset: Record, models: Models) -> Series:
-    names, facts = [name.lower() for name in dataset.get("groupNames") or ["value"]], _ours(dataset)
-    main = [point for point in dataset["data"] if not point.get("group")]
-    main.sort(key=lambda point: point["y" if chart.layout.horizontal else "x"] * (facts.get("mark") != "line"))
-    pixels = np.array([(point["x"], point["y"]) for point in main], float)
-    others = {(point["tuple"], names[point["group"]]): point for point in dataset["data"] if point.get("group")}
-
-    def ends(*groups: str) -> Array:
-        found = [[others.get((point.get("tuple"), group), {}) for group in groups] for point in main]
-        return np.array([[(end.get("x", np.nan), end.get("y", np.nan)) for end in own] for own in found], float)
-
-    categorical, axis = chart.x_axis.scale == "category", int(not chart.layout.horizontal)
-    mark = facts["mark"] if facts.get("mark") in get_args(Mark) else "bar" if categorical else "scatter"
-    color = hex_color(np.array([(dataset.get("colorRGB") or [200, 0, 0])[:3]]))
-    track = Track(mark, pixels, color, None, guide=bool(facts.get("guide")), name=facts.get("name", dataset["name"]))
-    if mark == "box":
-        track.boxes = np.concatenate([ends("lower", "q1"), pixels[:, None], ends("q3", "upper")], axis=1)
-    for side, groups in ((1 - axis, ("left", "right")), (axis, ("lower", "upper"))):
-        if set(groups) & set(names) and mark != "box":
-            pairs = ends(*groups)[..., side]
-            backwards = ((pairs - pixels[:, side, None]) * (1, -1) > 0).any(axis=1, keepdims=True)
-            setattr(track, "xy"[side] + "_errors", np.where(backwards, pairs[:, ::-1], pairs))
-    if categorical:
-        slots = skew_of(chart).straightened(pixels)[:, 1 - axis].tolist()
-        chart = replace(chart, x_axis=replace(chart.x_axis, ticks=tuple(zip(slots, map(_label, main), strict=True))))
-    return remeasure(chart, track, "y", models)
-
-
-def _chart(axes: Record, project: Record, zoom: float) -> Chart:
-    datasets = [own for own in project["datasetColl"] if own["axesName"] == axes["name"] and own["data"]]
-    chart, models = _empty_chart(axes, datasets, zoom), Models()
-    chart = replace(chart, series=tuple(_series(chart, dataset, models) for dataset in datasets))
-    return Relations().applied(chart, models)
+def _results(project: Record, images: list[tuple[str, bytes]]) -> list[Result]:
+    results, models = dict[object, Result](), Models()
+    for axes, datasets in sorted(_bound(project), key=lambda pair: pair[0].get("file", 0)):
+        file, facts = axes.get("file", 0), ours(axes)
+        name, image = images[file] if images else (None, None)
+        cut_out = facts.get("zoom", 1) != 1 or any(facts.get("region", ())[:2]) or bool(facts.get("page"))
+        source, doi = (str(facts[key]) if facts.get(key) else None for key in ("source", "doi"))
+        key = source if cut_out and source else file  # the figures of one document are one result again
+        result = results.get(key) or Result(source or name, (), None, doi, None if cut_out else image)
+        try:
+            results[key] = replace(result, charts=(*result.charts, _chart(axes, datasets, image, models)))
+        except InputError as error:
+            errors = filter(None, [result.error, f"the axes {axes['name']!r} were left out: {error}"])
+            results[key] = replace(result, error="; ".join(errors))
+    if results and not any(result.charts for result in results.values()):
+        raise InputError(next(iter(results.values())).error)
+    return list(results.values())
 
 
 def from_project(project: Record, images: list[tuple[str, bytes]]) -> list[Result]:
-    """A result for each image, with a chart for each pair of axes."""
+    """A result for each of its images, which are given with their names."""
     try:
         if project.get("version", [3])[0] != 4:
             raise InputError("only projects of WebPlotDigitizer 4 and 5 can be read")
-        results = []
-        for file in sorted({axes.get("file", 0) for axes in project["axesColl"]}):
-            name, image = images[file] if images else (None, None)
-            zoom = PDF_ZOOM if image and kind_of(image[:1024]) == "pdf" else 1.0
-            own = [axes for axes in project["axesColl"] if axes.get("file", 0) == file]
-            charts = tuple(_chart(axes, project, zoom) for axes in own if axes["type"] in ("XYAxes", "BarAxes"))
-            error = "axes other than XY and bar axes were left out" if len(charts) < len(own) else None
-            results.append(Result(_ours(own[0]).get("source") or name, charts, error, content=image))
-        return results
+        with np.errstate(all="ignore"):
+            return _results(project, images)
     except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
-        raise InputError(f"the WebPlotDigitizer project is damaged: {error!r}") from error
+        cause = f"{error} is missing" if isinstance(error, KeyError) else error
+        raise InputError(f"the WebPlotDigitizer project is damaged: {cause}") from error
 
 
 def from_tar(content: bytes) -> list[Result]:
     """Nothing is unpacked to disk."""
     try:
         with tarfile.open(fileobj=io.BytesIO(content), mode="r:") as archive:
-            entries = [entry for entry in archive if entry.isreg() and not entry.issparse()]
-            files = [(entry.name.rpartition("/")[2], archive.extractfile(entry).read()) for entry in entries]  # type: ignore[union-attr]
+            streams = [(one.name, archive.extractfile(one)) for one in archive if one.isreg() and not one.issparse()]
+            files = [(name.rpartition("/")[2], stream.read()) for name, stream in streams if stream]
         project = json.loads(dict(files)["wpd.json"])
-    except (tarfile.TarError, KeyError) as error:
+    except (tarfile.TarError, KeyError, ValueError, RecursionError) as error:
         raise InputError("the archive is damaged, or holds no wpd.json") from error
     return from_project(project, [(name, image) for name, image in files if not name.endswith(".json")])

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import BinaryIO, Protocol
@@ -18,7 +19,11 @@ Source = str | os.PathLike[str] | bytes | Image.Image | Array
 
 MOST_BYTES = 500_000_000
 MOST_PAGES = 5000
-HEAD = 4096  # bytes that tell a file's kind
+HEAD = 65_536  # bytes that tell a file's kind
+_CHUNK = 1 << 20
+_SVG = re.compile(
+    rb"(?:\xef\xbb\xbf)?(?>\s+|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>)*+<(?:\w+:)?svg\b", re.DOTALL
+)
 
 
 class Document(Protocol):
@@ -30,6 +35,8 @@ class Document(Protocol):
     def pictures(self, page: int, region: Box | None) -> list[Picture]:
         """The parts of a page that may hold charts; or just `region`."""
 
+    def size(self, page: int) -> tuple[float, float]: ...
+
     def render(self, page: int, region: Box, zoom: float) -> Array: ...
 
     def close(self) -> None: ...
@@ -37,11 +44,10 @@ class Document(Protocol):
 
 def kind_of(head: bytes) -> str:
     """`pdf`, `svg`, or `raster` for anything else."""
-    text = head.removeprefix(b"\xef\xbb\xbf").lstrip().lower()
-    if text.startswith(b"<") and b"<svg" in text and b"<html" not in text:
+    if _SVG.match(head):
         return "svg"
     start = head.find(b"%PDF-", 0, 1024)
-    return "pdf" if start >= 0 and head[:start].isascii() and b"\0" not in head[:start] else "raster"
+    return "pdf" if start >= 0 and b"\0" not in head[:start] else "raster"
 
 
 def _check_size(size: int) -> None:
@@ -53,10 +59,13 @@ def _check_size(size: int) -> None:
 
 def read_all(stream: BinaryIO) -> bytes:
     """A stream's bytes, within the limit."""
-    _check_size(os.fstat(stream.fileno()).st_size or 1 if isinstance(stream, io.BufferedReader) else 1)
-    content = stream.read(MOST_BYTES + 1)
-    _check_size(len(content))
-    return content
+    content = io.BytesIO()
+    if isinstance(stream, io.BufferedReader):  # a file's size is known without reading it
+        _check_size(os.fstat(stream.fileno()).st_size or 1)
+    while content.tell() <= MOST_BYTES and (chunk := stream.read(_CHUNK)):
+        content.write(chunk)
+    _check_size(content.tell())
+    return content.getvalue()
 
 
 def _from_file(file: BinaryIO) -> Document:

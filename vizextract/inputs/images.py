@@ -1,5 +1,7 @@
-"""Raster images of any usual kind as RGB bytes."""
+"""Raster images of any usual kind as documents."""
 
+import ctypes
+import math
 import struct
 import warnings
 from collections.abc import Iterator
@@ -8,47 +10,19 @@ from itertools import islice
 from typing import BinaryIO
 
 import numpy as np
-from PIL import Image, ImageOps, ImageSequence, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageOps, ImageSequence, UnidentifiedImageError
 
 from vizextract.errors import InputError
 from vizextract.geometry import Array, Box
 from vizextract.inputs.picture import Picture
+from vizextract.inputs.pixels import from_array, rgb_bytes
 
 FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF")
-MOST_PIXELS = 80_000_000  # an A4 page at 600 dpi has 35 million
-_TOO_LARGE = f"the image has more than {MOST_PIXELS:,} pixels"
+MOST_PIXELS, MOST_SIDE = 170_000_000, 100_000  # an A0 poster at 300 dpi has 140 million
+FULL_SIZE = 40_000_000  # pixels, above which an image is shrunk to be read; an A4 page at 600 dpi has 35 million
+_TOO_LARGE = f"the image has more than {MOST_PIXELS:,} pixels, or more than {MOST_SIDE:,} along a side"
 _DECODERS_ERRORS = (OSError, SyntaxError, ValueError, EOFError, TypeError, LookupError, OverflowError, struct.error)
-LIGHT_INK = 200  # a transparent image with nothing darker than this was meant for a dark page
-
-
-def _from_array(array: Array) -> Image.Image:
-    if array.ndim == 3 and array.shape[2] == 1:
-        array = array[..., 0]
-    if array.ndim not in (2, 3) or array.shape[2:] not in ((), (3,), (4,)) or array.dtype.kind not in "buif":
-        raise InputError(f"an array must be grey, RGB or RGBA numbers, not {array.dtype} of shape {array.shape}")
-    if not array.size or not np.isfinite(array).all() or array.min() < 0:
-        raise InputError("the array is empty, or has negative or missing values")
-    if array.dtype != np.uint8:
-        white = next((top for top in (1, 255, 65535) if array.max() <= top), array.max())
-        array = (array.astype(np.float32) * (255 / white)).round().astype(np.uint8)
-    return Image.fromarray(array)
-
-
-def _flattened(image: Image.Image) -> Array:
-    if image.width * image.height > MOST_PIXELS:
-        raise InputError(_TOO_LARGE)
-    if not image.width * image.height:
-        raise InputError("the image has no pixels")
-    image = ImageOps.exif_transpose(image)
-    if image.mode.startswith(("I", "F")):
-        image = _from_array(np.asarray(image))
-    if image.has_transparency_data:
-        image = image.convert("RGBA")
-        opaque = np.asarray(image.convert("L"))[np.asarray(image.getchannel("A")) > 127]
-        dark_page = opaque.size and np.mean(opaque > LIGHT_INK) > 0.1 and opaque.size < image.width * image.height / 4
-        dark_page = dark_page and np.mean(opaque < 255 - LIGHT_INK) < 0.01
-        image = Image.alpha_composite(Image.new("RGBA", image.size, "black" if dark_page else "white"), image)
-    return np.asarray(image.convert("RGB"))
+_SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*")
 
 
 @contextmanager
@@ -57,18 +31,49 @@ def _decoding() -> Iterator[None]:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # Pillow warns of odd metadata, and of sizes that are checked here
             yield
-    except UnidentifiedImageError:
-        raise InputError(f"not a file of a known format ({', '.join(FORMATS)}, PDF, SVG)") from None
-    except Image.DecompressionBombError:
+    except (Image.DecompressionBombError, MemoryError):
         raise InputError(_TOO_LARGE) from None
     except _DECODERS_ERRORS as error:
-        raise InputError(getattr(error, "strerror", None) or f"the image is damaged: {error}") from error
+        raise InputError(getattr(error, "strerror", None) or f"the image is damaged or cut short: {error}") from error
+
+
+def check_size(image: Image.Image) -> None:
+    if image.width * image.height > MOST_PIXELS or max(image.size) > MOST_SIDE:
+        raise InputError(_TOO_LARGE)
+    if not image.width * image.height:
+        raise InputError("the image has no pixels")
+
+
+def open_image(file: BinaryIO) -> Image.Image:
+    """Only its header is read."""
+    with _decoding():
+        try:
+            return Image.open(file, formats=FORMATS)
+        except UnidentifiedImageError:
+            file.seek(0)
+            if file.read(8).startswith(_SIGNATURES):
+                raise InputError("the image is damaged or cut short") from None
+            raise InputError(f"not a file of a known format ({', '.join(FORMATS)}, PDF, SVG)") from None
 
 
 def is_image(file: BinaryIO) -> bool:
-    with suppress(InputError), _decoding():
-        return bool(Image.open(file, formats=FORMATS))
+    with suppress(InputError):
+        return bool(open_image(file))
     return False
+
+
+def _tiff_pages(image: Image.Image, most: int) -> list[int]:
+    """The frames that are pages, and not thumbnails. One that cannot be reached is the last page."""
+    with suppress(OSError, AttributeError):  # libtiff prints each flaw, besides the error that Pillow raises
+        ctypes.CDLL(Image.core.__file__).TIFFSetErrorHandler(None)
+    frames, reached = [], 0
+    try:
+        with _decoding():
+            for reached, frame in enumerate(islice(ImageSequence.Iterator(image), 2 * most + 2)):
+                frames += [] if frame.getexif().get(ExifTags.Base.NewSubfileType, 0) & 1 else [reached]
+    except InputError:
+        frames.append(reached + 1)
+    return frames or [0]
 
 
 class Raster:
@@ -77,31 +82,45 @@ class Raster:
     doi: str | None = None
 
     def __init__(self, source: BinaryIO | Image.Image | Array, most_pages: int) -> None:
-        self.pages = 1
-        with _decoding():
-            if isinstance(source, Image.Image | np.ndarray):
-                self._image = source if isinstance(source, Image.Image) else _from_array(source)
-                return
-            self._image = Image.open(source, formats=FORMATS)
-            if self._image.format == "TIFF":
-                self.pages = sum(1 for _ in islice(ImageSequence.Iterator(self._image), most_pages + 1))
+        self._frames: list[int] = []
+        self._file: BinaryIO | None = None
+        if isinstance(source, Image.Image | np.ndarray):
+            self._image = source if isinstance(source, Image.Image) else from_array(source)
+        else:
+            self._file, self._image = source, open_image(source)
+            self._frames = _tiff_pages(self._image, most_pages) if self._image.format == "TIFF" else []
+        self.pages = len(self._frames) or 1
 
-    def render(self, page: int, region: Box | None, zoom: float = 1.0) -> Array:
-        """(height, width, 3) RGB bytes, upright and opaque."""
+    def _upright(self, page: int) -> Image.Image:
+        """A file of one image is opened afresh, so that its pixels are not kept."""
+        image = open_image(self._file) if self._file and not self._frames else self._image
         with _decoding():
-            if self.pages > 1:
-                self._image.seek(page - 1)
-            image = _flattened(self._image)
-        part = image if region is None else np.ascontiguousarray(image[region.slices])
-        if not part.size:
-            raise InputError(f"the region lies outside the image of {image.shape[1]} by {image.shape[0]} pixels")
-        return part
+            if self._frames:
+                image.seek(0)  # or a frame that failed to load passes for the one before it
+                image.seek(self._frames[page - 1 if self.pages > 1 else 0])
+            check_size(image)
+            image.load()
+            turned = image.getexif().get(ExifTags.Base.Orientation, 1) != 1
+            return ImageOps.exif_transpose(image) if turned else image
+
+    def _part(self, page: int, region: Box | None, zoom: float | None) -> Picture:
+        image = self._upright(page)
+        whole = Box(0, 0, *image.size)
+        box = Box(*map(round, region)).clipped(whole) if region else whole
+        if min(box.width, box.height) <= 0:
+            raise InputError(f"the region lies outside the image of {image.width} by {image.height} pixels")
+        shrink = max(round(1 / zoom), 1) if zoom else math.ceil(math.sqrt(box.width * box.height / FULL_SIZE))
+        with _decoding():
+            return Picture(rgb_bytes(image, box, shrink), box, 1 / shrink, page if self.pages > 1 else None)
+
+    def size(self, page: int) -> tuple[float, float]:
+        return self._upright(page).size
+
+    def render(self, page: int, region: Box, zoom: float) -> Array:
+        return self._part(page, region, zoom).image
 
     def pictures(self, page: int, region: Box | None) -> list[Picture]:
-        image = self.render(page, region)
-        top, left = (cut.start for cut in region.slices) if region else (0, 0)
-        shown = Box(left, top, left + image.shape[1], top + image.shape[0])
-        return [Picture(image, shown, page=page if self.pages > 1 else None)]
+        return [self._part(page, region, None)]
 
     def close(self) -> None:
         """The file is its opener's to close."""

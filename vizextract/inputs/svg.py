@@ -1,5 +1,8 @@
 """SVG, drawn without loading any outside file or address."""
 
+import base64
+import io
+import re
 from typing import BinaryIO
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
@@ -7,57 +10,84 @@ from xml.etree.ElementTree import Element
 import resvg_py
 
 from vizextract.errors import InputError
-from vizextract.networks import package_folder
+from vizextract.inputs.fonts import font_folder
+from vizextract.inputs.images import MOST_PIXELS, open_image
 
 MOST_BYTES = 50_000_000
-MOST_ELEMENTS = 200_000  # counting each reuse
+MOST_ELEMENTS = 200_000
+MOST_DRAWN = 1_000_000  # elements, counting each reuse
 SIDE = 1400  # pixels of the longer side
-_FALLBACK = "DejaVu Sans"  # matplotlib brings it, so that text is drawn on a machine without fonts
-_TOO_MANY = f"the SVG has more than {MOST_ELEMENTS:,} elements"
+FALLBACK = "DejaVu Sans"  # for a generic or missing font
+_EMBEDDED = re.compile(r"\s*data:image/(?:png|jpe?g|gif|webp);base64,")
+_REFERENCE = re.compile(r"url\(\s*['\"]?#([^)'\"\s]{1,200})")
+
+
+def _links(element: Element) -> list[str]:
+    """The keys of its links."""
+    return [key for key in element.attrib if key.endswith("href")]
 
 
 def _parsed(file: BinaryIO) -> Element:
-    """The tree, with no link but to itself and to embedded images."""
-    if file.seek(0, 2) > MOST_BYTES:
+    if file.seek(0, io.SEEK_END) > MOST_BYTES:
         raise InputError(f"the SVG has more than {MOST_BYTES // 10**6} MB")
     file.seek(0)
-    root = None
-    for count, (_, element) in enumerate(ElementTree.iterparse(file, ("start",))):
-        root = element if root is None else root
-        if count > MOST_ELEMENTS:
-            raise InputError(_TOO_MANY)
-        for key in [key for key in element.attrib if key.endswith("href")]:
-            if not element.attrib[key].startswith("#") and not _is_embedded_raster(element.attrib[key]):
+    elements: list[Element] = []
+    for _, element in ElementTree.iterparse(file, ("start",)):
+        elements.append(element)
+        if len(elements) > MOST_ELEMENTS:
+            raise InputError(f"the SVG has more than {MOST_ELEMENTS:,} elements")
+    return elements[0]
+
+
+def _cut_links(root: Element) -> None:
+    """Leaves only links to its own elements, and images that are embedded."""
+    pixels = 0
+    for element in root.iter():
+        for key in _links(element):
+            link, pictured = element.attrib[key], element.tag.lower().endswith("image")
+            if pictured and (start := _EMBEDDED.match(link)):
+                image = open_image(io.BytesIO(base64.b64decode(link[start.end() :] + "==")))
+                pixels += image.width * image.height
+            elif pictured or not link.startswith("#"):
                 del element.attrib[key]
-    assert root is not None
-    return root
-
-
-def _is_embedded_raster(link: str) -> bool:
-    return link.startswith(tuple(f"data:image/{kind};base64," for kind in ("png", "jpeg", "jpg", "gif", "webp")))
+    if pixels > MOST_PIXELS:
+        raise InputError(f"the SVG's images have more than {MOST_PIXELS:,} pixels")
 
 
 def _drawn(element: Element, named: dict[str, Element], counts: dict[Element, int]) -> int:
-    """How many elements one stands for, with everything that it reuses."""
+    """How many elements one stands for, with the symbols, patterns and masks that it reuses."""
     if element not in counts:
         counts[element] = 0
-        links = [named.get(link[1:]) for key, link in element.attrib.items() if key.endswith("href")]
-        counts[element] = 1 + sum(_drawn(part, named, counts) for part in (*element, *links) if part is not None)
+        names = [element.attrib[key][1:] for key in _links(element)]
+        names += [name for text in element.attrib.values() if "url(" in text for name in _REFERENCE.findall(text)]
+        parts = [*element, *(named[name] for name in names if name in named)]
+        counts[element] = 1 + sum(_drawn(part, named, counts) for part in parts)
     return counts[element]
+
+
+def _png(root: Element) -> bytes:
+    if not root.tag.startswith("{"):
+        root.set("xmlns", "http://www.w3.org/2000/svg")
+    try:
+        return resvg_py.svg_to_bytes(
+            ElementTree.tostring(root, "unicode"), width=SIDE, height=SIDE, dpi=96, font_dirs=[str(font_folder())],
+            font_family=FALLBACK, serif_family=FALLBACK, sans_serif_family=FALLBACK, monospace_family=FALLBACK,
+        )  # fmt: skip
+    except BaseException as error:
+        if type(error).__name__ == "PanicException":  # the renderer's own failure, whose class cannot be imported
+            raise ValueError("it cannot be drawn") from None
+        raise
 
 
 def rendered(file: BinaryIO) -> bytes:
     """A PNG of the drawing."""
     try:
         root = _parsed(file)
-        if _drawn(root, {element.get("id", ""): element for element in root.iter()}, {}) > 3 * MOST_ELEMENTS:
-            raise InputError(_TOO_MANY)
-        if not root.tag.startswith("{"):
-            root.set("xmlns", "http://www.w3.org/2000/svg")
-        fonts = package_folder("matplotlib") / "mpl-data" / "fonts" / "ttf"
-        return resvg_py.svg_to_bytes(
-            ElementTree.tostring(root, "unicode"), width=SIDE, height=SIDE, dpi=96, font_dirs=[str(fonts)],
-            font_family=_FALLBACK, sans_serif_family=_FALLBACK, serif_family="DejaVu Serif",
-        )  # fmt: skip
-    except (ElementTree.ParseError, ValueError, LookupError, RecursionError) as error:
-        raise InputError(f"the SVG is damaged: {error}") from None
+        _cut_links(root)
+        if _drawn(root, {element.get("id", ""): element for element in root.iter()}, {}) > MOST_DRAWN:
+            raise InputError(f"the SVG draws more than {MOST_DRAWN:,} elements")
+        return _png(root)
+    except RecursionError:
+        raise InputError("the SVG's elements are nested too deeply") from None
+    except (ElementTree.ParseError, ValueError, LookupError) as error:
+        raise InputError(f"the SVG is damaged or cut short: {error}") from None

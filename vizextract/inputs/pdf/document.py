@@ -1,5 +1,6 @@
 """A PDF as pages of pictures."""
 
+import io
 import re
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
@@ -20,8 +21,10 @@ from vizextract.inputs.picture import Picture
 
 USUAL_ZOOM = 3.0  # pixels to the point
 FEWEST_PIXELS, MOST_PIXELS = 500_000, 9_000_000  # of a figure's picture
+TAIL = 1 << 20  # bytes that may follow a PDF's end, as some servers pad it
+PAGES_KEPT = 25  # an open document keeps every image and font that it has read, so it is opened again after so many
 _DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"<>]*[^\s\"<>.,;:)\]]")
-_REFERENCES = re.compile(r"^\W*(References|Bibliography|A reference implementation of)\b", re.MULTILINE | re.IGNORECASE)
+_REFERENCES = re.compile(r"^\W*(?:A reference|References?|REFERENCES|Bibliography|Literature [cC]ited)\b", re.MULTILINE)
 _PDFIUM = RLock()  # it is not safe in threads, even across documents
 
 
@@ -45,15 +48,26 @@ def _rendered(page: PdfPage, region: Box, zoom: float) -> Array:
         return np.ascontiguousarray(bitmap.to_numpy()[..., 2::-1])
 
 
+def _opened(file: BinaryIO) -> PdfDocument:
+    """PDFium opens many a file whose end is missing, and shows its lost pages as blank."""
+    file.seek(max(file.seek(0, io.SEEK_END) - TAIL, 0))
+    _, ending, rest = file.read().rpartition(b"startxref")
+    if not ending or re.search(rb"\d\s+obj\b", rest):
+        raise InputError("the PDF is cut short")
+    try:
+        return PdfDocument(file)
+    except PdfiumError as error:
+        locked = error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
+        raise InputError(
+            "the PDF is encrypted; save a copy without its password" if locked else "the PDF is damaged"
+        ) from None
+
+
 class Pdf:
     def __init__(self, file: BinaryIO) -> None:
         self._file, self._loaded = file, 0
         with _PDFIUM:
-            try:
-                self._document = PdfDocument(file)
-            except PdfiumError as error:
-                locked = error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
-                raise InputError(f"the PDF is {'encrypted' if locked else 'damaged or cut short'}") from None
+            self._document = _opened(file)
             self.pages = len(self._document)
 
     @cached_property
@@ -65,24 +79,30 @@ class Pdf:
         with _PDFIUM:
             self._scales.check(number)
             self._loaded += 1
-            if self._loaded % 25 == 0:  # an open document keeps every image and font that it has read
-                self._document.close()
-                self._document = PdfDocument(self._file)
+            if self._loaded % PAGES_KEPT == 0:
+                self._document, stale = _opened(self._file), self._document
+                stale.close()
             try:
                 with closing(self._document[number - 1]) as page:
                     yield page
             except PdfiumError:
-                raise InputError("it is damaged") from None
+                raise InputError("the page is damaged or missing") from None
 
     @cached_property
     def doi(self) -> str | None:
         """From the metadata, or else the first page, before anything that it cites."""
-        with _PDFIUM:
-            text = " ".join(self._document.get_metadata_value(key) for key in ("doi", "Subject", "Keywords", "Title"))
+        text = ""
+        for key in ("doi", "Subject", "Keywords", "Title"):
+            with _PDFIUM, suppress(UnicodeError):
+                text += " " + self._document.get_metadata_value(key)
         with suppress(InputError), self._page(1) as page:
             text += " " + _REFERENCES.split(page.get_textpage().get_text_bounded())[0]
         found = _DOI.search(text)
         return found[0] if found else None
+
+    def size(self, page: int) -> tuple[float, float]:
+        with self._page(page) as sheet:
+            return sheet.get_width(), sheet.get_height()
 
     def render(self, page: int, region: Box, zoom: float) -> Array:
         with self._page(page) as sheet:

@@ -1,62 +1,108 @@
 """How much a page draws, found without drawing it. PDFium has no limits, and cannot be stopped once it has begun."""
 
 import logging
+import re
+import zlib
+from collections import Counter
 from contextlib import suppress
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
 from pypdf import PdfReader
 from pypdf.errors import LimitReachedError
+from pypdf.generic import NameObject, StreamObject
 
 from vizextract.errors import InputError
 
 MOST_OBJECTS = 500_000  # of a page
 MOST_BYTES = 60_000_000  # of a page's drawing, unpacked
-_PAINTS = (b" f ", b" f* ", b" S ", b" s ", b" B ", b" B* ", b" b ", b"Tj", b"TJ")
+_TOO_MUCH = (
+    f"the page draws more than {MOST_OBJECTS:,} objects, or has more than {MOST_BYTES // 10**6} MB of instructions"
+)
+_DAMAGED = "the page's drawing is damaged"
+_PAINTS = (b" f ", b" f* ", b" S ", b" s ", b" B ", b" B* ", b" b ", b" b* ", b" sh ", b" EI ", b" Do", b"Tj", b"TJ")
 _SPACES = bytes.maketrans(b"\r\n\t", b"   ")
+_USE = re.compile(rb"(/[^ /]{1,127}) +Do\b")
 
 logging.getLogger("pypdf").addHandler(logging.NullHandler())  # or it prints each flaw that it works round
 
 
-def _weight(streams: list[Any], owner: Any, known: dict[int, tuple[int, int]]) -> tuple[int, int]:
-    """The objects and bytes of some content, counting a form each time that it is used."""
-    objects, size, forms = 0, 0, owner.get("/Resources", {})
-    forms = (forms.get_object() if forms else {}).get("/XObject", {})
-    for stream in streams:
-        content = stream.get_object().get_data()
-        if (size := size + len(content)) > MOST_BYTES:
-            break
-        content = content.translate(_SPACES)
-        objects += sum(map(content.count, _PAINTS)) + content.count(b" Do")
-        for name, reference in forms.get_object().items() if forms and objects <= MOST_OBJECTS else ():
-            uses = content.count(name.encode() + b" ")
-            if uses and (form := reference.get_object()).get("/Subtype") == "/Form":
-                if id(form) not in known:
-                    known[id(form)] = 0, 0
-                    known[id(form)] = _weight([form], form, known)
-                objects, size = objects + uses * known[id(form)][0], size + uses * known[id(form)][1]
-    return objects, size
+class Weight(NamedTuple):
+    objects: int = 0
+    size: int = 0
+
+    def plus(self, other: "Weight", times: int = 1) -> "Weight":
+        total = Weight(self.objects + times * other.objects, self.size + times * other.size)
+        if total.objects > MOST_OBJECTS or total.size > MOST_BYTES:
+            raise InputError(_TOO_MUCH)
+        return total
+
+
+def _unpacked(stream: Any) -> bytes:
+    """Both libraries take what they can of a damaged stream, which would lose a chart's marks unnoticed."""
+    if not isinstance(stream, StreamObject):
+        raise InputError(_DAMAGED)
+    try:
+        if stream.get("/Filter") in ("/FlateDecode", ["/FlateDecode"]) and not stream.get("/DecodeParms"):
+            packed = StreamObject.get_data(stream)
+            return zlib.decompressobj().decompress(packed, MOST_BYTES + 1) if packed.strip() else b""
+        return stream.get_data()
+    except zlib.error:
+        raise InputError(_DAMAGED) from None
+    except LimitReachedError:
+        raise InputError(_TOO_MUCH) from None
+
+
+def _forms(owner: Any) -> Any:
+    resources = owner["/Resources"] if "/Resources" in owner else {}  # noqa: SIM401 (get does not follow references)
+    return resources["/XObject"] if "/XObject" in resources else {}  # noqa: SIM401
 
 
 class Scales:
     """Weighs pages with pypdf. A flaw that stops pypdf is left for PDFium to judge, which forgives more."""
 
     def __init__(self, file: BinaryIO) -> None:
-        self._reader = None
+        self._reader, self._known = None, dict[int, Weight]()
         with suppress(Exception):
             self._reader = PdfReader(file)
 
+    def _of_form(self, reference: Any, forms: Any) -> Weight:
+        """Nothing for an image, or for a form's use of itself."""
+        if reference.idnum not in self._known:
+            self._known[reference.idnum] = Weight()
+            try:
+                if (form := reference.get_object()).get("/Subtype") == "/Form":
+                    self._known[reference.idnum] = self._of_stream(form, _forms(form) or forms)
+            except InputError:
+                del self._known[reference.idnum]
+                raise
+            except Exception:  # such as an image larger than pypdf will read
+                pass
+        return self._known[reference.idnum]
+
+    def _of_stream(self, stream: Any, forms: Any) -> Weight:
+        """A form counts each time that it is used."""
+        content = _unpacked(stream)
+        weight = Weight().plus(Weight(0, len(content)))
+        content = content.translate(_SPACES)
+        for paint in _PAINTS:
+            weight = weight.plus(Weight(content.count(paint)))
+        for name, uses in Counter(_USE.findall(content) if forms else ()).items():
+            if reference := forms.get(NameObject.unnumber(name).decode(errors="replace")):
+                weight = weight.plus(self._of_form(reference, forms), uses)
+        return weight
+
     def check(self, number: int) -> None:
+        """Raises `InputError` for a page that is too heavy, or whose drawing cannot be unpacked."""
         if self._reader is None:
             return
         try:
-            page = self._reader.pages[number - 1]
+            page, weight = self._reader.pages[number - 1], Weight()
             contents = page["/Contents"]
-            objects, size = _weight(contents if isinstance(contents, list) else [contents], page, {})
-        except LimitReachedError:
-            objects, size = 0, MOST_BYTES + 1
+            for part in contents if isinstance(contents, list) else [contents] if contents else []:
+                weight = weight.plus(self._of_stream(part.get_object(), _forms(page)))
+        except InputError:
+            raise
         except Exception:
             return
         finally:
             self._reader.resolved_objects.clear()
-        if objects > MOST_OBJECTS or size > MOST_BYTES:
-            raise InputError(f"it draws more than {MOST_OBJECTS:,} objects or {MOST_BYTES // 10**6} MB")

@@ -1,0 +1,60 @@
+"""Pixels of any depth, palette or transparency as opaque RGB bytes."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+from PIL import Image
+
+from vizextract.errors import InputError
+from vizextract.geometry import Array, Box
+
+WHITES = (1, 255, 1023, 4095, 16383, 65535)  # of the usual depths; cameras store 10 to 14 bits in 16
+STRIP = 256  # rows that are converted at once, so that a poster is never held twice
+LIGHT_INK = 200  # a transparent image with nothing darker than this was meant for a dark page
+
+
+def _bytes(levels: Array, brightest: float) -> Array:
+    if not np.isfinite(levels).all() or levels.min() < 0:
+        raise InputError("the image has negative or missing values")
+    white = next((top for top in WHITES if brightest <= top), brightest)
+    return (levels.astype(np.float32) * np.float32(255 / white)).round().astype(np.uint8)
+
+
+def from_array(array: Array) -> Image.Image:
+    if array.ndim == 3 and array.shape[2] == 1:
+        array = array[..., 0]
+    if array.ndim not in (2, 3) or array.shape[2:] not in ((), (3,), (4,)) or array.dtype.kind not in "buif":
+        raise InputError(f"an array must be grey, RGB or RGBA numbers, not {array.dtype} of shape {array.shape}")
+    if not array.size:
+        raise InputError("the array is empty")
+    return Image.fromarray(array if array.dtype == np.uint8 else _bytes(array, float(array.max())))
+
+
+def _strips(image: Image.Image, box: Box, rows: int) -> Iterator[Image.Image]:
+    for top in range(int(box.top), int(box.bottom), rows):
+        yield image.crop((box.left, top, box.right, min(top + rows, box.bottom)))
+
+
+def _page_color(image: Image.Image) -> str:
+    """What lies behind a transparent image: white, unless its ink is sparse and would not show on that."""
+    opaque = image.getchannel("A").point(lambda alpha: 255 * (alpha > 127))
+    levels = np.array(image.convert("L").histogram(opaque))
+    light, dark, ink = levels[LIGHT_INK + 1 :].sum(), levels[: 255 - LIGHT_INK].sum(), levels.sum()
+    return "black" if light > 0.1 * ink > 10 * dark and ink < image.width * image.height / 4 else "white"
+
+
+def rgb_bytes(image: Image.Image, box: Box, shrink: int) -> Array:
+    """A box of whole pixels as (height, width, 3) bytes, `shrink` times smaller."""
+    deep, rows = image.mode.startswith(("I", "F")), STRIP * shrink
+    whole = _strips(image, Box(0, 0, *image.size), rows)
+    brightest = max(float(np.asarray(strip).max()) for strip in whole) if deep else 255
+    mode = "RGBA" if image.has_transparency_data and not deep else "RGB"
+    sheet = Image.new(mode, (math.ceil(box.width / shrink), math.ceil(box.height / shrink)))
+    for number, strip in enumerate(_strips(image, box, rows)):
+        strip = Image.fromarray(_bytes(np.asarray(strip), brightest)) if deep else strip
+        sheet.paste(strip.convert(mode).reduce(shrink), (0, number * STRIP))
+    if mode == "RGBA":
+        ink, sheet = sheet, Image.new("RGB", sheet.size, _page_color(sheet))
+        sheet.paste(ink, mask=ink)
+    return np.asarray(sheet)
