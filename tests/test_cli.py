@@ -29,7 +29,7 @@ def records(result):
 
 def test_the_table_names_each_series_and_its_relation(example):
     result = infer(example)
-    rows = {line.split()[0]: line for line in result.stdout.splitlines() if line.strip()}
+    rows = {line.split()[0]: line for line in reversed(result.stdout.splitlines()) if line.strip()}
     assert result.exit_code == 0
     assert "Seedling growth" in rows["title:"]
     assert "increasing" in rows["Sunlight"] and "decreasing" in rows["Dark"]

@@ -87,7 +87,7 @@ def test_a_project_comes_back_with_its_numbers(tmp_path, kind):
 
     result(CHARTS[kind]).save(tmp_path / "a.tar")
     charts = [chart for found in load(tmp_path / "a.tar") for chart in found.charts]
-    assert numbers(charts) == pytest.approx(numbers([CHARTS[kind]]), rel=1e-3 if kind == "skew" else 0)
+    assert numbers(charts) == pytest.approx(numbers([CHARTS[kind]]), abs=0.005 * (kind == "skew"))
     assert "verified" not in [part.status for chart in charts for part in (chart, *chart.series)]
 
 

@@ -68,7 +68,8 @@ def _draw_errors(axes: Axes, series: Series, x: Array, y: Array, flat: bool) -> 
         if bars:
             ends = np.array([bar or (None, None) for bar in bars], float).T
             color = OUTLINE if series.mark == "bar" else series.color
-            (axes.vlines if upright else axes.hlines)(at, *np.where(np.isnan(ends), middle, ends), color, linewidth=1)
+            low, high = np.where(np.isnan(ends), middle, ends)
+            (axes.vlines if upright else axes.hlines)(at, low, high, color, linewidth=1)
 
 
 def _set_axis(axes: Axes, name: str, axis: Axis) -> None:

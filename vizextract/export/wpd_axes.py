@@ -83,8 +83,8 @@ def _date(text: str) -> str:
     """Of `yyyy/mm/dd hh:ii:ss`, or of its start."""
     if not re.match(r"\s*\d+/", text):
         raise InputError(f"the time {text!r} has no date")
-    parts = list(map(int, re.findall(r"\d+", text)))
-    return datetime(*parts, *[1] * (3 - len(parts))).isoformat()  # type: ignore[misc]
+    parts: list[Any] = list(map(int, re.findall(r"\d+", text)))
+    return datetime(*parts, *[1] * (3 - len(parts))).isoformat()
 
 
 def _axis(label: str | None, pixels: Array, typed: list[Any], log: bool) -> Axis:

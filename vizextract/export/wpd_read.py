@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -52,13 +53,14 @@ def _chart(axes: Record, datasets: list[Record], image: bytes | None, models: Mo
         chart = replace(calibrated(chart, axes), status="review", reasons=(UNCHECKED,))
     series = tuple(one for dataset in datasets for one in series_of(chart, dataset, models))
     typed = any(point_facts(point, dataset).get("overrides") for dataset in datasets for point in dataset["data"])
-    chart = replace(chart, series=series, notes=(OVERRIDDEN,) * typed, **{key: facts.get(key) for key in KEPT})
+    kept: Record = {key: facts.get(key) for key in KEPT}
+    chart = replace(chart, series=series, notes=(OVERRIDDEN,) * typed, **kept)
     return validated(Chart, Relations().applied(chart, models).to_dict(), "chart")
 
 
 def _bound(project: Record) -> Iterator[tuple[Record, list[Record]]]:
     """Each pair of axes with its data sets; then, for each page, the data sets that have none."""
-    datasets, loose = defaultdict(list), defaultdict(list)
+    datasets, loose = defaultdict[str, list[Record]](list), defaultdict[Any, list[Record]](list)
     names = {axes["name"] for axes in project["axesColl"]}
     for dataset in (dataset for dataset in project.get("datasetColl", []) if dataset["data"]):
         place = tuple((key, dataset[key]) for key in ("file", "page") if key in dataset)

@@ -52,7 +52,7 @@ def _series(chart: Chart, dataset: Record, name: str | None, groups: dict[str, l
         known = [{point.get("tuple"): (point["x"], point["y"]) for point in groups.get(own, [])} for own in names]
         return np.array([[own.get(point.get("tuple"), (np.nan, np.nan)) for own in known] for point in main], float)
 
-    mark = facts["mark"] if facts.get("mark") in get_args(Mark) else "bar" if categorical else "scatter"
+    mark: Mark = facts["mark"] if facts.get("mark") in get_args(Mark) else "bar" if categorical else "scatter"
     color = hex_color(np.array([(dataset.get("colorRGB") or USUAL_COLOR)[:3]]))
     track = Track(mark, pixels, color, None, guide=bool(facts.get("guide")), name=name)
     boxes = np.concatenate([ends("lower", "q1"), pixels[:, None], ends("q3", "upper")], axis=1)

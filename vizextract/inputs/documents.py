@@ -30,7 +30,9 @@ class Document(Protocol):
     """Pages count from 1, and regions are in pixels of an image or points of a PDF, from the top left."""
 
     pages: int
-    doi: str | None
+
+    @property
+    def doi(self) -> str | None: ...
 
     def pictures(self, page: int, region: Box | None) -> list[Picture]:
         """The parts of a page that may hold charts; or just `region`."""
