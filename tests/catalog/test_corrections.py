@@ -7,7 +7,7 @@ from vizextract import VizExtractError
 from vizextract.catalog.corrections import UnknownChart, awaiting_review, save_correction, stored_chart
 from vizextract.catalog.database import open_catalog
 from vizextract.catalog.files import follow_move, hash_of
-from vizextract.catalog.rows import CHANGED
+from vizextract.catalog.schema import CHANGED
 
 TITLES = "SELECT id, title, reader, models FROM charts ORDER BY file_id, number"
 

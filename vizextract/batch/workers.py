@@ -11,16 +11,16 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
-from threading import Lock, Timer
-from time import monotonic
+from contextlib import contextmanager, suppress
+from threading import Event, Lock, Timer
 from typing import Any, Self, TypeVar
 
 from vizextract.errors import InputError
 
 Job, Answer = TypeVar("Job"), TypeVar("Answer")
 
-AHEAD = 32  # jobs for each thread that may be finished before an earlier one is
+AHEAD = 128  # jobs for each thread that may be finished before an earlier one is
+START_UP = 300.0  # seconds for a worker to take a call and import what it needs
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "OPENCV_FOR_THREADS_NUM": "1"}
 
 
@@ -36,6 +36,21 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+@contextmanager
+def _watched(process: "subprocess.Popen[bytes]", seconds: float, overdue: Event) -> Iterator[None]:
+    def end() -> None:
+        overdue.set()
+        process.kill()
+
+    watchdog = Timer(seconds, end)
+    watchdog.daemon = True
+    watchdog.start()
+    try:
+        yield
+    finally:
+        watchdog.cancel()
+
+
 class Workers:
     """Starts a process for each call that finds none idle, so the callers' number bounds theirs."""
 
@@ -44,58 +59,70 @@ class Workers:
         self._idle: list[subprocess.Popen[bytes]] = []
         self._all: set[subprocess.Popen[bytes]] = set()
 
-    def _take(self) -> "subprocess.Popen[bytes]":
+    def _take(self, fresh: bool) -> "subprocess.Popen[bytes]":
         with self._lock:
             if self._closed:
                 raise WorkerError("reading was stopped")
-            if self._idle:
+            if self._idle and not fresh:
                 return self._idle.pop()
             path = {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
             command, pipe = [sys.executable, "-P", "-m", "vizextract.batch"], subprocess.PIPE
-            process = subprocess.Popen(command, stdin=pipe, stdout=pipe, env=os.environ | _ONE_THREAD | path)
+            try:
+                process = subprocess.Popen(command, stdin=pipe, stdout=pipe, env=os.environ | _ONE_THREAD | path)
+            except OSError as error:
+                raise WorkerError(f"a worker could not be started: {error.strerror}") from error
             self._all.add(process)
             return process
 
     def _end(self, process: "subprocess.Popen[bytes]") -> None:
         self._all.discard(process)
-        with suppress(OSError), process:
+        with suppress(OSError), process:  # closes the pipes and waits
             process.kill()
 
-    def _attempt(self, request: bytes) -> Any:
-        process, began = self._take(), monotonic()
+    def _attempt(self, request: bytes, fresh: bool) -> Any:
+        process, overdue = self._take(fresh), Event()
         assert process.stdin and process.stdout
-        watchdog = Timer(self.timeout, process.kill)
-        watchdog.start()
         try:
-            process.stdin.write(request)
-            process.stdin.flush()
-            answer, error = pickle.load(process.stdout)
-        except (OSError, EOFError, pickle.UnpicklingError):
+            with _watched(process, START_UP, Event()):
+                process.stdin.write(request)
+                process.stdin.flush()
+                pickle.load(process.stdout)
+            with _watched(process, self.timeout, overdue):
+                answer, error = pickle.load(process.stdout)
+        except BaseException as fault:
             self._end(process)
-            if monotonic() - began >= self.timeout:
+            if not isinstance(fault, OSError | EOFError | pickle.UnpicklingError):
+                raise
+            if overdue.is_set():
                 raise WorkerError(f"reading took more than {self.timeout:g} s", timed_out=True) from None
             raise WorkerError("reading crashed its worker") from None
-        finally:
-            watchdog.cancel()
-        self._idle.append(process)
+        with self._lock:
+            self._end(process) if self._closed else self._idle.append(process)
         if error:
             raise error
         return answer
 
     def call(self, function: Callable[..., Answer], *arguments: Any) -> Answer:
-        """Run an importable function in a worker. After a crash it is tried again, as it may be blameless."""
+        """Run an importable function in a worker. After a crash it is tried again, as it may be blameless.
+
+        The timeout runs from when the worker has imported the function.
+        """
         request = pickle.dumps((function, arguments, self.timeout))
         try:
-            return self._attempt(request)  # type: ignore[no-any-return]
+            return self._attempt(request, fresh=False)  # type: ignore[no-any-return]
         except WorkerError as error:
             if error.timed_out:
                 raise
-        return self._attempt(request)  # type: ignore[no-any-return]
+        return self._attempt(request, fresh=True)  # type: ignore[no-any-return]
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """End every process. Calls under way fail."""
         with self._lock:
             self._closed = True
         for process in list(self._all):

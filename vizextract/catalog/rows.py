@@ -8,12 +8,12 @@ from sqlite3 import Row
 from typing import Any
 
 from vizextract.catalog.database import Database
+from vizextract.catalog.schema import CHANGED
 from vizextract.catalog.words import is_time, quantity, searchable
 from vizextract.chart import Chart, Series
 from vizextract.export.tables import spreads, writable
 from vizextract.result import SCHEMA, Result
 
-CHANGED = "the file has changed since a person corrected this chart"
 
 
 def _insert(db: Database, table: str, **cells: Any) -> int:

@@ -4,6 +4,7 @@ APPLICATION = int.from_bytes(b"VizX")
 VERSION = 1
 AWAITING = "NOT done AND (status != 'verified' OR reader = 'person')"
 CHARTS = "SELECT charts.*, path, sha256, doi, error, replaced FROM charts JOIN files ON files.id = file_id"
+CHANGED = "the file has changed since a person corrected this chart"  # the note on a replaced file's charts
 _TOKENS = "tokenize = 'porter unicode61 remove_diacritics 2'"
 
 STATEMENTS = f"""

@@ -27,13 +27,18 @@ def progress(total: int) -> Iterator[Callable[[], None]]:
 class Tally:
     def __init__(self) -> None:
         self.files, self.failed, self._began = 0, 0, monotonic()
+        self.unchanged, self.failed_earlier = 0, 0
         self.charts: Counter[str] = Counter()
 
     def add(self, result: Result) -> None:
         self.files, self.failed = self.files + 1, self.failed + bool(result.error)
         self.charts.update(chart.status for chart in result.charts)
 
+    def skip(self, error: str | None) -> None:
+        self.unchanged, self.failed_earlier = self.unchanged + 1, self.failed_earlier + bool(error)
+
     def __str__(self) -> str:
         statuses = ", ".join(f"{self.charts[status]} {status}" for status in ("verified", "review", "uncalibrated"))
         files = f"{self.files} file{'s' * (self.files != 1)} read in {monotonic() - self._began:.1f} s"
-        return f"{files}, {self.failed} with errors; charts: {statuses}"
+        skipped = f"; {self.unchanged} unchanged" + f", {self.failed_earlier} with errors" * bool(self.failed_earlier)
+        return f"{files}, {self.failed} with errors; charts: {statuses}{skipped * bool(self.unchanged)}"

@@ -1,0 +1,48 @@
+"""Pairs of charts that show the same two quantities with opposite trends."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import groupby, product
+from sqlite3 import Row
+
+from vizextract.catalog.database import Database
+from vizextract.catalog.search import Search
+
+_Sides = tuple[list[Row], list[Row]]  # series that increase, and series that decrease
+
+
+def _pairs(rows: Iterable[Row]) -> Iterator[tuple[Row, Row]]:
+    """A chart with both trends says nothing as a whole, so its series are compared only with those of their name."""
+    groups: defaultdict[str | None, _Sides] = defaultdict(lambda: ([], []))
+    for _, found in groupby(rows, lambda row: row["chart_id"]):
+        own = list(found)
+        named = [(" ".join(row["name"].casefold().split()), row) for row in own if row["name"]]
+        whole = [(None, own[0])] * (len({row["relation"] for row in own}) == 1)
+        for name, row in (*named, *whole):
+            groups[name][row["relation"] == "decreasing"].append(row)
+    seen = set()
+    for name in sorted(groups, key=lambda name: name is None):
+        for rising, falling in product(*groups[name]):
+            charts = frozenset((rising["chart_id"], falling["chart_id"]))
+            if len(charts) == 2 and charts not in seen:
+                yield rising, falling
+            if name is not None:
+                seen.add(charts)
+
+
+def find_opposites(db: Database, search: Search) -> Iterator[tuple[Row, Row]]:
+    """For each pair of charts that both fit the search, a series that increases and one that decreases."""
+    search.check(db)
+    rows = db.execute(
+        f"""
+        SELECT chart_id, path, page, figure, panel, title, name, x_label, iif(axis = 'y2', y2_label, y_label) AS y_label,
+            relation, spearman, series.status, quantities
+        FROM series JOIN charts ON charts.id = chart_id JOIN files ON files.id = file_id
+        WHERE quantities NOT NULL AND relation != 'neutral' AND NOT guide AND NOT replaced
+            AND chart_id IN ({search.ids()}) AND {search.series_test() or 1}
+        ORDER BY quantities, chart_id, series.number
+        """,
+        search.values(),
+    )
+    for _, own in groupby(rows, lambda row: row["quantities"]):
+        yield from _pairs(own)
