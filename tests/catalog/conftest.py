@@ -1,13 +1,16 @@
 import json
 import sqlite3
+import time
 from contextlib import closing
 
 import numpy as np
 import pytest
+from typer.testing import CliRunner
 
 from vizextract.catalog.database import open_catalog, transaction
 from vizextract.catalog.files import Reading, hash_of, store
 from vizextract.chart import Axis, Chart, Layout, Series
+from vizextract.cli.app import app
 from vizextract.geometry import Box
 from vizextract.result import Result
 
@@ -38,9 +41,18 @@ class Shelf:
             store(db, reading, json.dumps({"models": models}))
         return path
 
-    def rows(self, sql):
-        with closing(sqlite3.connect(self.db)) as db:
+    def rows(self, sql, other=None):
+        with closing(sqlite3.connect(other or self.db)) as db:
             return db.execute(sql).fetchall()
+
+    def dump(self, other=None):
+        """Every row of a catalog that is sound."""
+        assert self.rows("PRAGMA integrity_check", other) == [("ok",)]
+        tables = "files", "charts", "records", "series", "points", "chart_words", "series_words"
+        return {table: self.rows(f"SELECT * FROM {table}", other) for table in tables}
+
+    def command(self, *arguments):
+        return CliRunner().invoke(app, [*map(str, arguments), "--db", str(self.db)])
 
 
 @pytest.fixture
@@ -51,3 +63,15 @@ def shelf(tmp_path):
 @pytest.fixture(scope="session")
 def shelf_in():
     return Shelf
+
+
+@pytest.fixture(scope="session")
+def until():
+    def wait(condition):
+        for _ in range(30_000):
+            if answer := condition():
+                return answer
+            time.sleep(0.01)
+        raise TimeoutError
+
+    return wait

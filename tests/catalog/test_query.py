@@ -5,14 +5,12 @@ from dataclasses import replace
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from typer.testing import CliRunner
 
 from vizextract.catalog.corrections import save_correction
 from vizextract.catalog.database import open_catalog
 from vizextract.catalog.opposites import find_opposites
 from vizextract.catalog.search import Search, count_charts, find_charts
-from vizextract.cli.app import app
-from vizextract.export.files import WRITERS, load
+from vizextract.export.files import load
 
 UP, DOWN = "increasing", "decreasing"
 
@@ -31,7 +29,7 @@ def library(shelf_in, tmp_path_factory):
 
 
 def query(shelf, *arguments):
-    return CliRunner().invoke(app, ["query", "--db", str(shelf.db), *map(str, arguments)])
+    return shelf.command("query", *arguments)
 
 
 @pytest.mark.parametrize(
@@ -72,7 +70,8 @@ def test_no_words_are_syntax(library, text):
 
 
 def test_the_listing_is_safe_for_a_terminal_and_says_when_it_stops(library):
-    assert "=1+1 \\x1b[2J" in query(library, "peru").stdout.replace("\ufffd", "\\x1b")
+    assert "=1+1 \ufffd[2J" in query(library, "peru").stdout
+    assert query(library, "--sql", "SELECT char(27, 10) AS a").stdout == "a\n\\x1b\\n\n"
     shown = query(library, "ozone", "--limit", 1)
     assert f"{library.folder / 'a.pdf'}: verified (chart 1)" in shown.stdout and "- Ozone: decreasing" in shown.stdout
     assert "Summer" not in shown.stdout and "more than these 1" in shown.stderr
@@ -93,7 +92,7 @@ def test_corrections_show_in_searches_and_exports(shelf):
     save_correction(shelf.db, 1, shelf.chart(series={"Ozone": DOWN}))
     assert query(shelf, "0zone", "--count").stdout == "0\n"
     for suffix in (".csv", ".json"):
-        assert suffix in WRITERS and not query(shelf, "ozone", "-o", shelf.folder / f"out{suffix}").exit_code
+        assert not query(shelf, "ozone", "-o", shelf.folder / f"out{suffix}").exit_code
     rows = csv.DictReader((shelf.folder / "out.csv").read_text("utf-8-sig").splitlines())
     assert [(row["series"], row["y"]) for row in rows] == [("Ozone", "5.0"), ("Ozone", "4.0")]
     assert load(shelf.folder / "out.json")[0].charts[0].reader == "person"
@@ -123,7 +122,9 @@ def test_opposites(shelf, one, other, opposite):
 
 def test_opposites_are_printed(shelf):
     shelf.put("a.png", shelf.chart(), shelf.chart(series={"B": DOWN}, left=200, page=2))
-    assert f"decreasing: Level against Year (B) in {shelf.folder / 'a.png'}, page 2" in query(shelf, "--opposites").stdout
+    assert (
+        f"decreasing: Level against Year (B) in {shelf.folder / 'a.png'}, page 2" in query(shelf, "--opposites").stdout
+    )
     pair = json.loads(query(shelf, "--opposites", "--json").stdout)
     assert (pair[UP]["chart_id"], pair[DOWN]["chart_id"]) == (1, 2)
 

@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from sqlite3 import Row
 from typing import TYPE_CHECKING
 
 from vizextract.batch.workers import WorkerError, Workers, in_order
@@ -38,6 +39,11 @@ def distinct(files: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(map(os.path.realpath, files)))
 
 
+def _deserves_another_try(row: Row, timeout: float, retry: bool) -> bool:
+    """A crash may have been no fault of the file's. A hang would only cost the same time again."""
+    return bool(row["error"]) and (retry or (row["cut_off"] is not None and row["cut_off"] < timeout))
+
+
 def _plan(
     db: Database, paths: Iterable[str], settings: str, timeout: float, retry: bool
 ) -> Iterator[_Unread | Reading | Unchanged]:
@@ -49,12 +55,10 @@ def _plan(
             yield Reading(path, None, Result(path, (), str(error)))
             continue
         row = row_of(db, path, sha256) or follow_move(db, path, sha256, looked)
-        if row is None or row["settings"] != settings:
-            yield _Unread(path, sha256)
-        elif row["error"] and (retry or (row["cut_off"] is not None and row["cut_off"] < timeout)):
-            yield _Unread(path, sha256)
-        else:
+        if row and row["settings"] == settings and not _deserves_another_try(row, timeout, retry):
             yield Unchanged(path, row["error"])
+        else:
+            yield _Unread(path, sha256)
 
 
 def _read(workers: "Workers | Cluster", task: Task, job: _Unread | Reading | Unchanged) -> Reading | Unchanged:

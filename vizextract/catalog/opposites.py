@@ -35,8 +35,8 @@ def find_opposites(db: Database, search: Search) -> Iterator[tuple[Row, Row]]:
     search.check(db)
     rows = db.execute(
         f"""
-        SELECT chart_id, path, page, figure, panel, title, name, x_label, iif(axis = 'y2', y2_label, y_label) AS y_label,
-            relation, spearman, series.status, quantities
+        SELECT chart_id, path, page, figure, panel, title, name, x_label,
+            iif(axis = 'y2', y2_label, y_label) AS y_label, relation, spearman, series.status, quantities
         FROM series JOIN charts ON charts.id = chart_id JOIN files ON files.id = file_id
         WHERE quantities NOT NULL AND relation != 'neutral' AND NOT guide AND NOT replaced
             AND chart_id IN ({search.ids()}) AND {search.series_test() or 1}

@@ -15,7 +15,6 @@ from vizextract.export.tables import spreads, writable
 from vizextract.result import SCHEMA, Result
 
 
-
 def _insert(db: Database, table: str, **cells: Any) -> int:
     values = [writable(cell) if isinstance(cell, str) else cell for cell in cells.values()]
     statement = f"INSERT INTO {table} ({', '.join(cells)}) VALUES ({', '.join('?' * len(cells))})"

@@ -71,7 +71,10 @@ class Search:
         values, series = self.values(), self.series_test()
         tests = ["charts.status = :status"] * bool(values["status"])
         if values["chart"]:
-            source, order = "chart_words(:chart) CROSS JOIN charts ON charts.id = chart_words.rowid", "chart_words.rowid"
+            source, order = (
+                "chart_words(:chart) CROSS JOIN charts ON charts.id = chart_words.rowid",
+                "chart_words.rowid",
+            )
         else:
             source, order = "charts", "charts.id"
         if values["series"] and not values["chart"]:

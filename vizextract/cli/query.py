@@ -44,7 +44,8 @@ def _first(things: Iterable[Thing], limit: int | None) -> Iterator[Thing]:
 
     for number, thing in enumerate(things):
         if number == (limit or LISTED):
-            return complain(f"more than these {number} match; narrow the search, or raise --limit")
+            complain(f"more than these {number} match; narrow the search, or raise --limit")
+            return
         yield thing
 
 
@@ -54,7 +55,8 @@ def _charts(db: "Database", search: "Search", wanted: _Wanted) -> None:
 
     if not (wanted.as_json or wanted.output):
         found = _first(find_charts(db, search, (wanted.limit or LISTED) + 1), wanted.limit)
-        return _print((line for chart in found for line in chart_lines(db, chart)), "no chart matches")
+        _print((line for chart in found for line in chart_lines(db, chart)), "no chart matches")
+        return
     from vizextract.catalog.rows import results_of
     from vizextract.export.files import save
 
@@ -69,10 +71,11 @@ def _opposites(db: "Database", search: "Search", wanted: _Wanted) -> None:
     from vizextract.catalog.opposites import find_opposites
 
     pairs = find_opposites(db, search)
-    if not wanted.as_json:
-        return _print((line for pair in _first(pairs, wanted.limit) for line in pair_lines(pair)), "no pair matches")
-    for pair in islice(pairs, wanted.limit):
-        print(json.dumps(pair_record(pair)))
+    if wanted.as_json:
+        for pair in islice(pairs, wanted.limit):
+            print(json.dumps(pair_record(pair)))
+    else:
+        _print((line for pair in _first(pairs, wanted.limit) for line in pair_lines(pair)), "no pair matches")
 
 
 def _sql(db: "Database", statement: str, wanted: _Wanted) -> None:
@@ -96,7 +99,8 @@ def _sql(db: "Database", statement: str, wanted: _Wanted) -> None:
 
 def query(
     words: Annotated[
-        list[str] | None, typer.Argument(metavar="[WORD]...", help="In title, caption, axes or legend; ozo* is a prefix.")
+        list[str] | None,
+        typer.Argument(metavar="[WORD]...", help="In title, caption, axes or legend; ozo* is a prefix."),
     ] = None,
     db: Annotated[Path, typer.Option(help="The catalog.")] = CATALOG,
     title: Annotated[str, typer.Option(metavar="WORDS", help="In the title.")] = "",
