@@ -11,7 +11,8 @@ from vizextract.batch.workers import WorkerError
 
 def test_calls_share_a_process_fail_alone_and_end_with_the_scheduler():
     options = dict(host="127.0.0.1", protocol="tcp", dashboard_address="127.0.0.1:0", processes=False)
-    with LocalCluster(n_workers=1, threads_per_worker=1, **options) as dask, Cluster(dask.scheduler_address, 60) as far:
+    with LocalCluster(n_workers=1, threads_per_worker=1, **options) as dask, Cluster(dask.scheduler_address, 3) as far:
+        far.timeout = 60  # the first also bounds the search for a scheduler that has gone
         pid = far.call(os.getpid)
         with pytest.raises(InputError, match="ZeroDivisionError"):
             far.call(divmod, 1, 0)

@@ -130,7 +130,8 @@ def test_a_cluster_gives_the_same_rows_though_a_worker_is_killed(job, shelf, unt
                 return json.loads(card.read_text())["address"]
 
         dask("scheduler", "--port", "0")
-        workers = {worker.pid: worker for worker in (dask("worker", "--nthreads=1", "--no-nanny") for _ in range(2))}
+        alone = "--nthreads=1", "--no-nanny", f"--local-directory={shelf.folder}"
+        workers = {worker.pid: worker for worker in (dask("worker", *alone) for _ in range(2))}
         job.hold.touch()
         command = stack.enter_context(job.start(shelf.db, "--scheduler", until(address), "--jobs", 2))
         stack.callback(command.kill)

@@ -17,7 +17,8 @@ from typing import Any, Self, TypeVar
 
 from vizextract.errors import InputError
 
-Job, Answer = TypeVar("Job"), TypeVar("Answer")
+Job = TypeVar("Job")
+Answer = TypeVar("Answer")
 
 AHEAD = 128  # jobs for each thread that may be finished before an earlier one is
 START_UP = 300.0  # seconds for a worker to take a call and import what it needs

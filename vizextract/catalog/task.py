@@ -41,7 +41,7 @@ class Task:
 
 
 @cache
-def _functions(path: str | os.PathLike[str], text: bytes) -> Functions:
+def _functions(path: str, text: bytes) -> Functions:
     """From the file itself where this machine has it, since it may read others beside it."""
     with suppress(OSError):
         if Path(path).read_bytes() == text:
@@ -61,7 +61,7 @@ def _check(settings: str, models: str) -> None:
 def read_content(content: bytes, task: Task) -> Result:
     options, own = task.options, task.options.relations.own
     if task.relations is not None and isinstance(own, str | os.PathLike):
-        options = replace(options, relations=replace(options.relations, own=_functions(own, task.relations)))
+        options = replace(options, relations=replace(options.relations, own=_functions(os.fspath(own), task.relations)))
     _check(task.settings, options.tools()[0].version)
     result = read(content, options)
     return replace(result, content=None, charts=tuple(replace(chart, facets=None) for chart in result.charts))

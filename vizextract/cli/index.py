@@ -24,7 +24,7 @@ def _workers(scheduler: str | None, jobs: int | None, timeout: float) -> Iterato
     """With the number of files to give them at once."""
     from vizextract.batch.cluster import Cluster
     from vizextract.batch.workers import Workers, cores
-    from vizextract.cli.terminal import complain
+    from vizextract.cli.messages import complain
 
     if scheduler is None:
         with Workers(timeout) as workers:
@@ -44,9 +44,9 @@ def _index(
     from vizextract.catalog.database import open_catalog
     from vizextract.catalog.indexing import Unchanged, distinct, index_files
     from vizextract.catalog.task import Task
+    from vizextract.cli.messages import complain
     from vizextract.cli.progress import Tally, progress
     from vizextract.cli.reading import listed_files
-    from vizextract.cli.terminal import complain
 
     task, tally = Task.of(options), Tally()
     with _workers(scheduler, jobs, timeout) as (workers, at_once), open_catalog(db, "create") as catalog:

@@ -30,7 +30,7 @@ class _Wanted:
 
 
 def _print(lines: Iterable[str], nothing: str = "") -> None:
-    from vizextract.cli.terminal import complain, plain
+    from vizextract.cli.messages import complain, plain
 
     for line in lines:
         print("\t".join(map(plain, line.split("\t"))))
@@ -40,7 +40,7 @@ def _print(lines: Iterable[str], nothing: str = "") -> None:
 
 
 def _first(things: Iterable[Thing], limit: int | None) -> Iterator[Thing]:
-    from vizextract.cli.terminal import complain
+    from vizextract.cli.messages import complain
 
     for number, thing in enumerate(things):
         if number == (limit or LISTED):
