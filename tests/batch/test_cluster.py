@@ -17,7 +17,9 @@ def test_calls_share_a_process_fail_alone_and_end_with_the_scheduler():
         with pytest.raises(InputError, match="ZeroDivisionError"):
             far.call(divmod, 1, 0)
         assert far.call(os.getpid) == pid != os.getpid()
-        far.timeout, far._run = 0.5, "another"
+        stale = f"import os, vizextract\nif os.getpid() == {pid}: raise vizextract.VizExtractError('old models')"
+        assert far.call(exec, stale) is None and far.call(os.getpid) != pid
+        far.timeout = 0.5
         with pytest.raises(WorkerError) as caught:
             far.call(exec, "while True: pass")
         assert caught.value.timed_out and far.threads() == 1

@@ -13,23 +13,29 @@ from secrets import token_hex
 from typing import Any, Self
 
 from vizextract.batch.workers import Answer, WorkerError, Workers
-from vizextract.errors import VizExtractError
+from vizextract.errors import InputError, VizExtractError
 
 CONNECTING = 15.0  # seconds
 LOOKING = 5.0  # seconds between looks at whether a waiting call has any worker left
 _own = threading.local()
 
 
-def _call_there(run: str, timeout: float, request: bytes) -> Any:
-    """A new run gets a new process, as the models on the disk may have changed."""
-    if getattr(_own, "run", None) != run:
-        if hasattr(_own, "workers"):
-            _own.workers.close()
-        _own.run, _own.workers = run, Workers(timeout)
-    try:
-        return _own.workers.call(*pickle.loads(request)), None
-    except VizExtractError as error:  # returned, or Dask would log a traceback
-        return None, error
+def _call_there(timeout: float, request: bytes) -> Any:
+    """The answer and the error, which is not raised as Dask would log a traceback.
+
+    An error that is not the input's may come of models that an earlier job loaded, so a new process tries again.
+    """
+    for _ in range(2):
+        _own.workers = workers = getattr(_own, "workers", None) or Workers(timeout)
+        workers.timeout = timeout
+        try:
+            return workers.call(*pickle.loads(request)), None
+        except InputError as error:
+            return None, error
+        except VizExtractError as error:
+            workers.close()
+            _own.workers, failure = None, error
+    return None, failure
 
 
 class Cluster:
@@ -40,9 +46,10 @@ class Cluster:
             from distributed import Client
         except ImportError:
             raise VizExtractError("--scheduler needs the extra dask: pip install 'vizextract[dask]'") from None
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        for name in ("distributed", "distributed.client"):  # they log tracebacks of what is raised here in a line
+            logging.getLogger(name).setLevel(logging.CRITICAL)
         warnings.filterwarnings("ignore", "Sending large graph")
-        self.address, self.timeout, self._run = address, timeout, token_hex(8)
+        self.address, self.timeout = address, timeout
         if not address.strip():  # Dask would start a cluster of its own
             raise VizExtractError("--scheduler needs an address, such as tcp://head:8786")
         try:
@@ -74,7 +81,7 @@ class Cluster:
 
         request = pickle.dumps((function, *arguments))
         try:
-            future = self._client.submit(_call_there, self._run, self.timeout, request, key=f"read-{token_hex(16)}")
+            future = self._client.submit(_call_there, self.timeout, request, key=f"read-{token_hex(16)}")
             ended = threading.Event()
             future.add_done_callback(lambda _: ended.set())
             while not ended.wait(LOOKING):
