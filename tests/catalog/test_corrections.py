@@ -1,4 +1,5 @@
 import hashlib
+import json
 from dataclasses import replace
 
 import pytest
@@ -66,6 +67,8 @@ def test_a_changed_file_keeps_its_correction_apart_until_it_changes_back(shelf, 
     shelf.put("a.png", shelf.chart("other"), content=b"other")
     assert shelf.rows(TITLES) == [(1, "mine", "person", "m1"), (3, "other", "local", "m1")]
     assert stored_chart(shelf.db, 1).result.charts[0].notes == (CHANGED,)
+    sources = [json.loads(line)["source"] for line in shelf.command("query", "--json").stdout.splitlines()]
+    assert sources == [f"{corrected}@{hashlib.sha256(original).hexdigest()[:12]}", str(corrected)]
     with pytest.raises(UnknownChart):
         save_correction(shelf.db, 2, shelf.chart())
     shelf.put("a.png", shelf.chart("left"), content=original)

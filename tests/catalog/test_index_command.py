@@ -114,7 +114,7 @@ def test_a_full_disk_gives_one_line_and_changes_no_row(job, shelf):
     assert shelf.dump() == job.rows
 
 
-def test_a_cluster_gives_the_same_rows_though_a_worker_is_killed(job, shelf, until):
+def test_a_cluster_gives_the_same_rows_though_a_worker_is_killed_and_its_loss_is_one_line(job, shelf, until):
     card, own = shelf.folder / "scheduler.json", os.environ | {"PYTHONPATH": str(job.root)}
     with ExitStack() as stack:
 
@@ -129,7 +129,7 @@ def test_a_cluster_gives_the_same_rows_though_a_worker_is_killed(job, shelf, unt
             with suppress(OSError, ValueError):
                 return json.loads(card.read_text())["address"]
 
-        dask("scheduler", "--port", "0")
+        scheduler = dask("scheduler", "--port", "0")
         alone = "--nthreads=1", "--no-nanny", f"--local-directory={shelf.folder}"
         workers = {worker.pid: worker for worker in (dask("worker", *alone) for _ in range(2))}
         job.hold.touch()
@@ -138,6 +138,14 @@ def test_a_cluster_gives_the_same_rows_though_a_worker_is_killed(job, shelf, unt
         workers[job.holder(until)[1]].kill()
         job.hold.unlink()
         lines = command.communicate()[1].splitlines()
+        job.held.unlink()
+        job.hold.touch()
+        doomed = stack.enter_context(job.start(shelf.folder / "other.db", "--scheduler", address()))
+        stack.callback(doomed.kill)
+        job.holder(until)
+        scheduler.kill()
+        last_words = doomed.communicate()[1]
+    assert doomed.returncode == 2 and "the cluster at" in last_words and "Traceback" not in last_words
     assert "3 files read" in lines[-1] and all(line.startswith("vizextract: ") for line in lines)
     assert shelf.dump() == job.rows
 

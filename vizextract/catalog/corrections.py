@@ -3,6 +3,7 @@
 All raise `VizExtractError` for a catalog that cannot be used, and `UnknownChart` for an id that it lacks.
 """
 
+import os
 from dataclasses import replace
 from sqlite3 import Row
 from typing import NamedTuple
@@ -56,7 +57,7 @@ def stored_chart(catalog: Location, chart_id: int) -> Stored:
     with open_catalog(catalog) as db:
         row = _row(db, chart_id)
         [result] = results_of(db, [row])
-    return Stored(result, row["sha256"], bool(row["done"]))
+    return Stored(replace(result, source=os.fsdecode(row["path"])), row["sha256"], bool(row["done"]))
 
 
 def save_correction(catalog: Location, chart_id: int, chart: Chart, done: bool = False) -> None:

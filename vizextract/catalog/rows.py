@@ -90,9 +90,11 @@ def put_chart(db: Database, chart: Chart, chart_id: int | None, **facts: Any) ->
 def _result(db: Database, rows: Sequence[Row]) -> Result:
     file, select = rows[0], "SELECT json FROM records WHERE chart_id = ?"
     charts = [json.loads(db.execute(select, [row["id"]]).fetchone()[0]) for row in rows]
-    if file["replaced"]:
+    source = os.fsdecode(file["path"])
+    if file["replaced"]:  # a table has no notes, and a report must not draw these charts on the new picture
+        source += f"@{file['sha256'][:12]}"
         charts = [chart | {"notes": [*chart["notes"], CHANGED]} for chart in charts]
-    facts = {"schema": SCHEMA, "source": os.fsdecode(file["path"]), "error": file["error"], "doi": file["doi"]}
+    facts = {"schema": SCHEMA, "source": source, "error": file["error"], "doi": file["doi"]}
     return Result.from_dict(facts | {"charts": charts})
 
 
