@@ -81,7 +81,12 @@ def calibrate(panel: Panel, captions: Captions, reader: Reader) -> Rulers:
         top = _ruler(panel, "top", captions.top or captions.bottom, reader)
         across = top if len(top.ticks) > len(across.ticks) else across
     left, right = _ruler(panel, "left", captions.left, reader), _ruler(panel, "right", captions.right, reader)
-    if left.scale and right.scale and not captions.right and right.scale.agreeing < max(3, 0.6 * len(right.ticks)):
+    weak = right.scale and (
+        right.scale.agreeing < max(3, 0.6 * len(right.ticks))
+        or not any(t.anchored for t in right.ticks)
+        and right.scale.agreeing < len(right.ticks)
+    )
+    if left.scale and weak and not captions.right:
         right = replace(right, scale=None)  # icons or notes
     if left.scale and right.scale and not repeats(left.scale, right.scale):
         return Rulers(across, left, right)

@@ -8,6 +8,7 @@ from vizextract.geometry import Array, Box
 from vizextract.series.bars import OUTLINE, OUTLINE_WIDTH, SLIVER, STACK_GAP, Bar, fill_under, usual_width
 from vizextract.series.colors import hex_color
 from vizextract.series.grouping import Groups, group
+from vizextract.series.stacks import recut
 from vizextract.series.track import Track
 from vizextract.series.view import View
 
@@ -47,12 +48,13 @@ def _baseline(bars: list[Bar], usual: float) -> float:
     return float(np.median(ends[together[best]]))
 
 
-def bars_in_legend(view: View) -> dict[int, Array]:
+def _fills(view: View) -> list[tuple[Array, Array]]:
     grid = np.dstack(np.meshgrid(*[np.linspace(-0.25, 0.25, 7)] * 2)).reshape(-1, 2)
-    return {
-        index: fill_under(view, box.centre + grid * (box.width, box.height))[1]
-        for index, box in enumerate(view.swatches)
-    }
+    return [fill_under(view, box.centre + grid * (box.width, box.height)) for box in view.swatches]
+
+
+def bars_in_legend(view: View) -> dict[int, Array]:
+    return {index: features for index, (_, features) in enumerate(_fills(view))}
 
 
 def _alternates(labels: Array) -> bool:
@@ -89,9 +91,10 @@ def bar_tracks(view: View, bars: list[Bar], flat: bool) -> list[Track]:
     stacks = [stack for stack in _stacks(bars, base) if not _is_axis(stack, view, flat)]
     if not stacks:
         return []
+    stacks = recut(view, stacks, _fills(view), flat) or stacks
     groups, labels, stacked = labelled(view, stacks)
     tight = np.median([b[0].box.left - a[0].box.right for a, b in pairwise(stacks)] or [np.inf]) < SLIVER
-    tracks = []
+    tracks, columns = [], {stack[0].box.left: stack for stack in stacks}
     for label, entry in enumerate(groups.entries):
         pieces = [own for stack in stacks if (own := [bar for bar in stack if labels[bar] == label])]
         if not pieces:
@@ -99,7 +102,8 @@ def bar_tracks(view: View, bars: list[Bar], flat: bool) -> list[Track]:
         ends = []
         for box in (Box.around(np.vstack([bar.box.quad for bar in own])) for own in pieces):
             foot, tip = sorted((box.top, box.bottom), key=lambda end: abs(end - base))
-            foot = base if abs(foot - base) < BASELINE_SLACK or not stacked else foot
+            grounded = not any(abs(bar.box.centre[1] - base) < abs(foot - base) for bar in columns[box.left])
+            foot = base if not stacked or (grounded and abs(foot - base) < BASELINE_SLACK) else foot
             count = round(box.width / width) if box.width > 1.7 * width and tight else 1  # equal neighbours that touch
             ends += [(box.left + (part + 0.5) * box.width / count, tip, foot) for part in range(count)]
         tips, feet = (np.array(ends)[:, [end, 0] if flat else [0, end]] for end in (1, 2))

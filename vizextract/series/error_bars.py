@@ -11,7 +11,7 @@ from vizextract.series.grouping import APART
 from vizextract.series.track import Track
 from vizextract.series.view import View
 
-CONTRAST = 22  # RGB levels by which a stroke differs from both its sides
+CONTRAST, FAINT = 22, 8  # RGB levels by which a stroke differs from both its sides
 LIKELY = 0.25  # the network's mean chance along a stem that has no cap to show for itself
 USUAL = 0.35  # a series has error bars when this share of its points do
 TRIED = 5  # points of a series are looked at before all are
@@ -35,7 +35,7 @@ def _ridge(here: Array, before: Array, after: Array) -> Array:
     return np.asarray(np.minimum(abs(before), abs(after)).max(axis=-1) * ((before * after).sum(axis=-1) > 0))
 
 
-def stem_ends(view: View, point: Array, direction: Array, hidden: float) -> list[End]:
+def stem_ends(view: View, point: Array, direction: Array, hidden: float, least: float = CONTRAST) -> list[End]:
     """Where a stroke from a point may end in one direction: at each cap, and where the stem stops."""
     way = int(abs(direction).argmax())
     room = (view.area.grown(GAP)[way + 2 * int(direction[way] > 0)] - point[way]) * direction[way]
@@ -48,7 +48,7 @@ def stem_ends(view: View, point: Array, direction: Array, hidden: float) -> list
     inner, (lined, marked, _, _, chance) = band[FLANK:-FLANK], sample(view.masks.transpose(1, 2, 0), stem).T
     contrast = _ridge(inner[:, FLANK:-FLANK], inner[:, : -2 * FLANK], inner[:, 2 * FLANK :]).max(axis=1)
     grid = np.median(contrast[len(stem) * 3 // 4 :]) * (len(stem) > view.area.height / 4)
-    inked = (contrast > CONTRAST + 1.3 * grid) | (chance > 0.5)
+    inked = (contrast > least + 1.3 * grid) | (chance > 0.5)
     carried = np.flatnonzero(inked | (steps <= hidden) | (marked > 0.5))
     carried = runs(carried, GAP)[0]
     carried = carried[inked[carried] & (carried > hidden)]
@@ -56,7 +56,7 @@ def stem_ends(view: View, point: Array, direction: Array, hidden: float) -> list
         return []
     wings = band[: carried[-1] + GAP + 2 * FLANK, CAP + FLANK + 1]
     spread = _ridge(wings[FLANK:-FLANK], wings[: -2 * FLANK], wings[2 * FLANK :]).min(axis=1)
-    capped = (spread > max(CONTRAST, 0.45 * np.median(contrast[carried]))) & (steps[: len(spread)] > hidden + 1)
+    capped = (spread > max(least, 0.45 * np.median(contrast[carried]))) & (steps[: len(spread)] > hidden + 1)
     caps = [
         End(float(run.mean()), wings[FLANK + run[spread[run].argmax()]].mean(axis=0))
         for run in runs(np.flatnonzero(capped), 1)
@@ -86,6 +86,10 @@ def _reach(view: View, point: Array, axis: int, track: Track, others: list[Track
     before, after = (
         _own(view, stem_ends(view, point, np.eye(2)[axis] * sign, hidden), track, others) for sign in (-1, 1)
     )
+    for ends, opposite, sign in ((before, after, -1), (after, before, 1)):  # a faint end, where symmetry expects one
+        if opposite and not any(abs(a - b) < GAP / 2 for a in before for b in after):
+            faint = stem_ends(view, point, np.eye(2)[axis] * sign, hidden, FAINT)
+            ends += [end.reach for end in faint if min(abs(end.reach - other) for other in opposite) < GAP / 2]
     pairs = [(a, b) for a in before or [np.nan] for b in after or [np.nan]]
     back, forth = min(pairs, key=lambda pair: np.nan_to_num(abs(pair[0] - pair[1])) + 0.03 * np.nansum(pair))
     return point[axis] - back, point[axis] + forth, len(pairs) > 1 and not abs(back - forth) < GAP / 2

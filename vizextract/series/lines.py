@@ -8,8 +8,9 @@ import numpy as np
 from vizextract.geometry import Array, along, dilated, distances, sample
 from vizextract.networks import softmax
 from vizextract.series import maps
-from vizextract.series.colors import hex_color, rgb, saturated
-from vizextract.series.grouping import ALIKE, APART, group
+from vizextract.series.colors import hex_color, saturated
+from vizextract.series.dashes import match_by_dashes
+from vizextract.series.grouping import group
 from vizextract.series.paths import cheapest_path, looped, untangle
 from vizextract.series.track import Track
 from vizextract.series.view import View
@@ -21,6 +22,7 @@ BLANK_COST, EDGE_COST, OTHER_LINE_COST = 0.6, 0.12, 0.03
 LOOK_SLACK = 0.9  # the extra squared distance from a group's centre at which a pixel is half its own
 SHORTEST = 0.12  # of the plot's width: the least ink of its own that a line has
 MOST_OF_A_LOOK = 10
+HOOK = 15  # pixels
 FILL_DEPTH, FILL_TINT = 3, 30  # pixels from a line to where its fill shows, and RGB levels by which that differs
 
 
@@ -97,6 +99,12 @@ def _trace(base: Array, points: Array, ownership: Array, shortest: float) -> lis
     return paths
 
 
+def _trimmed(path: Array, gaps: Array) -> Array:
+    """A path without the hooks by which its ends run on along an axis or a word. `gaps` are from its look, squared."""
+    own = np.flatnonzero(gaps < max(2.5 * np.quantile(gaps, 0.7), LOOK_SLACK))
+    return path[min(own[0], HOOK) : max(own[-1] + 1, len(path) - HOOK)] if len(path) > 3 * HOOK else path
+
+
 def _near(shape: tuple[int, ...], path: Array, reach: int) -> Array:
     mask = np.zeros(shape, np.uint8)
     cv2.polylines(mask, [path.astype(np.int32)], False, (1,), 2 * reach + 1)
@@ -141,6 +149,7 @@ def line_tracks(view: View, strokes: Strokes, swatches: dict[int, Array]) -> lis
     depth, found = cv2.distanceTransform((view.masks[maps.LINE] > 0.5).view(np.uint8), cv2.DIST_L2, 3), []
     for label, entry in enumerate(groups.entries):
         paths = _trace(base, points, ownership[:, label], shortest / (1 if entry is None else 3))
+        paths = [_trimmed(path, gaps[path, label]) for path in paths]
         courses = looped(untangle([points[path] for path in paths]))
         for rank, (path, course) in enumerate(zip(paths, courses, strict=True)):
             if course is None:
@@ -156,9 +165,5 @@ def line_tracks(view: View, strokes: Strokes, swatches: dict[int, Array]) -> lis
     for listed, _, track in sorted(found, key=lambda item: item[:2], reverse=True):
         if share_on(view, track.points, [other.points for other in tracks], 2) < (0.97 if listed else 0.65):
             tracks.append(track)
-    named = [track for track in tracks if track.entry is not None]
-    looks = saturated(np.reshape([rgb(track.color) for track in named], (-1, 3)), view.paper)
-    for track, gaps in zip(named, distances(looks, looks), strict=True):
-        if (gaps < APART / 2).sum() > 1:  # a swatch is too short to show its dashes reliably
-            track.doubts = [ALIKE]
+    match_by_dashes(view, tracks, swatches)
     return tracks

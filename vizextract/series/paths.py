@@ -120,4 +120,4 @@ def vertices(path: Array) -> Array:
         sides = heights(corners, x + np.array([-0.5, 0.5]) * (steps[1] - steps[0]))
         if len(near) and (near.min() < sides.min() or near.max() > sides.max()):
             points[index, 1] = near.min() if sides.min() - near.min() > near.max() - sides.max() else near.max()
-    return points
+    return corners if abs(steps[[0, -1]] - path[[0, -1], 0]).max() > 2 * TOUCH else points
