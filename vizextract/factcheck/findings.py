@@ -3,9 +3,9 @@
 import json
 import os
 from dataclasses import dataclass, field, fields
-from typing import Any, Literal, get_args
+from typing import Any, ClassVar, Literal, get_args
 
-from vizextract.chart import Chart, Point
+from vizextract.chart import Chart, Point, Series
 from vizextract.relations.trend import Relation
 from vizextract.result import Result
 from vizextract.stored import plain
@@ -32,6 +32,10 @@ def figure(value: float) -> str:
     return f"{value:,.0f}" if 1e4 <= abs(value) < 1e15 else f"{value + 0.0:.4g}"
 
 
+def series_name(series: Series, number: int) -> str:
+    return series.name or f"series {number}"
+
+
 @dataclass(frozen=True)
 class Finding:
     kind: Contradiction | Distortion
@@ -46,6 +50,8 @@ class Link:
     `where` holds the values that pick its rows, and `factor` turns the source's units into the chart's. `by` is the
     evidence for the link. `points` are the source's, in the chart's units, thinned for drawing.
     """
+
+    HEADINGS: ClassVar = ("series", "in the source", "linked by", "agree", "as drawn", "source")
 
     series: str
     x: str
@@ -69,6 +75,12 @@ class Link:
         rows = " and ".join(f"{column} = {value}" for column, value in self.where.items())
         values = f"{self.aggregate} of {self.y}" if self.aggregate else self.y
         return f"{values}{f' × {self.factor:g}' * (self.factor != 1)} by {self.x}{f' where {rows}' * bool(rows)}"
+
+    @property
+    def row(self) -> tuple[str, ...]:
+        drawn = f"{self.drawn_relation} {self.drawn_spearman:+.2f}"
+        source = f"{self.source_relation} {self.source_spearman:+.2f}"
+        return self.series, self.target, self.by, f"{self.agreeing:,} of {self.compared:,}", drawn, source
 
     def to_dict(self) -> dict[str, Any]:
         return {f.name: getattr(self, f.name) for f in fields(self) if f.name != "points"}
@@ -125,6 +137,10 @@ class Verdict:
     @property
     def chart(self) -> Chart | None:
         return self.reading.charts[0] if self.reading.charts else None
+
+    @property
+    def subject(self) -> str:
+        return (self.source or "The chart") + f" against {self.table}" * (self.table is not None)
 
     def to_dict(self) -> dict[str, Any]:
         facts = {f.name: plain(getattr(self, f.name)) for f in fields(self) if f.name != "reading"}

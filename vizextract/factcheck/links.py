@@ -15,7 +15,7 @@ class Links:
     """Whatever is left out is worked out from names and values.
 
     `x` and `y` name columns, and `group` the column of a long table that holds the series' names. `series` maps a drawn
-    series' name, or its number from 1, to a column or a group. `where` holds conditions on rows, such as `region=North`,
+    series' name, or its number from 1, to a column or a group. `where` holds conditions on rows, such as
     `region=North|South` or `year>=2000`. `aggregate` combines the rows of one x, or of one `period` of dates. The
     source's values are multiplied by `factor`.
     """

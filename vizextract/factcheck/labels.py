@@ -1,0 +1,101 @@
+"""The numbers printed on marks, against the marks and against the source."""
+
+import re
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from vizextract.chart import Chart, Series
+from vizextract.factcheck.agreement import FAR
+from vizextract.factcheck.drawn import Drawn
+from vizextract.factcheck.findings import Evidence, Finding, figure
+from vizextract.factcheck.trust import Trust
+from vizextract.geometry import Array
+
+if TYPE_CHECKING:
+    from vizextract.factcheck.offers import Fit
+
+_CONFUSED = {"0": "689", "1": "7", "3": "8", "5": "6", "6": "058", "7": "1", "8": "0369", "9": "08"}
+
+
+def _printed(series: Series) -> tuple[Array, Array]:
+    """The labels of a series' labelled marks, and the values of those marks. A label's sign is not always printed."""
+    labels, heights = np.array(series.printed or (), float), np.array([y for _, y in series.points])
+    known = np.flatnonzero(np.isfinite(labels))
+    return np.copysign(labels[known], heights[known]), heights[known]
+
+
+def _rounding(labels: Array) -> Array:
+    """Half of each label's last significant digit."""
+    parts = [f"{label:.11e}".split("e") for label in abs(labels)]
+    return np.array([0.5001 * 10.0 ** (int(power) - len(digits.rstrip("0")) + 2) for digits, power in parts])
+
+
+def _apart(drawn: Drawn, labels: Array, values: Array) -> Array:
+    """How many errors lie between values and the nearest numbers that would be printed as those labels."""
+    slack = np.minimum(_rounding(labels), max(_rounding(labels).min(initial=0.5), 0.5))
+    return np.asarray(abs(drawn.y_gauge(np.clip(values, labels - slack, labels + slack)) - drawn.y_gauge(values)))
+
+
+def _misreadings(label: float) -> Array:
+    """What may have been printed where a label was read: a digit confused, lost or gained, or the point moved."""
+    text = f"{abs(label):.10f}".rstrip("0").rstrip(".")
+    others = [text[:at] + digit + text[at + 1 :] for at, own in enumerate(text) for digit in _CONFUSED.get(own, "")]
+    others += ["1" + text, text + "1", text[1:]]
+    numbers = [float(other) for other in others if re.fullmatch(r"\d+\.?\d*", other)]
+    return np.asarray(np.copysign([*numbers, *(abs(label) * 10.0 ** np.arange(-9, 10))], label))
+
+
+def _sources(fit: "Fit", heights: Array) -> Array:
+    """The source's values for the marks of some heights; NaN where it has none."""
+    known = dict(zip(fit.found.drawn.tolist(), fit.found.source.tolist(), strict=True))
+    return np.array([known.get(height, np.nan) for height in heights.tolist()])
+
+
+def printed_against(fit: "Fit") -> tuple[str | None, Array]:
+    """A doubt for a label that nearly gives the source's value, and which labels give it against their marks."""
+    labels, heights = _printed(fit.drawn.series)
+    source = _sources(fit, heights)
+    same = abs(labels - source) <= _rounding(labels)
+    wrong = np.flatnonzero((labels == heights) & ~same & np.isfinite(source))
+    doubts = [
+        f"A label of {fit.drawn.name!r} reads {labels[at]:.10g} where the source has {source[at]:.10g}. "
+        "The mark is too near to tell a wrong label from a misread one."
+        for at in wrong
+    ]
+    return next(iter(doubts), None), same & (_apart(fit.drawn, labels, heights) > FAR)
+
+
+def _totals(chart: Chart) -> list[float]:
+    """The heights of the stacks, which a label may belong to instead."""
+    stacks: dict[object, float] = {}
+    for x, y in (point for series in chart.series for point in series.points):
+        stacks[x] = stacks.get(x, 0) + y
+    return list(stacks.values())
+
+
+def judge_labels(drawn: Drawn, fit: "Fit | None", trust: Trust, evidence: Evidence) -> None:
+    chart, series = trust.chart, drawn.series
+    labels, heights = _printed(series)
+    if not len(labels) or not (wrong := _apart(drawn, labels, heights) > FAR).any():
+        return
+    witnessed = printed_against(fit)[1] if fit else np.zeros(len(labels), bool)
+    every = np.concatenate([np.equal(*_printed(one)) for one in chart.series if one.points])
+    beside = [y for one in chart.series if one is not series for _, y in one.points]
+    elsewhere = np.array(beside + _totals(chart) * (len(chart.series) > 1))
+
+    def doubt(at: int) -> str | None:
+        if witnessed[at]:
+            return trust.axis(series.axis)
+        if every.mean() < 0.5:
+            return "most labels differ from their marks, so they may give another quantity"
+        if (_apart(drawn, guesses := _misreadings(labels[at]), np.full(len(guesses), heights[at])) <= 1).any():
+            return "one misread digit would explain it"
+        if (abs(drawn.y_gauge(elsewhere) - drawn.y_gauge(labels[at : at + 1])) <= 1).any():
+            return "the label may belong to another mark"
+        return trust.marks(series) or trust.axis(series.axis)
+
+    at = min(np.flatnonzero(wrong), key=lambda index: doubt(index) is not None)
+    message = f"In {drawn.name!r}, the mark labelled {labels[at]:.10g} is drawn at {figure(heights[at])}"
+    more = f", and {wrong.sum() - 1} more differ from their labels" * int(wrong.sum() > 1)
+    evidence.accuse(Finding("label_mismatch", series.name, f"{message}{more}."), doubt(at))

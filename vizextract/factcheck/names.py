@@ -1,0 +1,114 @@
+"""How alike a chart's words and a table's are, and the units that they state."""
+
+import re
+import unicodedata
+from difflib import SequenceMatcher
+from functools import lru_cache
+
+from vizextract.text.captions import unit_of
+
+EXACT, SLIP, NEAR = 0.95, 0.9, 0.7  # likenesses: the same name, but for an OCR slip, and one within the other
+LETTERS_A_SLIP = 6
+GENERIC = re.compile(r"(?i)(obs_?)?val(ue)?s?|y|v|n|amount|number|data|rows|column \d+|\d")
+_LOOKALIKES = str.maketrans("01i|58", "olllsb")
+_SCALES = {
+    r"\btrillions?\b|\btn\b": 1e12,
+    r"\bbillions?\b|\bbn\b|[$€£]b\b": 1e9,
+    r"\bmillions?\b|\b(mn|mln|mio)\b|[$€£]m\b": 1e6,
+    r"\bthousands?\b|(?<![\d,])'?000s?\b|[$€£]k\b|\(k\)": 1e3,
+    r"\bhundreds\b": 1e2,
+    r"%|\bper ?cent(age)?\b|\bpct\b": 1e-2,
+}
+_POWER = re.compile(r"(?:[(\[×x$] ?|\bin )1((?:,?0){2,})(?!\d)|\b1((?:,?0){2,})s\b")
+
+
+@lru_cache(maxsize=4096)
+def words(text: str) -> tuple[str, ...]:
+    text = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", unicodedata.normalize("NFKD", text)).casefold()
+    text = "".join(letter for letter in text if not unicodedata.combining(letter)).replace("&", " and ")
+    return tuple(re.findall(r"(?:(?<!\w)-)?\d+(?:\.\d+)?|[^\W\d_]+|(?<=\w)\+", text)) or tuple(text.split())
+
+
+def _forms(text: str) -> list[str]:
+    """The whole name, and the name without its units."""
+    bare = re.sub("|".join(_SCALES), " ", re.sub(r"[(\[].*?[)\]]", " ", text.replace("_", " ")), flags=re.IGNORECASE)
+    return ["".join(words(text)), "".join(words(bare))]
+
+
+def _folded(form: str) -> str:
+    return form.replace("rn", "m").translate(_LOOKALIKES)
+
+
+def _tags(text: str) -> list[str]:
+    """The numbers and single letters, which tell siblings apart: `Diet 2` is no slip for `Diet 3`."""
+    return [word for word in words(text) if len(word) == 1 or not word.isalpha()]
+
+
+def slips(a: str, b: str) -> int:
+    steps = SequenceMatcher(None, a, b).get_opcodes()
+    return sum(max(i2 - i1, j2 - j1) for step, i1, i2, j1, j2 in steps if step != "equal")
+
+
+def _within(part: tuple[str, ...], whole: tuple[str, ...]) -> bool:
+    def same(a: str, b: str) -> bool:
+        return a == b or (min(len(a), len(b)) > 2 and (a + b).isalpha() and (a.startswith(b) or b.startswith(a)))
+
+    return all(any(same(word, other) for other in whole) for word in part)
+
+
+def likeness(drawn: str | None, stored: str | None) -> float:
+    """From 0 for another name to 1 for the same."""
+    if not drawn or not stored or not words(drawn) or not words(stored):
+        return 0.0
+    (a, bare_a), (b, bare_b) = _forms(drawn), _forms(stored)
+    if a == b:
+        return 1.0
+    if a == bare_b or bare_a == b:
+        return EXACT
+    close = abs(len(a) - len(b)) < 4 and _tags(drawn) == _tags(stored)
+    if _folded(a) == _folded(b) or (close and slips(_folded(a), _folded(b)) <= min(len(a), len(b)) // LETTERS_A_SLIP):
+        return SLIP
+    short, long = sorted((words(drawn), words(stored)), key=len)
+    initials = len(long) > 1 and "".join(short) == "".join(word[0] for word in long if word not in ("of", "and"))
+    return NEAR + 0.1 * len(short) / len(long) if initials or _within(short, long) else 0.0
+
+
+def garbled(drawn: str, stored: str) -> bool:
+    """Whether a badly read name may be this one."""
+    a, b = (_folded("".join(words(text))) for text in (drawn, stored))
+    rivals = len(_tags(drawn)) == len(_tags(stored)) and _tags(drawn) != _tags(stored)
+    return not rivals and abs(len(a) - len(b)) < 2 and slips(a, b) <= len(b) / 4
+
+
+def mentions(text: str, name: str) -> bool:
+    own, all_words = words(name), words(text)
+    return bool(own) and any(all_words[start : start + len(own)] == own for start in range(len(all_words)))
+
+
+def magnitude(*texts: str | None) -> float | None:
+    """What one unit stands for, by the first of some labels that says: 1000 for `Sales (thousands)`."""
+    for text in filter(None, texts):
+        text = re.sub(r"\bper (?!cent)\S+", "", text.replace("_", " ").casefold())
+        if power := _POWER.search(text):
+            return float("1" + (power[1] or power[2]).replace(",", ""))
+        for pattern, size in _SCALES.items():
+            if re.search(pattern, text):
+                return size
+    return None
+
+
+def other_units(label: str | None, column: str) -> bool:
+    """Whether both state a unit, and the two differ by more than a magnitude."""
+    units = [unit_of(text) or "" for text in (label, column)]
+    return all(units) and not any(map(magnitude, units)) and likeness(*units) < EXACT
+
+
+def factors(drawn: float | None, stored: float | None) -> list[float]:
+    """What the table's values may have to be multiplied by, given the magnitudes stated; the likeliest first.
+
+    Where one side states none it may be in any usual unit, as ticks such as `40%` and `2K` are read as plain numbers.
+    """
+    stated = float(f"{(stored or 1) / (drawn or 1):.6g}")
+    if drawn and stored:
+        return [stated]
+    return list(dict.fromkeys([1.0, stated, 1e2, 1e-2, 1e3, 1e-3, 1e6, 1e-6, 1e9, 1e-9]))

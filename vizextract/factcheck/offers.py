@@ -1,0 +1,215 @@
+"""The series that a table has to offer for a drawn one."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from vizextract.chart import Chart
+from vizextract.errors import VizExtractError
+from vizextract.factcheck import names
+from vizextract.factcheck.agreement import Agreement, agreement
+from vizextract.factcheck.columns import Column, Sheet
+from vizextract.factcheck.drawn import Drawn
+from vizextract.factcheck.keys import Key
+from vizextract.factcheck.links import Links
+from vizextract.factcheck.rows import aggregated, column_named
+from vizextract.geometry import Array
+
+MOST_GROUPS = 20_000  # distinct values of a column that may name series
+MOST_SEARCHED = 600  # series of a table that are tried by their values alone
+MOST_SEARCHED_ROWS = 6_000_000
+FITS = 0.9  # the share of agreeing points from which two series are the same
+
+Pick = tuple[Column, int]  # a column and one of its codes
+
+
+@dataclass(frozen=True, eq=False)
+class Offer:
+    """The values of `y` in the rows that `picks` choose. `named` is how like the drawn series' name its own is."""
+
+    key: Key
+    y: Column
+    picks: tuple[Pick, ...] = ()
+    aggregate: str | None = None
+    named: float = 0.0
+    by: Literal["option", "name", "label", "values"] = "values"
+
+    @property
+    def identity(self) -> tuple[Column, frozenset[Pick]]:
+        return self.y, frozenset(self.picks)
+
+    @property
+    def where(self) -> dict[str, str]:
+        return {column.name: column.labels[code] for column, code in self.picks}
+
+    @property
+    def name(self) -> str:
+        return " ".join(self.where.values()) or self.y.name
+
+    def __str__(self) -> str:
+        return repr(self.y.name) + "".join(f" for {value!r}" for value in self.where.values())
+
+    @cached_property
+    def rows(self) -> Array:
+        rows = self.picks[0][0].rows(self.picks[0][1]) if self.picks else np.arange(len(self.key.values))
+        for column, code in self.picks[1:]:
+            rows = rows[column.codes[rows] == code]
+        return np.asarray(rows[np.isfinite(self.key.values[rows] + self.y.numbers[rows])])
+
+    @cached_property
+    def data(self) -> tuple[Array, Array]:
+        """x in order, and y."""
+        x, y = self.key.values[self.rows], self.y.numbers[self.rows]
+        if self.aggregate:
+            return aggregated(x, y, self.aggregate)
+        order = np.argsort(x, kind="stable")
+        return x[order], y[order]
+
+    @cached_property
+    def repeats(self) -> Array:
+        """The x that have several different values."""
+        x, y = self.data
+        return np.asarray(x[1:][(x[1:] == x[:-1]) & (y[1:] != y[:-1])])
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """A drawn series against an offer, whose values are multiplied by `factor`."""
+
+    drawn: Drawn
+    offer: Offer
+    factor: float
+    found: Agreement
+
+    @property
+    def data(self) -> tuple[Array, Array]:
+        return self.offer.data[0], self.offer.data[1] * self.factor
+
+    @property
+    def unsettled(self) -> bool:
+        """Whether the table has several values where the chart has one."""
+        return self.drawn.series.mark != "scatter" and len(self.offer.repeats) > 0
+
+    @property
+    def share(self) -> float:
+        return 0.0 if self.unsettled else self.found.share
+
+
+@dataclass(frozen=True, eq=False)
+class Market:
+    """A table with one of its columns as x. `alone` says that the chart has a single series."""
+
+    chart: Chart
+    sheet: Sheet
+    key: Key
+    links: Links
+    alone: bool
+
+    @cached_property
+    def values(self) -> list[Column]:
+        if self.links.y:
+            return [column_named(self.sheet, self.links.y)]
+        if self.links.aggregate == "count":
+            return [Column("rows", self.key.column.cells.notna(), "number")]
+        taken = [self.key.column, *(self.groups if self.links.group else ())]
+        return [column for column in self.sheet.columns if column.kind == "number" and column not in taken]
+
+    @cached_property
+    def groups(self) -> list[Column]:
+        if self.links.group:
+            return [column_named(self.sheet, self.links.group)]
+        return [column for column in self.sheet.columns if column is not self.key.column and _groups(column)]
+
+    def offer(self, y: Column, *picks: Pick) -> Offer:
+        return Offer(self.key, y, picks, self.links.aggregate)
+
+    def labelled(self, drawn: Drawn, column: Column) -> float:
+        """How well the axis label or the title names a column of values."""
+        titled = names.NEAR * (names.mentions(self.chart.title or "", column.name) and len(column.name) > 2)
+        return 1.0 if self.links.y else max(names.likeness(drawn.label, column.name), titled)
+
+    def _measures(self, drawn: Drawn, group: Column) -> list[Column]:
+        columns = [column for column in self.values if column is not group]
+        return [column for column in columns if self.labelled(drawn, column)] or columns
+
+    def _narrowed(self, drawn: Drawn, offer: Offer) -> Offer:
+        """The offer within any further groups that the series' name, the axis label or the title mention."""
+        for text in (drawn.series.name, drawn.label, self.chart.title):
+            for column in self.groups if text and not self.links.aggregate and len(offer.repeats) else ():
+                said = [code for code, label in enumerate(column.labels) if names.mentions(str(text), label)]
+                if len(said) == 1 and column not in (offer.y, *dict(offer.picks)) and len(offer.repeats):
+                    narrow = replace(offer, picks=(*offer.picks, (column, said[0])))
+                    offer = narrow if len(narrow.rows) > 1 else offer
+        return offer
+
+    def _called(self, drawn: Drawn, name: str | None) -> Iterator[Offer]:
+        for column in self.values if name and not self.links.group else ():
+            if alike := names.likeness(name, column.name):
+                yield replace(self.offer(column), named=alike, by="name")
+        for group in self.groups if name else ():
+            for code, label in enumerate(group.labels):
+                if alike := names.likeness(name, label):
+                    for y in self._measures(drawn, group):
+                        yield replace(self.offer(y, (group, code)), named=alike, by="name")
+
+    def named(self, drawn: Drawn) -> list[Offer]:
+        """What the user chose, or else what has the series' name, or else what the axis label names."""
+        if chosen := chosen_for(drawn, self.links):
+            offers = [replace(one, by="option") for one in self._called(drawn, chosen) if one.named >= names.EXACT]
+            if not offers:
+                raise VizExtractError(f"the table has no column of numbers and no group called {chosen!r}")
+        else:
+            offers = list(self._called(drawn, drawn.series.name))
+        best = max((one.named for one in offers), default=0)
+        offers = [one for one in offers if one.named >= (best if best >= names.SLIP else 0)]
+        if self.alone and not offers:
+            offers = [replace(self.offer(y), named=self.labelled(drawn, y), by="label") for y in self.values]
+            offers = [replace(one, by="option") if self.links.y else one for one in offers if one.named]
+        return [self._narrowed(drawn, one) for one in offers[:MOST_SEARCHED]]
+
+    def everything(self, drawn: Drawn) -> Iterator[Offer]:
+        """Each column, and each column within each group, as far as that can be searched quickly."""
+        budget = MOST_SEARCHED_ROWS // self.sheet.length
+        yield from map(self.offer, self.values[: min(budget, MOST_SEARCHED) + 1])
+        pairs = [(y, group) for group in self.groups for y in self._measures(drawn, group)]
+        left = MOST_SEARCHED
+        for y, group in sorted(pairs, key=lambda pair: len(pair[1].labels))[: budget + 1]:
+            if 1 < len(group.labels) <= left:
+                left -= len(group.labels)
+                yield from (self.offer(y, (group, code)) for code in range(len(group.labels)))
+
+    def magnitudes(self, drawn: Drawn, offer: Offer) -> tuple[float | None, float | None]:
+        """The units that the chart and the table state."""
+        return names.magnitude(drawn.label, drawn.series.name), names.magnitude(offer.y.name, offer.name)
+
+    def fit(self, drawn: Drawn, offer: Offer) -> Fit | None:
+        """In the likeliest units, or in others in which most values agree. None for an offer without values."""
+        x, y = offer.data
+        if not len(x):
+            return None
+        first, *others = [self.links.factor] if self.links.factor else names.factors(*self.magnitudes(drawn, offer))
+        best, middle = Fit(drawn, offer, first, agreement(drawn, self.key, x, y * first)), np.median(drawn.y)
+        for factor in others if best.found.share < FITS else ():
+            if y.min() * factor - abs(middle) / 2 <= middle <= y.max() * factor + abs(middle) / 2:
+                other = Fit(drawn, offer, factor, agreement(drawn, self.key, x, y * factor))
+                best = other if other.found.share > max(best.found.share, 0.5) else best
+        return best
+
+
+def _groups(column: Column) -> bool:
+    """Whether a column may name series: it has few values, which repeat unless they are words."""
+    head = column.cells.iloc[: 2 * MOST_GROUPS]
+    if head.nunique() > (MOST_GROUPS if column.kind == "text" else min(len(head) / 2, MOST_GROUPS / 10)):
+        return False
+    return column.variety <= MOST_GROUPS
+
+
+def chosen_for(drawn: Drawn, links: Links) -> str | None:
+    """The column or group that the user gave a series."""
+    alike = {target: names.likeness(drawn.series.name, str(name)) for name, target in links.series.items()}
+    best = max(alike, key=alike.__getitem__, default=None)
+    numbered = [target for name, target in links.series.items() if str(name) in (str(drawn.number), drawn.name)]
+    return best if best is not None and alike[best] >= names.SLIP else next(iter(numbered), None)

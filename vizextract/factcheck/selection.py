@@ -1,0 +1,108 @@
+"""Findings about which part of its source a series shows."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from vizextract.factcheck.agreement import FAR, REACH, agreement, is_bare
+from vizextract.factcheck.case import Case
+from vizextract.factcheck.findings import Evidence, Finding
+from vizextract.factcheck.linking import FEWEST
+from vizextract.factcheck.offers import Fit
+from vizextract.geometry import Array
+from vizextract.relations.trend import relation_of, spearman
+
+CLEAR = 0.15  # of rho: a smaller change is no change, even across the threshold
+UNREAD = 0.25  # of the source's points within a series' span may be missing from a reading that is not trusted
+CHANCE = 0.8  # of a series' agreement; where it keeps that much when it is shifted, the agreement shows nothing
+MOST_RANKED = 200_000  # points; rho is taken from an even sample of more
+
+
+def rho_of(fit: Fit, x: Array, y: Array) -> float:
+    """Spearman's rho of some of a fit's points. Categories without an order of their own count in drawn order."""
+    key, step = fit.offer.key, len(x) // MOST_RANKED + 1
+    if key.slots is not None and not key.ordered:
+        x, y = np.nonzero(x[:, None] == key.slots)[1], y[np.isin(x, key.slots)]
+    return spearman(x[::step], y[::step])
+
+
+def changed(rho: float, other: float) -> bool:
+    return relation_of(rho) != relation_of(other) and abs(rho - other) >= CLEAR
+
+
+def trend(rho: float) -> str:
+    return f"{relation_of(rho)} (rho {rho:+.2f})"
+
+
+def _outside_the_plot(case: Case, fit: Fit, x: Array) -> Array:
+    """Which x have no place on the chart, so that no reading can have missed them."""
+    layout, gauge, key = case.linking.market.chart.layout, fit.drawn.x_gauge, fit.offer.key
+    if gauge is None:
+        return np.asarray(~np.isin(x, np.asarray(key.slots)) & np.isfinite(np.asarray(key.slots)).all())
+    low, high = layout.area[int(layout.horizontal) :: 2]
+    pixels = gauge(x) * gauge.error * np.sign(gauge.scale.slope)
+    return np.asarray(((pixels < low) | (pixels > high)) & bool(case.linking.market.chart.x_axis.ticks))
+
+
+def _window(case: Case, fit: Fit, within: Array, unless: str | None, evidence: Evidence) -> None:
+    (x, y), series = fit.data, fit.drawn.series
+    part, whole = rho_of(fit, x[within], y[within]), rho_of(fit, x, y)
+    spans = [f"{case.x_name(own[0])} to {case.x_name(own[-1])}" for own in (x[within], x)]
+    if not changed(part, whole):
+        evidence.notes.append(f"{fit.drawn.name!r} shows {spans[0]} of the source's {spans[1]}, with a like trend.")
+        return
+    plotted = ~_outside_the_plot(case, fit, x) | within
+    evident = changed(rho_of(fit, x[plotted], y[plotted]), whole) and case.trust.axis("x") is None
+    message = f"{fit.drawn.name!r} is {trend(part)} over the drawn {spans[0]}, "
+    message += f"but {trend(whole)} over the source's {spans[1]}."
+    evidence.accuse(
+        Finding("cherry_picked_range", series.name, message), unless or (None if evident else case.trust.values(series))
+    )
+
+
+def _by_chance(fit: Fit) -> bool:
+    """Whether the source is so dense that the series would agree with it in another place too."""
+    gauge = fit.drawn.y_gauge
+    moved = [replace(fit.drawn, y=gauge.values(gauge(fit.drawn.y) + shift)) for shift in (-REACH, REACH)]
+    return all(agreement(one, fit.offer.key, *fit.data).share >= CHANCE * fit.share for one in moved)
+
+
+def _gaps(case: Case, fit: Fit, within: Array, unless: str | None, evidence: Evidence) -> None:
+    (x, y), name, series, shown = fit.data, fit.drawn.name, fit.drawn.series, fit.found.shown.copy()
+    missing = np.flatnonzero(within & ~shown)
+    shown[missing] = case.covered(fit, x[missing], y[missing], FAR) if len(missing) < MOST_RANKED else False
+    if series.mark == "bar" and fit.drawn.y_gauge.scale.kind == "linear":  # a bar of no height cannot be seen
+        shown[missing] = abs(y[missing]) <= FAR * fit.drawn.y_gauge.margin(0)
+    if not (left := int((within & ~shown).sum())):
+        return
+    part, whole, doubt = rho_of(fit, x[shown], y[shown]), rho_of(fit, x[within], y[within]), case.trust.values(series)
+    said = f"{name!r} leaves out {left:,} of the {within.sum():,} points that the source has within its span"
+    sparse = left > within.sum() / 2
+    if changed(part, whole):
+        evident = fit.drawn.x_gauge is None and _outside_the_plot(case, fit, x[within & ~shown]).all()
+        message = f"{said}. It is {trend(part)} without them and {trend(whole)} with them."
+        evidence.accuse(Finding("points_omitted", series.name, message), unless or (None if evident else doubt))
+    elif left > UNREAD * within.sum() and doubt:
+        evidence.doubts.append(f"{said}; they may be drawn but unread, as {doubt}.")
+    elif sparse and (_by_chance(fit) or (len(fit.drawn.x) if is_bare(fit.drawn) else shown.sum()) <= FEWEST):
+        evidence.doubts.append(f"{said}, and the rest are too few to confirm it; try --period and --aggregate.")
+    else:
+        evidence.notes.append(f"{said}, which does not change its trend.")
+
+
+def judge_selection(case: Case, fit: Fit, evidence: Evidence) -> None:
+    """Showing a part is honest unless it changes the relation. Both are judged on the source's own values."""
+    x, shown, unless = fit.offer.data[0], fit.found.shown, case.link_doubt(fit)
+    if shown.all() or not shown.any():
+        return
+    if not fit.offer.key.ordered:
+        evidence.notes.append(f"{fit.drawn.name!r} shows {shown.sum():,} of the source's {len(x):,} values.")
+        return
+    if sum(other.offer.identity == fit.offer.identity for other in case.linking.fits) > 1:
+        unless = unless or "another drawn series shows a part of the same values"
+    if len(fit.found.foreign):
+        unless = unless or "some of its points have no counterpart in the source"
+    within = (x >= x[shown][0]) & (x <= x[shown][-1])
+    if not within.all():
+        _window(case, fit, within, unless, evidence)
+    _gaps(case, fit, within, unless, evidence)

@@ -1,0 +1,138 @@
+"""Findings about the values and names of the drawn series."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from vizextract.factcheck import names
+from vizextract.factcheck.agreement import FAR
+from vizextract.factcheck.case import Case, worst
+from vizextract.factcheck.drawn import categories
+from vizextract.factcheck.findings import Evidence, Finding
+from vizextract.factcheck.labels import printed_against
+from vizextract.factcheck.linking import FEWEST, LIKELY, Pairing
+from vizextract.factcheck.links import AGGREGATES
+from vizextract.factcheck.offers import FITS, Fit
+from vizextract.factcheck.rows import listing
+from vizextract.factcheck.selection import changed, judge_selection, rho_of, trend
+
+DERIVED = ("total", "all", "average", "mean", "median", "trend", "fit", "linear", "target", "forecast", "overall")
+NEAR_MISSES = 0.1  # of a series' points may lie between one error and `FAR`, as the tail of the reading's scatter
+
+
+def _unsettled(case: Case, fit: Fit) -> str:
+    market, offer, x = case.linking.market, fit.offer, fit.offer.repeats[0]
+    rows = offer.rows[offer.key.values[offer.rows] == x]
+    parting = [one.name for one in market.groups if one.kind == "text" and np.ptp(one.codes[rows])]
+    said = f"The source has {len(rows):,} rows for {fit.drawn.name!r} at {case.x_name(x)}"
+    said += f", which differ in {listing(parting)}" * bool(parting)
+    for how in AGGREGATES:
+        if (tried := market.fit(fit.drawn, replace(offer, aggregate=how))) and tried.share >= FITS:
+            return f"{said}; their {how} matches the chart, so add --aggregate {how}."
+    return f"{said}; add --where or --aggregate."
+
+
+def _swapped(case: Case, pairing: Pairing) -> Pairing | None:
+    """The other series under whose name this one's values are found, where that one's are misplaced too."""
+    if pairing.double is None or pairing.double.share < FITS:
+        return None
+    others = [one for one in case.linking.pairings if one is not pairing and one.double]
+    return next((one for one in others if one.fit and one.fit.offer.identity == pairing.double.offer.identity), None)
+
+
+def _mismatch(case: Case, pairing: Pairing, fit: Fit, evidence: Evidence) -> None:
+    found, name, series = fit.found, fit.drawn.name, fit.drawn.series
+    provable, off = case.provable(fit), found.misses > FAR
+    witnessed = printed_against(fit)[1].any() and case.trust.axis(series.axis) is None
+    unless = case.link_doubt(fit) or (None if witnessed else case.reading_doubt(fit))
+    if not provable.any():
+        unless = unless or "the reader may have mixed up marks or labels there"
+    message = f"{name!r} differs from the source at {off.sum()} of {len(off)} points: "
+    message += worst(case, fit, provable if provable.any() else off) + "."
+    message += f" Its values are those of {pairing.double.offer}." if pairing.double else ""
+    evidence.accuse(Finding("value_mismatch", series.name, message), unless)
+    drawn, source = rho_of(fit, found.x, found.drawn), rho_of(fit, *(part[found.shown] for part in fit.data))
+    if series.mark == "scatter":
+        source = rho_of(fit, *fit.data)
+    if changed(drawn, source) and unless is None:
+        message = f"{name!r} is drawn {trend(drawn)}, but is {trend(source)} in the source."
+        evidence.accuse(Finding("relation_mismatch", series.name, message), unless)
+
+
+def _uncompared(case: Case, fit: Fit) -> str:
+    chart, drawn, count = case.linking.market.chart, fit.drawn, len(fit.found.foreign)
+    first = drawn.x[fit.found.foreign[0]]
+    place = case.x_name(first) if drawn.x_gauge else repr(categories(chart)[int(first)] or f"category {first + 1:.0f}")
+    others = f", nor for {count - 1} more of its points" * (count > 1)
+    return f"The source has no value for {drawn.name!r} at {place}{others}."
+
+
+def _judge_fit(case: Case, pairing: Pairing, fit: Fit, evidence: Evidence) -> None:
+    found, name = fit.found, fit.drawn.name
+    if fit.unsettled:
+        evidence.doubts.append(_unsettled(case, fit))
+        return
+    if other := _swapped(case, pairing):
+        message = f"The series drawn as {name!r} has the source's values of {other.drawn.name!r}."
+        unless = case.trust.values(fit.drawn.series) or case.trust.values(other.drawn.series)
+        loose = "the two names are unlike the source's" if fit.offer.named < names.SLIP else None
+        evidence.accuse(Finding("names_swapped", fit.drawn.series.name, message), unless or loose)
+        return
+    if (found.misses > FAR).any():
+        _mismatch(case, pairing, fit, evidence)
+    elif (near := found.misses > 1).sum() > NEAR_MISSES * max(
+        len(near), sum(len(one.found.x) for one in case.linking.fits) / 2
+    ):
+        evidence.doubts.append(
+            f"{name!r} is too near the source to call wrong, and too far to confirm: {worst(case, fit, near)}."
+        )
+    elif misprint := printed_against(fit)[0]:
+        evidence.doubts.append(misprint)
+    if len(found.foreign):
+        evidence.doubts.append(_uncompared(case, fit))
+    if len(found.misses):
+        judge_selection(case, fit, evidence)
+    if fit.factor != 1 and not case.linking.market.links.factor:
+        evidence.notes.append(
+            f"The source's values for {name!r} were multiplied by {fit.factor:g} to be in the chart's units."
+        )
+
+
+def _judge_missing(case: Case, pairing: Pairing, evidence: Evidence) -> None:
+    """A name that is not in the source, with values that are not either, cannot be one misreading."""
+    drawn, linking = pairing.drawn, case.linking
+    kin = [fit for fit in linking.fits if fit.offer.by in ("name", "option") and fit.share >= LIKELY]
+    kin = [fit for fit in kin if fit.found.agreeing >= FEWEST - 1 and fit.drawn.series.axis == drawn.series.axis]
+    if drawn.series.name is None or not kin:
+        evidence.doubts.append(
+            f"Nothing in the source has the name or the values of {drawn.name!r}; link it with --link."
+        )
+        return
+    taken = {fit.offer.identity for fit in linking.fits}
+    free = [offer for offer in linking.market.everything(drawn) if offer.identity not in taken]
+    alike = [fit for fit in kin if fit.drawn.series.mark == drawn.series.mark]
+    whole = any(drawn.series.mark == "line" or len(drawn.x) >= 0.8 * len(fit.drawn.x) for fit in alike)
+    unless = None if whole and len(drawn.x) >= FEWEST - 1 else case.trust.values(drawn.series)
+    if any(names.garbled(drawn.name, offer.name) for offer in free):
+        unless = "the source has a similar name"
+    if set(names.words(drawn.name)) & set(DERIVED) or len(alike) < len(kin):
+        unless = "it may be worked out from the other series"
+    if linking.market.links.where:
+        unless = "the source's rows were filtered"
+    message = f"{drawn.name!r} is drawn, but the source has neither that name nor those values."
+    evidence.accuse(Finding("series_not_in_source", drawn.series.name, message), unless)
+
+
+def judge_values(case: Case, evidence: Evidence) -> None:
+    evidence.doubts += case.linking.rivals
+    for pairing in case.linking.pairings:
+        if pairing.fit:
+            _judge_fit(case, pairing, pairing.fit, evidence)
+        elif pairing.doubt:
+            evidence.doubts.append(pairing.doubt)
+        else:
+            _judge_missing(case, pairing, evidence)
+    fits = case.linking.fits
+    agreeing, named = sum(fit.found.agreeing for fit in fits), all(fit.offer.by != "values" for fit in fits)
+    if fits and not evidence.doubts and not evidence.findings and agreeing < FEWEST - named:
+        evidence.doubts.append(f"Only {agreeing} value{'s' * (agreeing != 1)} could be compared with the source.")
