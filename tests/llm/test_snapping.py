@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from vizextract.chart import Axis, Chart, Layout
 from vizextract.geometry import Box
+from vizextract.llm.crossings import DOUBT, uncrossed
 from vizextract.llm.forms import ReadSeries
 from vizextract.llm.placing import Placing
 from vizextract.llm.snapping import snap
@@ -40,6 +41,17 @@ def test_a_shifted_row_of_dense_points_strands_none():
     found = track([(x, 50) for x in range(10, 90, 4)])
     (snapped,) = tracks_from([{"mark": "scatter", "points": [(x + 2.5, 50) for x in range(10, 90, 4)]}], [found])
     assert np.array_equal(snapped.points, found.points) and not snapped.doubts
+
+
+def test_traces_that_took_each_others_way_are_exchanged():
+    x = np.arange(0, 101, 10)
+    falling, rising = track([(0, 90), (100, 10)], "line"), track([(0, 10), (100, 90)], "line")
+    bouncing = [np.column_stack([x, 50 + sign * 0.8 * abs(x - 50)]) for sign in (-1, 1)]
+    upper, lower = sorted(uncrossed([falling, rising], bouncing, PLACING), key=lambda one: one.points[0, 1])
+    assert np.allclose([upper.points, lower.points], [[(0, y), (50, 50), (100, y)] for y in (10, 90)])
+    assert upper.doubts == lower.doubts == [DOUBT]
+    crossing = [np.column_stack([x, 50 + sign * 0.8 * (x - 50)]) for sign in (-1, 1)]
+    assert uncrossed([falling, rising], crossing, PLACING) == [falling, rising]
 
 
 def test_error_bars_stay_with_their_marks_when_a_point_is_added():

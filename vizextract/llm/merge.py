@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from vizextract.chart import Chart
+from vizextract.llm.crossings import uncrossed
 from vizextract.llm.forms import Extraction
 from vizextract.llm.names import name_tracks
 from vizextract.llm.placing import Placing
@@ -45,7 +46,8 @@ def merge(seen: Study, local: Chart, read: Extraction, models: Models) -> Chart:
     if calibrated.status == "uncalibrated":
         return unanchored(read, seen.picture, local, models)
 
-    placing, found = Placing(calibrated, seen.drawing.baseline), seen.drawing.tracks
+    placing = Placing(calibrated, seen.drawing.baseline)
+    found = uncrossed(seen.drawing.tracks, [placing.pixels(one) for one in read.series if one.mark == "line"], placing)
     snapped = snap(read.series, found, placing)
     listed = [(one, track) for one in snapped if (track := track_of(one, placing))]
     tracks = [track for _, track in listed] + left_over(found, snapped, placing)

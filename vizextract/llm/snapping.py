@@ -44,6 +44,11 @@ def _ink(points: Array, mark: str) -> Array:
     return ink[:: len(ink) // MOST_COMPARED + 1]
 
 
+def on_line(points: Array, track: Track, placing: Placing) -> Array:
+    """Which of a model's points can be meant to lie on a traced line."""
+    return np.asarray(distances(points / placing.error, _ink(track.points / placing.error, "line")).min(axis=1) < REACH)
+
+
 def _kind(mark: str) -> str:
     return "marker" if mark in ("scatter", "line+marker") else mark
 
@@ -73,7 +78,7 @@ def _snap_curve(series: Snapped, placing: Placing) -> None:
         series.new = list(range(len(series.pixels)))
         return
     trace, x = series.track.points, series.pixels[:, placing.x]
-    near = distances(series.pixels / placing.error, _ink(trace / placing.error, "line")).min(axis=1) < REACH
+    near = on_line(series.pixels, series.track, placing)
     beyond = (x < trace[:, placing.x].min()) | (x > trace[:, placing.x].max())
     series.landed, series.new = int(near.sum()), np.flatnonzero(beyond & ~near).tolist()
     series.marks = [(series.track, index) for index in range(len(trace))]
