@@ -8,12 +8,13 @@ from charts import FALLING, RISING, X, picture, read, ys
 from PIL import Image
 
 from data_gen import generate
-from training.scoring import score
 from vizextract import extract
+from vizextract.evaluation.scoring import score_chart
+from vizextract.evaluation.truth import Truth
 
 LEGIBLE = dict(
     right_axis=False, steps=False, notes=0, errors=False, values=False, scan=False, text_share=0.026, tick_angle=0,
-    marker_size=9.0, zoom=1.0, points=8, value_axis=True,
+    marker_size=9.0, zoom=1.0, points=8, value_axis=True, boxes=False, loops=False, inset="none",
 )  # fmt: skip
 
 
@@ -202,8 +203,8 @@ def test_accuracy_floors_on_fresh_charts(kind, floor):
     for seed in range(20):
         figure = generate(seed, content="chart", kind=kind, series=1 + seed % 3, **LEGIBLE)
         chart = next(iter(extract(figure.image).charts), None)
-        scores.append(score(chart, figure.labels.charts[0]))
-        trusted += [scores[-1].data >= 0.8] if chart and chart.status == "verified" else []
-    assert np.mean([result.relation for result in scores]) >= floor
-    assert np.mean([result.data for result in scores]) >= floor
+        scores.append(score_chart(chart, Truth.from_dict(figure.labels.charts[0])))
+        trusted += [scores[-1].get("point_f1") >= 0.8] if chart and chart.status == "verified" else []
+    assert np.mean([result.get("series_no_ocr") for result in scores]) >= floor
+    assert np.mean([result.get("point_f1") for result in scores]) >= floor
     assert trusted and all(trusted)

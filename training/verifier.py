@@ -4,21 +4,42 @@ import argparse
 import json
 import shlex
 import sys
+from collections.abc import Iterator
 from pathlib import Path
+from random import Random
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from data_gen import generate
-from training.scoring import score
-from vizextract import extract
+from data_gen import Figure, generate
+from vizextract.evaluation.pairing import paired
+from vizextract.evaluation.truth import Truth
 from vizextract.geometry import Array
-from vizextract.networks import VERIFIER, sigmoid
+from vizextract.hints import Hints
+from vizextract.inputs.picture import Picture
+from vizextract.networks import VERIFIER, Models, sigmoid
+from vizextract.pipeline import conclude, study
+from vizextract.text.reader import Engine
 from vizextract.verify.compare import CHECKS
-from vizextract.verify.status import evidence
+from vizextract.verify.status import FAMILIES, evidence
 
 FIRST_SEED = 1 << 31  # above the tests' seeds, and below the networks'
-RIGHT = 0.85  # the F1 from which a series counts as right
-STEPS, RATE, SHRINKAGE = 20_000, 1.0, 2e-4
+RIGHT = 0.8  # the F1 from which a series counts as right
+STEPS, RATE, SHRINKAGE = 20_000, 1.0, 3e-4
+_PLAIN = {
+    "content": "chart",
+    "right_axis": False,
+    "top_axis": False,
+    "steps": False,
+    "inset": "none",
+    "value_axis": True,
+}
+
+
+class Sample(NamedTuple):
+    family: str
+    inputs: Array
+    wrong: bool
 
 
 def fit(inputs: Array, wrong: Array) -> tuple[Array, float]:
@@ -31,32 +52,76 @@ def fit(inputs: Array, wrong: Array) -> tuple[Array, float]:
     return weights, float(bias)
 
 
+def _figure(seed: int, fonts: Path | None) -> Figure:
+    """Most are kept legible, as published charts are: the networks' own training charts are far harder."""
+    rng = Random(seed)
+    legible = {
+        "series": rng.choice([1, 1, 2, 2, 3, 3, 4, 5]),
+        "zoom": 1.0,
+        "blur": 0.0,
+        "tick_angle": 0,
+        "opacity": 1.0,
+    }
+    legible |= {
+        "line_width": rng.uniform(1, 3),
+        "marker_size": rng.uniform(6, 12),
+        "text_share": rng.uniform(0.021, 0.038),
+    }
+    return generate(seed, fonts, **_PLAIN, **(legible if rng.random() < 0.75 else {}))
+
+
+def _true_text(figure: Figure) -> Engine:
+    """Stands in for OCR, whose slips the verifier does not judge."""
+    centres = np.array([text.quad.mean(axis=0) for text in figure.labels.texts])
+    return lambda _, quad: (figure.labels.texts[np.hypot(*(centres - quad.mean(axis=0)).T).argmin()].text, 1.0)
+
+
+def samples(figure: Figure, models: Models) -> Iterator[Sample]:
+    """The series that only the fitted model stands between `review` and `verified`.
+
+    One is wrong if its points are, if it has another's name, or if the chart has lost a series.
+    """
+    truth = Truth.from_dict(figure.labels.charts[0])
+    for seen in study(Picture.of(figure.image), models, _true_text(figure), Hints())[:1]:
+        chart = conclude(seen, models)
+        if len(chart.reasons) > sum(len(series.reasons) for series in chart.series):
+            continue
+        pairs = {pair.found: pair for pair in paired(chart, truth)}
+        names, whole = (
+            {true.name for true in truth.series} - {None},
+            sum(not f.guide for f in pairs) == len(truth.series),
+        )
+        for series in chart.series:
+            if series.checks and not series.guide and set(series.reasons) <= set(CHECKS.values()):
+                pair = pairs.get(series)
+                right = pair and whole and pair.f1 >= RIGHT and series.name not in names - {pair.true.name}
+                yield Sample(FAMILIES[series.mark], evidence(series.checks), not right)
+
+
+def fitted(found: list[Sample]) -> dict[str, Any]:
+    families = {}
+    for family in dict.fromkeys(FAMILIES.values()):
+        own = [sample for sample in found if sample.family == family] or found
+        weights, bias = fit(np.array([sample.inputs for sample in own]), np.array([sample.wrong for sample in own]))
+        families[family] = {
+            "weights": dict(zip(CHECKS, weights.round(3).tolist(), strict=True)),
+            "bias": round(bias, 3),
+            "series": len(own),
+            "wrong": sum(sample.wrong for sample in own),
+        }
+    return families
+
+
 def main(arguments: list[str]) -> None:
     parser = argparse.ArgumentParser("python -m training.verifier", description="Fit the verifier to a models folder.")
     parser.add_argument("models", type=Path, help=f"a whole models folder; its {VERIFIER} is rewritten")
-    parser.add_argument("--charts", type=int, default=600)
+    parser.add_argument("--charts", type=int, default=1500)
     parser.add_argument("--fonts", type=Path, help="a folder of fonts to use beside matplotlib's")
     options = parser.parse_args(arguments)
-    inputs, wrong = [], []
-    for seed in range(FIRST_SEED, FIRST_SEED + options.charts):
-        figure = generate(seed, options.fonts, content="chart", right_axis=False, steps=False)
-        for chart in extract(figure.image, models=options.models).charts[:1]:
-            data = [series for series in chart.series if not series.guide]
-            for series, f1 in zip(data, score(chart, figure.labels.charts[0]).series, strict=True):
-                if series.checks and chart.reasons == tuple(
-                    reason for reason in chart.reasons if reason.startswith("Series")
-                ):
-                    inputs.append(evidence(series.checks))
-                    wrong.append(f1 < RIGHT)
-    weights, bias = fit(np.array(inputs), np.array(wrong))
-    fitted = {
-        "weights": dict(zip(CHECKS, weights.round(3).tolist(), strict=True)),
-        "bias": round(bias, 3),
-        "series": len(wrong),
-        "wrong": int(np.sum(wrong)),
-        "command": f"python -m training.verifier {shlex.join(arguments)}",
-    }
-    (options.models / VERIFIER).write_text(json.dumps(fitted, indent=2) + "\n", encoding="utf-8")
+    models, seeds = Models(options.models), range(FIRST_SEED, FIRST_SEED + options.charts)
+    found = [sample for seed in seeds for sample in samples(_figure(seed, options.fonts), models)]
+    record = {"families": fitted(found), "command": f"python -m training.verifier {shlex.join(arguments)}"}
+    (options.models / VERIFIER).write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import os
-from functools import cache
+from functools import cache, cached_property, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -64,8 +64,9 @@ def package_folder(name: str) -> Path:
     return Path(spec.origin).parent
 
 
-@cache
-def session(path: Path) -> "InferenceSession":
+@lru_cache(maxsize=16)
+def session(path: Path, _version: str = "") -> "InferenceSession":
+    """`_version` tells apart the networks that one path has held."""
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # or its builds upload usage events
     import onnxruntime
 
@@ -79,7 +80,7 @@ def session(path: Path) -> "InferenceSession":
 
 
 @cache
-def _manifest(folder: Path, check_files: bool) -> dict[str, Any]:
+def _manifest(folder: Path, check_files: bool, _changed: float) -> dict[str, Any]:
     """A folder's networks by name, with their facts."""
     try:
         manifest = json.loads((folder / MANIFEST).read_bytes())
@@ -108,12 +109,20 @@ class Models:
 
     def __init__(self, folder: Path | None = None) -> None:
         self.folder = folder or _shipped()
-        self._networks = _manifest(self.folder, check_files=folder is not None)
+        changed = max((path.stat().st_mtime for path in folder.glob("*")), default=0) if folder else 0
+        self._networks, self._changed = _manifest(self.folder, folder is not None, changed), str(changed)
 
     @property
     def learned(self) -> dict[str, list[Any]]:
         """The values of each relation that a user has trained a network for."""
         return dict(self._networks.get(LEARNED, {}).get("classes", {}))
+
+    @cached_property
+    def verifier(self) -> Any:
+        try:
+            return json.loads((self.folder / VERIFIER).read_bytes())
+        except (OSError, ValueError) as error:
+            raise VizExtractError(f"{self.folder / VERIFIER} is missing or damaged") from error
 
     @property
     def version(self) -> str:
@@ -126,4 +135,6 @@ class Models:
         return [output[0] for output in self.run_batch(name, sample[None])]
 
     def run_batch(self, name: str, samples: Array) -> list[Array]:
-        return list(session(self.folder / f"{name}.onnx").run(None, {"input": np.ascontiguousarray(samples)}))
+        return list(
+            session(self.folder / f"{name}.onnx", self._changed).run(None, {"input": np.ascontiguousarray(samples)})
+        )

@@ -1,9 +1,6 @@
 """Decides between `verified` and `review`."""
 
-import json
 from dataclasses import replace
-from functools import cache
-from pathlib import Path
 
 import numpy as np
 
@@ -34,13 +31,12 @@ def evidence(checks: dict[str, float]) -> Array:
     return np.sqrt([checks[name] for name in CHECKS])
 
 
-@cache
-def _weights(folder: Path, family: str) -> tuple[Array, float]:
+def _weights(models: Models, family: str) -> tuple[Array, float]:
     try:
-        fitted = json.loads((folder / VERIFIER).read_text(encoding="utf-8"))["families"][family]
+        fitted = models.verifier["families"][family]
         return np.array([fitted["weights"][name] for name in CHECKS], float), float(fitted["bias"])
-    except (OSError, ValueError, KeyError, TypeError) as error:
-        raise VizExtractError(f"{folder / VERIFIER} is missing or damaged") from error
+    except (ValueError, KeyError, TypeError) as error:
+        raise VizExtractError(f"{models.folder / VERIFIER} is damaged") from error
 
 
 def _axis_error(rulers: Rulers, drawing: Drawing) -> float:
@@ -63,7 +59,7 @@ def _legend_doubts(drawing: Drawing, reader: Reader) -> list[str]:
 
 
 def _judged(series: Series, checks: dict[str, float], trusted_chart: bool, listed: bool, models: Models) -> Series:
-    weights, bias = _weights(models.folder, FAMILIES[series.mark])
+    weights, bias = _weights(models, FAMILIES[series.mark])
     terms, reasons = weights * evidence(checks), list(series.reasons)
     if listed and not series.guide and series.name is None:
         reasons.append("the legend does not list it")
