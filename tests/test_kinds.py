@@ -98,3 +98,58 @@ def test_an_inset_is_left_out():
     chart = read(draw)
     assert [ys(series) for series in chart.series] == [pytest.approx(RISING, abs=0.8)]
     assert "inset" in " ".join(chart.reasons)
+
+
+def test_black_lines_are_named_by_their_dashes():
+    def draw(axes):
+        for lift, (style, name) in enumerate(((":", "Dotted"), ("-", "Solid"), ("--", "Dashed"))):
+            axes.plot(X, RISING + 25 * lift, "k" + style, label=name)
+        axes.legend(handlelength=3)
+
+    assert {s.name: ys(s)[-1] for s in read(draw).series} == pytest.approx(
+        {"Dotted": 66, "Solid": 91, "Dashed": 116}, abs=2
+    )
+
+
+def test_areas_that_may_be_stacked_are_never_verified():
+    def draw(axes):
+        axes.stackplot(X, RISING, FALLING / 2)
+        axes.plot(X, RISING, X, RISING + FALLING / 2)
+
+    assert read(draw).status == "review"
+
+
+def test_thin_parts_of_a_stack_with_faint_edges():
+    parts = {"#f8766d": [40, 55, 70], "#a3a500": [1.5, 3, 2], "#00bf7d": [20, 12, 25], "#00b0f6": [2, 1.5, 4]}
+
+    def draw(axes):
+        for index, (color, heights) in enumerate(parts.items()):
+            feet = np.sum([[0, 0, 0], *list(parts.values())[:index]], axis=0)
+            axes.bar(["Ash", "Elm", "Oak"], heights, bottom=feet, color=color, label=f"Layer {index + 1}")
+        axes.legend()
+
+    assert np.array([ys(series) for series in read(draw).series]) == pytest.approx(np.array([*parts.values()]), abs=0.6)
+
+
+def test_end_labels_that_are_flush_with_the_axis_do_not_bend_it():
+    def draw(axes):
+        axes.plot(X * 1000 + 500, RISING, "o")
+        axes.set(xlim=(1000, 8000))
+        labels = axes.get_xticklabels()
+        labels[0].set_ha("left"), labels[-1].set_ha("right")
+
+    chart = read(draw)
+    assert [x for x, _ in chart.series[0].points] == pytest.approx(X * 1000 + 500, abs=20)
+    assert "axis" not in " ".join(chart.reasons)
+
+
+def test_categories_of_one_letter_and_of_two_lines():
+    assert [x for x, _ in read(lambda axes: axes.bar(list("DEFGH"), RISING[:5])).series[0].points] == list("DEFGH")
+    names = ["Housing and\nwater", "Food", "Health and\neducation"]
+    chart = read(lambda axes: axes.barh(names, RISING[:3]))
+    assert [x for x, _ in chart.series[0].points] == [name.replace("\n", " ") for name in names[::-1]]
+
+
+def test_a_jagged_line_without_antialiasing_has_few_vertices():
+    (series,) = read(lambda axes: axes.plot(X, RISING, antialiased=False, linewidth=3)).series
+    assert len(series.points) < 25 and strays(series, X, RISING) < 0.015

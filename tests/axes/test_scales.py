@@ -79,3 +79,8 @@ def test_a_broken_axis_is_read_piece_by_piece_and_flagged():
 @pytest.mark.parametrize("labels", ["5", "A|B|C", "3|3|3", "0|30|10|50|20|40", "0|10|40|30|20|50|60|70"])
 def test_no_scale_from_too_few_or_disordered_labels(labels):
     assert fit_scale(ticks(labels)) is None
+
+
+def test_a_lone_label_beyond_a_break_is_doubted_but_one_out_of_order_is_not():
+    assert "'0'" in fit_scale(ticks("0|500|510|520|530|540")).doubts[0]
+    assert fit_scale(ticks("900|500|510|520|530|540")).doubts == ()

@@ -60,7 +60,8 @@ def with_hints(rulers: Rulers, hints: Hints, picture: Picture, panel: Panel, fla
         moved = panel.found_area is None or bool(abs(np.subtract(panel.found_area, panel.area)).max() > 2 * slack)
         axes = (like.x_axis, like.y_axis)[:: -1 if like.layout.horizontal else 1]
         sides = [_copied(sides[axis], axes[axis], like, picture, axis, moved) for axis in (0, 1)]
-        second = like.y2_axis and _copied(second or Ruler(None, [], None), like.y2_axis, like, picture, 1, moved)
+        if like.y2_axis:
+            second = _copied(second or Ruler(None, [], None), like.y2_axis, like, picture, 1, moved)
     for axis, given in enumerate((hints.x, hints.y)[:: -1 if flat else 1]):
         if given:
             sides[axis] = _ranged(sides[axis], given, picture.image, panel, axis, hints.area is not None)

@@ -85,7 +85,10 @@ def looped(paths: list[Array]) -> list[Array | None]:
 def _steadied(path: Array) -> Array:
     """The path without the wobble of its pixels. Where it skips a gap or bends sharply, it stays put."""
     mean = cv2.blur(path.astype(np.float32), (1, 7), borderType=cv2.BORDER_REPLICATE)
-    return np.where(np.hypot(*(mean - path).T)[:, None] < 1.3, mean, path)
+    pull = mean - path
+    lasting = cv2.blur(pull, (1, 3), borderType=cv2.BORDER_REPLICATE)  # a zigzag's pulls cancel, and a tip's do not
+    wobbles = (np.hypot(*pull.T) < 1.3) | ((np.hypot(*lasting.T) < 0.8) & (np.hypot(*pull.T) < TOUCH))
+    return np.where(wobbles[:, None], cv2.blur(mean, (1, 3), borderType=cv2.BORDER_REPLICATE), path)
 
 
 def _simplified(path: Array, slack: float) -> Array:

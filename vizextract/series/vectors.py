@@ -98,7 +98,8 @@ def _lines(view: View, shapes: list[Shape]) -> tuple[list[Track], set[int]]:
         level = np.ptp(points[:, 1]) < TOUCH < np.ptp(points[:, 0]) < view.area.width / 3
         if level and shape.style.stroke and (entry := _entry(view, points.mean(axis=0))) is not None:
             keys.setdefault((shape.style.stroke[:3], shape.style.dashes), entry)
-    tracks, inked = [], dilated(np.maximum(view.masks[maps.LINE], view.masks[maps.MARKER]), 3) > FLOOR
+    tracks: list[Track] = []
+    inked = dilated(np.maximum(view.masks[maps.LINE], view.masks[maps.MARKER]), 3) > FLOOR
     for chain in _chains(shapes):
         points = view.to_view(chain.points)
         points = points[

@@ -123,7 +123,8 @@ def _style(handle: Any, zoom: float) -> Style:
 def _pieces(graphic: Graphic) -> Iterator[tuple[list[Any], bool]]:
     """The points of each unbroken piece of a path, curves flattened, and whether it is closed."""
     points: list[Any] = []
-    controls, closed = [], False
+    controls: list[Any] = []
+    closed = False
     for index in range(graphic.segments):
         segment = raw.FPDFPath_GetPathSegment(graphic.handle, index)
         kind = raw.FPDFPathSegment_GetType(segment)

@@ -62,7 +62,8 @@ class Words:
                 sizes.append(raw.FPDFText_GetFontSize(self._page, index) * np.hypot(turn.c, turn.d))
         places = (centres[chosen], mapped(np.reshape(origins, (-1, 2)), self._matrix))
         text = "".join(self._text[index] for index in chosen).replace(_HYPHEN, "-")
-        return Letters(text, *((place - region[:2]) * zoom for place in places), np.array(sizes) * zoom)
+        middles, starts = ((place - region[:2]) * zoom for place in places)
+        return Letters(text, middles, starts, np.array(sizes) * zoom)
 
 
 def joined(lines: list[Line]) -> str:
