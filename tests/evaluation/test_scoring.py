@@ -134,7 +134,7 @@ def test_of_several_panels_the_one_that_the_truth_describes_is_scored():
 
 
 def test_a_user_s_relation_and_its_network_are_held_to_the_true_points():
-    found = series_of(X, UP, relations={"tall": True}, predicted={"tall": (False, 0.6)})
+    found = series_of(X, UP, predicted={"tall": (False, 0.6)})
     score = score_chart(chart_of(found), truth_of(true(UP)), {"tall": lambda x, y: y.max() > 99})
     assert (score.get("relation tall"), score.get("relation tall (CNN)")) == (1, 0)
 

@@ -9,7 +9,9 @@ from PIL import Image
 from vizextract.errors import InputError
 from vizextract.evaluation.folder import Case, Evaluation
 from vizextract.evaluation.pairing import Pairing, paired
+from vizextract.evaluation.space import Space
 from vizextract.evaluation.summary import TITLES
+from vizextract.evaluation.truth import Truth
 from vizextract.export import page
 from vizextract.export.replot import png_of
 from vizextract.inputs.documents import open_document
@@ -18,13 +20,14 @@ from vizextract.overlay import draw_overlay
 SHOWN = ("point_f1", "series", "series_no_ocr", "axis")
 
 
-def _comparison(pairs: list[Pairing]) -> Figure:
+def _comparison(truth: Truth, pairs: list[Pairing]) -> Figure:
     figure = Figure(figsize=(5.5, 4), layout="tight")
     axes = figure.subplots()
-    for index, pair in enumerate(pairs):
-        for places, style, width in zip(pair.places or (), ("x", "o"), (1, 6), strict=False):
-            line, alpha = pair.true.mark == "line", 1 if width == 1 else 0.3
-            axes.plot(*places.T, "-" if line else style, color=f"C{index % 10}", linewidth=width, alpha=alpha)
+    for index, true in enumerate(one for one in truth.series if one.points):
+        color, (dot, cross) = f"C{index % 10}", ("-", "-") if true.mark == "line" else ("o", "x")
+        axes.plot(*Space(truth, true).true.T, dot, color=color, linewidth=6, alpha=0.3)
+        for found, _ in (pair.places for pair in pairs if pair.true is true and pair.places):
+            axes.plot(*found.T, cross, color=color, linewidth=1)
     axes.set(xlabel="x, in ranges of the true data", ylabel="y")
     return figure
 
@@ -40,7 +43,7 @@ def _views(case: Case, pairs: list[Pairing]) -> str:
                 for whole in document.pictures(1, None)[:1]:
                     images["Image"] = Image.fromarray(whole.image)
     if any(pair.places for pair in pairs):
-        images["True (pale) and found"] = png_of(_comparison(pairs))
+        images["True (pale) and found"] = png_of(_comparison(case.truth, pairs))
     return page.views(images)
 
 

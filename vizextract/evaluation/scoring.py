@@ -1,17 +1,20 @@
 """The metrics of one chart. docs/evaluating.md defines them."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from itertools import product
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from vizextract.chart import Chart
+from vizextract.chart import Chart, Label
 from vizextract.evaluation.pairing import Pairing, paired
 from vizextract.evaluation.points import MOST_MARKERS, interpolated, pointwise
 from vizextract.evaluation.texts import YEAR, edits
 from vizextract.evaluation.truth import TOLERANCE, Truth
-from vizextract.relations.report import Functions, arity, label_of
+from vizextract.geometry import Array
+from vizextract.relations.report import Functions, arity, arrays, label_of
 
 AXIS_EDITS = 5  # as in the VizExtract paper
 RIGHT = 0.8  # the point F1 from which an accepted chart counts as right
@@ -76,21 +79,26 @@ def _interpolation(pairs: list[Pairing]) -> Shares:
             yield f"interpolation_{name}", Share(float(np.mean(errors)))
 
 
-def _own_relations(truth: Truth, pairs: list[Pairing], functions: Functions) -> Shares:
+def _label(name: str, function: Callable[..., Any], x: Array, y: Array) -> list[Label]:
+    """The function's answer; none where it fails, or the series is too short to ask about."""
+    try:
+        return [label_of(name, function, x, y)] if len(x) > 1 else []
+    except ValueError:
+        return []
+
+
+def _own_relations(chart: Chart, truth: Truth, pairs: list[Pairing], functions: Functions) -> Shares:
     """How often a function says of a found series what it says of the true one; and so for its CNN."""
-    for name, function in functions.items():
-        hits: dict[str, list[bool]] = {}
-        for pair in (pair for pair in pairs if len(pair.true.points) > 1 and arity(function) == 2):
-            values = truth.values(pair.true)
-            x, y = values[np.argsort(values[:, 0], kind="stable")].T
-            try:
-                true = label_of(name, function, (x - 1) * YEAR + 1 if truth.x_scale == "date" else x, y)
-            except ValueError:
-                continue
-            hits.setdefault(name, []).append(name in pair.found.relations and pair.found.relations[name] == true)
+    hits = defaultdict(list)
+    for pair, (name, function) in product(pairs, functions.items()):
+        values = truth.values(pair.true)
+        x, y = values[np.argsort(values[:, 0], kind="stable")].T
+        x = (x - 1) * YEAR + 1 if truth.x_scale == "date" else x
+        if arity(function) == 2 and (true := _label(name, function, x, y)):
+            hits[name].append(_label(name, function, *arrays(chart, pair.found)) == true)
             if guess := (pair.found.predicted or {}).get(name):
-                hits.setdefault(f"{name} (CNN)", []).append(guess[0] == true)
-        yield from ((f"relation {key}", Share(sum(own), len(own))) for key, own in hits.items())
+                hits[f"{name} (CNN)"].append(guess[0] in true)
+    return ((f"relation {name}", Share(sum(own), len(own))) for name, own in hits.items())
 
 
 def score_chart(chart: Chart | None, truth: Truth, functions: Functions | None = None) -> Score:
@@ -104,7 +112,7 @@ def score_chart(chart: Chart | None, truth: Truth, functions: Functions | None =
     f1 = {pair.found: pair.f1 for pair in pairs}
     surplus = [series for series in found if series not in f1 and not series.guide and truth.complete]
     shares.update([("accept_recall", Share(accepted)), *_vizextract(chart, truth, pairs)])
-    shares.update(_own_relations(truth, pairs, functions or {}))
+    shares.update(_own_relations(chart, truth, pairs, functions) if chart and functions else ())
     if all(one.points and (one.mark == "line" or len(one.points) <= MOST_MARKERS) for one in truth.series):
         shares["point_f1"] = Share(sum(f1.values()) / (len(truth.series) + len(surplus)))
         if accepted:
