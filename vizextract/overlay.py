@@ -25,7 +25,7 @@ ROLE_COLORS = {
     Role.MULTIPLIER: "#8b4513",
 }
 FADE = 0.55  # the share of its strength that the image keeps
-_ROW = 17  # pixels, of the key under the image
+_ROW, _DOT = 20, 4.0  # a row of the key and the radius of a point, in pixels of an image of `SIDE`
 
 
 def _draw_facets(pen: ImageDraw.ImageDraw, chart: Chart, zoom: float) -> None:
@@ -43,12 +43,12 @@ def _draw_facets(pen: ImageDraw.ImageDraw, chart: Chart, zoom: float) -> None:
             pen.line([*(tick - reach), *(tick + reach)], ROLE_COLORS[role], 2)
 
 
-def _draw_series(pen: ImageDraw.ImageDraw, series: Series, zoom: float, color: str) -> None:
+def _draw_series(pen: ImageDraw.ImageDraw, series: Series, zoom: float, color: str, weight: float) -> None:
     points = series.pixels * zoom
     if series.mark.startswith("line"):
-        pen.line(points.ravel().tolist(), color, 2 if series.mark == "line" else 1)
+        pen.line(points.ravel().tolist(), color, round(weight * (2 if series.mark == "line" else 1)))
     for point in points if series.mark != "line" else ():
-        pen.ellipse(Box(*point, *point).grown(3.5), color, "white")
+        pen.ellipse(Box(*point, *point).grown(_DOT * weight), color, "white")
 
 
 def _summary(series: Series) -> str:
@@ -61,7 +61,8 @@ def draw_overlay(image: Array, charts: Iterable[Chart]) -> Image.Image:
     charts, zoom = list(charts), float(np.clip(max(image.shape), SIDE, LONGEST_SIDE) / max(image.shape))
     width, height = (max(1, round(side * zoom)) for side in image.shape[1::-1])
     faded = Image.fromarray(resized(image, width, height)).point(lambda level: round(255 - (255 - level) * FADE))
-    sheet = Image.new("RGB", (width, height + _ROW * sum(1 + len(chart.series) for chart in charts)), "white")
+    row = round(_ROW * (weight := max(width, height) / SIDE))
+    sheet = Image.new("RGB", (width, height + row * sum(1 + len(chart.series) for chart in charts)), "white")
     sheet.paste(faded)
     pen, key = ImageDraw.Draw(sheet), []
     for chart in charts:
@@ -71,9 +72,9 @@ def draw_overlay(image: Array, charts: Iterable[Chart]) -> Image.Image:
         )
         for index, series in enumerate(chart.series):
             color = GUIDE_COLOR if series.guide else SERIES_COLORS[index % len(SERIES_COLORS)]
-            _draw_series(pen, series, zoom, color)
+            _draw_series(pen, series, zoom, color, weight)
             key.append((_summary(series), color))
-    font = ImageFont.truetype(font_folder() / "DejaVuSans.ttf", _ROW - 4)
-    for row, (text, color) in enumerate(key):
-        pen.text((4, height + row * _ROW), "".join(filter(str.isprintable, text[:width])), color, font)
+    font = ImageFont.truetype(font_folder() / "DejaVuSans.ttf", 0.8 * row)
+    for number, (text, color) in enumerate(key):
+        pen.text((4, height + number * row), "".join(filter(str.isprintable, text[:width])), color, font)
     return sheet

@@ -1,5 +1,6 @@
 import contextlib
 import io
+import logging
 import random
 
 import pytest
@@ -11,7 +12,7 @@ from vizextract import InputError
 from vizextract.inputs import documents, svg
 from vizextract.inputs.documents import open_document
 
-MUTANTS = 40  # of each file
+MUTANTS = 40  # of each file, and more of a TIFF, whose decoder has the most ways to fail
 _PLAIN = DRAWING + text("Figure 1. Growth, doi:10.1000/x", 100, 70)
 VALID = FILES | {
     "pages of TIFF": saved(RGB, "TIFF", save_all=True, append_images=[Image.fromarray(RGB)]),
@@ -53,8 +54,9 @@ def test_too_many_bytes_are_refused_in_a_file_or_a_stream(tmp_path, monkeypatch)
 @pytest.mark.parametrize("name", VALID)
 def test_a_mutated_file_is_read_or_refused_without_other_noise(name, capfd, monkeypatch):
     monkeypatch.setattr(svg, "SIDE", 50)
+    monkeypatch.setattr(logging.root, "handlers", [])  # as outside pytest, where a library's log goes to the terminal
     assert pictures(VALID[name])
-    for seed in range(MUTANTS):
+    for seed in range(MUTANTS * (5 if "TIFF" in name else 1)):
         with contextlib.suppress(InputError), open_document(mutated(VALID[name], seed)) as document:
             assert document.doi is None or document.doi.startswith("10.")
             for page in range(1, document.pages + 1):

@@ -10,10 +10,11 @@ from vizextract.export.tables import writable
 
 LONGEST_SIDE = 1100  # pixels of an embedded image
 STYLE = """<style>
-.vizextract { font: 15px/1.45 system-ui, sans-serif; max-width: 1500px; margin: auto }
+.vizextract { font: 15px/1.45 system-ui, sans-serif; max-width: 1500px; margin: auto; padding: 0 1em }
 .vizextract section { border-top: 1px solid #8884; padding: 0.5em 0 1.2em }
 .vizextract h2 { font-size: 1.1em; overflow-wrap: anywhere }
 .vizextract .views { display: grid; grid-template-columns: repeat(auto-fit, minmax(260px, 1fr)); gap: 12px }
+.vizextract p { margin: 0.3em 0 }
 .vizextract figure { margin: 0 } .vizextract figcaption { color: #777; font-size: 0.85em }
 .vizextract img { max-width: 100%; max-height: 520px; border: 1px solid #8884 }
 .vizextract p, .vizextract li, .vizextract td { overflow-wrap: anywhere }

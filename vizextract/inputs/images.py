@@ -1,6 +1,7 @@
 """Raster images of any usual kind as documents."""
 
 import ctypes
+import logging
 import math
 import struct
 import warnings
@@ -23,6 +24,8 @@ FULL_SIZE = 40_000_000  # pixels, above which an image is shrunk to be read; an 
 _TOO_LARGE = f"the image has more than {MOST_PIXELS:,} pixels, or more than {MOST_SIDE:,} along a side"
 _DECODERS_ERRORS = (OSError, SyntaxError, ValueError, EOFError, TypeError, LookupError, OverflowError, struct.error)
 _SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*")
+
+logging.getLogger("PIL").addHandler(logging.NullHandler())  # or it prints some flaws besides raising them
 
 
 @contextmanager

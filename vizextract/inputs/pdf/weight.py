@@ -98,8 +98,9 @@ class Scales:
         try:
             page, weight = self._reader.pages[number - 1], Weight()
             contents = page["/Contents"]
+            forms = {} if self._reader.is_encrypted else _forms(page)  # or pypdf would decrypt every image, slowly
             for part in contents if isinstance(contents, list) else [contents] if contents else []:
-                weight = weight.plus(self._of_stream(part.get_object(), _forms(page)))
+                weight = weight.plus(self._of_stream(part.get_object(), forms))
         except InputError:
             raise
         except Exception:
