@@ -11,6 +11,7 @@ from vizextract.chart import Chart
 from vizextract.errors import InputError
 from vizextract.geometry import Array
 from vizextract.inputs.documents import Source, open_document
+from vizextract.soundness import check_charts
 from vizextract.stored import UNSTORED, plain, validated
 
 if TYPE_CHECKING:
@@ -46,8 +47,10 @@ class Result:
         if not isinstance(record, dict) or "schema" not in record:
             raise InputError("not a result of vizextract: it has no schema version")
         if record["schema"] != SCHEMA:
-            raise InputError(f"the result has schema {record['schema']}, and this vizextract reads {SCHEMA}")
-        return validated(cls, record, "result")
+            raise InputError(f"the result has schema {record['schema']!r}, and this vizextract reads {SCHEMA}")
+        result = validated(cls, record, "result")
+        check_charts(result.charts)
+        return result
 
     @classmethod
     def from_json(cls, text: str | bytes) -> "Result":

@@ -62,5 +62,5 @@ def iso_date(days: float, precision: float) -> str:
     """The date, with its time only where a pixel is well under a day."""
     days = min(max(days, 0), _days(datetime.max) - 2)
     if precision < 0.2:
-        return (datetime.min + timedelta(days=days)).isoformat(timespec="minutes")
+        return (datetime.min + timedelta(minutes=round(days * 24 * 60))).isoformat(timespec="minutes")
     return (datetime.min + timedelta(days=round(days))).date().isoformat()

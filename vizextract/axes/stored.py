@@ -18,7 +18,7 @@ def axis_of(ruler: Ruler, scale: Scale | Categories | None) -> Axis:
     if isinstance(scale, Scale):
         pixels, numbers = scale.pixels.tolist(), scale.values(scale.pixels)
         timed = bool(abs(numbers - numbers.round()).max() > 1e-4)
-        values = [iso_date(v + 1e-4, 1 - timed) if scale.kind == "date" else float(f"{v:.12g}") for v in numbers]
+        values = [iso_date(v, 1 - timed) if scale.kind == "date" else float(f"{v:.12g}") for v in numbers]
     elif scale:
         pixels, values = scale.pixels.tolist(), list(scale.labels)
     else:

@@ -7,7 +7,6 @@ from rich.console import Console
 from rich.table import Table
 
 from vizextract.chart import Axis, Chart, Label, Point
-from vizextract.cli.messages import complain as complain
 from vizextract.cli.messages import plain
 from vizextract.relations import shipped
 from vizextract.result import Result

@@ -12,7 +12,6 @@ from typing import Any, BinaryIO
 from vizextract.errors import InputError, VizExtractError
 from vizextract.export import tables, wpd_read, wpd_write
 from vizextract.export.report import write_report
-from vizextract.export.soundness import check_charts
 from vizextract.inputs.documents import read_all
 from vizextract.result import Result
 
@@ -124,8 +123,6 @@ def load(path: Location) -> list[Result]:
     try:
         with open(path, "rb") as file:
             results = _results(read_all(file))
-        for result in results:
-            check_charts(result.charts)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
     except InputError as error:
