@@ -24,7 +24,7 @@ FEWEST_PIXELS, MOST_PIXELS = 500_000, 9_000_000  # of a figure's picture
 TAIL = 1 << 20  # bytes that may follow a PDF's end, as some servers pad it
 PAGES_KEPT = 25  # an open document keeps every image and font that it has read, so it is opened again after so many
 _DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"<>]*[^\s\"<>.,;:)\]]")
-_REFERENCES = re.compile(r"^\W*(?:References?|REFERENCES|Bibliography|Literature [cC]ited)\b", re.MULTILINE)
+_REFERENCES = re.compile(r"^.{0,12}\b(?:references?|bibliography|literature cited)\b.{0,24}$", re.M | re.I)  # a heading
 _PDFIUM = RLock()  # it is not safe in threads, even across documents
 
 
