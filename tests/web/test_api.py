@@ -3,8 +3,10 @@ import csv
 import io
 import json
 import socket
+import time
 from dataclasses import replace
 
+import anyio
 import httpx
 import numpy as np
 import pytest
@@ -14,12 +16,13 @@ from starlette.responses import Response
 from typer.testing import CliRunner
 
 from vizextract.api import Options
-from vizextract.batch.workers import Workers
 from vizextract.catalog.corrections import stored_chart
 from vizextract.cli.app import app as command
+from vizextract.errors import InputError
 from vizextract.export.files import WRITERS
 from vizextract.result import Result
 from vizextract.web.app import create_app
+from vizextract.web.crew import Crew
 from vizextract.web.guard import WAITING, Guard, Lane
 
 
@@ -162,7 +165,7 @@ def test_a_correction_is_saved_once_and_never_over_another(plain, tmp_path):
         assert "moved or changed" in (await own.get(f"{path}/file")).json()["error"]
         return stored_chart(db, entry["id"]).result.charts[0]
 
-    chart = talk(create_app(Options(), Workers(1), 1, db), reviewing)
+    chart = talk(create_app(Options(), Crew(1), 1, db), reviewing)
     assert (chart.reader, chart.status, chart.series[0].status) == ("person", "review", "review")
     assert chart.series[0].points == ((1, 99),)
 
@@ -177,6 +180,15 @@ def test_a_corrected_chart_is_checked_against_a_table(client, plain):
     ]
     assert [verdict["verdict"] for verdict in verdicts] == ["supported", "contradicted"]
     assert verdicts[0]["links"][0]["target"] == "a by x"
+
+
+def test_a_call_ends_when_its_client_has_gone():
+    class Gone:
+        async def is_disconnected(self):
+            return True
+
+    with Crew(3600) as crew, pytest.raises(InputError, match="stopped"):
+        anyio.run(anyio.to_thread.run_sync, crew.call, Gone(), time.sleep, 3600)
 
 
 def test_the_command_names_what_stops_it(tmp_path, monkeypatch):

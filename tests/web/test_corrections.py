@@ -43,7 +43,23 @@ def test_a_moved_point_takes_its_error_bars_along_and_leaves_the_rest_exact(plai
     assert moved.series[0].y_errors == (errors[0], (38.12, 43.12), None)
     assert (moved.reader, moved.status, moved.reasons) == ("person", "review", (BY_A_PERSON,))
     assert [one.status for one in moved.series] == ["review", "verified"]
-    assert shown(moved)["whiskers"][0][2:] == [pytest.approx(row, abs=0.05) for row in ([1, 0, 10], [1, 0, -15])]
+    assert shown(moved)["whiskers"][0][2:] == [(1, 0, 10.02, "y_low"), (1, 0, -14.98, "y_high")]
+
+
+def test_an_end_of_an_error_bar_moves_alone(plain):
+    chart = plain.chart(plain.series(ODD[0], y_errors=((9.12345, 12.0),)))
+    [series] = after(chart, e.MovePoint(0, 0, plain.at(1, 15), "y_high")).series
+    assert (series.points, series.y_errors) == (ODD[:1], ((9.12345, 15),))
+
+
+def test_the_far_half_of_a_diverging_chart_still_counts_up(plain):
+    centred = replace(plain.Y, ticks=((50.0, 50.0), (300.0, 0.0)))
+    far = replace(bars(plain, "far", (50, 50), (30, 20)), points=(("p", 20.0), ("q", 30.0)))
+    chart = plain.chart(far, bars(plain, "near", (50, 50), (60, 70)), x_axis=CATEGORIES, y_axis=centred)
+    chart = after(chart, e.MovePoint(0, 0, (200, plain.at(0, 10)[1])), e.SetValue(0, 1, "y", 5))
+    assert (chart.series[0].points, chart.series[0].pixels[1, 1]) == ((("p", 40), ("q", 5)), plain.at(0, 45)[1])
+    doubled = after(chart, e.SetAxis("y", "linear", centred.ticks, 2))
+    assert [one.points for one in doubled.series] == [(("p", 80), ("q", 10)), (("p", 20), ("q", 40))]
 
 
 def test_relations_follow_the_points(plain):
@@ -206,7 +222,7 @@ INDEX, PLACE = st.integers(0, 2), st.tuples(st.floats(0, 700), st.floats(0, 600)
 TYPED = st.none() | st.floats(-200, 200) | st.sampled_from(["", "2020-01-01", "2021", "1e99", "1e-320"])
 TICKS = st.lists(st.tuples(st.floats(0, 700), TYPED), max_size=3).map(tuple)
 EDITS = st.one_of(
-    st.builds(e.MovePoint, INDEX, INDEX, PLACE),
+    st.builds(e.MovePoint, INDEX, INDEX, PLACE, end=...),
     st.builds(e.SetValue, INDEX, INDEX, value=TYPED),
     st.builds(e.AddPoint, INDEX, PLACE),
     st.builds(e.DeletePoints, INDEX, st.tuples(INDEX)),

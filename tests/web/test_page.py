@@ -165,6 +165,29 @@ def test_ticks_out_of_order_wait_for_the_rest_and_are_not_downloaded(page, opene
     assert points(page) == {"a": [(1, 100), (2, 200), (3, 300)]}
 
 
+def test_an_error_bar_is_dragged_by_its_end(page, opened, plain):
+    opened(plain.chart(plain.series((1, 10), (5, 50), y_errors=(None, (40.0, 60.0)))))
+    drag(page, plain.at(5, 60), plain.at(6, 80))
+    row = [*csv.DictReader(download(page, ".csv").splitlines())][1]
+    assert [float(row[name]) for name in ("x", "y", "y_low", "y_high")] == [5, 50, 40, pytest.approx(80, abs=0.3)]
+
+
+def test_a_part_is_read_as_a_further_chart_and_the_first_removed(page, opened, plain, blank, example):
+    sheet = Image.open(blank)
+    sheet.paste(Image.open(example), (30, 100))
+    sheet.save(blank)
+    opened(plain.chart())
+    page.unroute("**/api/read")
+    page.get_by_role("button", name="Read part").click()
+    drag(page, (20, 90), (690, 560))
+    expect(field(page, "Title")).to_have_value("Seedling growth")
+    page.on("dialog", lambda dialog: dialog.accept())
+    field(page, "Remove Plain").click()
+    expect(field(page, "Remove Plain")).to_have_count(0)
+    page.reload()
+    assert points(page).keys() == {"Sunlight", "Shade", "Dark"}
+
+
 def test_chart_text_stays_text(page, opened, plain):
     text = "<img src=x id=planted>"
     series = plain.series((1, 10), name=text)

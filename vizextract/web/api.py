@@ -4,48 +4,50 @@ import json
 from dataclasses import replace
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Body, Form, Response, UploadFile
+from fastapi import APIRouter, Body, Form, Request, Response, UploadFile
 from fastapi.responses import JSONResponse
 
 from vizextract.api import Options
-from vizextract.batch.workers import Workers
 from vizextract.chart import Chart
-from vizextract.cli.options import parse_pages
+from vizextract.cli.options import parse_hints, parse_pages
 from vizextract.errors import InputError
 from vizextract.export.files import WRITERS
 from vizextract.stored import validated
 from vizextract.web import jobs
 from vizextract.web.corrections import blank_chart, corrected
+from vizextract.web.crew import Crew
 from vizextract.web.edits import Edit
 from vizextract.web.shown import shown
 from vizextract.web.uploads import MOST_JSON, scratch
 
+Text = Annotated[str | None, Form()]
+
 MOST_EDITS = 100  # in one request
 
 
-def file_routes(options: Options, workers: Workers) -> APIRouter:
+def file_routes(options: Options, crew: Crew) -> APIRouter:
     routes, (models, _) = APIRouter(prefix="/api"), options.tools()
 
     @routes.post("/read")
-    def read(file: UploadFile, pages: Annotated[str | None, Form()] = None) -> Response:
-        """The charts in an image or PDF, as `vizextract infer --json` gives them."""
-        own = replace(options, pages=parse_pages(pages))
+    def read(request: Request, file: UploadFile, pages: Text = None, region: Text = None) -> Response:
+        """The charts in an image or PDF, as `vizextract infer --json` gives them, with its `--pages` and `--region`."""
+        own = replace(options, pages=parse_pages(pages), hints=parse_hints(region, None, None, None, None, None))
         with scratch() as kept:
-            text = workers.call(jobs.read_as_json, kept(file), file.filename, own)
+            text = crew.call(request, jobs.read_as_json, kept(file), file.filename, own)
         return Response(text, media_type="application/json")
 
     @routes.post("/blank")
-    def blank(file: UploadFile, page: Annotated[int, Form()] = 1) -> Response:
+    def blank(request: Request, file: UploadFile, page: Annotated[int, Form()] = 1) -> Response:
         """An empty chart of a whole page, to be digitised by hand."""
         with scratch() as kept:
-            chart: Chart = workers.call(blank_chart, kept(file), page)
+            chart: Chart = crew.call(request, blank_chart, kept(file), page)
         return JSONResponse(chart.to_dict())
 
     @routes.post("/picture")
-    def picture(file: UploadFile, result: UploadFile, chart: Annotated[int, Form()] = 0) -> Response:
+    def picture(request: Request, file: UploadFile, result: UploadFile, chart: Annotated[int, Form()] = 0) -> Response:
         """The PNG that the pixels of one of a result's charts refer to."""
         with scratch() as kept:
-            png = workers.call(jobs.picture_as_png, kept(result, MOST_JSON), kept(file), chart)
+            png = crew.call(request, jobs.picture_as_png, kept(result, MOST_JSON), kept(file), chart)
         return Response(png, media_type="image/png")
 
     @routes.post("/correct")
@@ -59,17 +61,18 @@ def file_routes(options: Options, workers: Workers) -> APIRouter:
         return JSONResponse(shown(own))
 
     @routes.post("/export/{format}")
-    def export(format: str, result: UploadFile, file: UploadFile | None = None) -> Response:
+    def export(request: Request, format: str, result: UploadFile, file: UploadFile | None = None) -> Response:
         """A result as a file. The html and tar formats need the file that it was read from."""
         if f".{format}" not in WRITERS:
             raise InputError(f"the formats are {', '.join(suffix[1:] for suffix in WRITERS)}")
         with scratch() as kept:
-            content = workers.call(jobs.exported, kept(result, MOST_JSON), file and kept(file), f".{format}")
+            content = crew.call(request, jobs.exported, kept(result, MOST_JSON), file and kept(file), f".{format}")
         naming = {"Content-Disposition": f'attachment; filename="charts.{format}"'}
         return Response(content, media_type="application/octet-stream", headers=naming)
 
     @routes.post("/check")
     def check(
+        request: Request,
         result: UploadFile,
         table: UploadFile | None = None,
         file: UploadFile | None = None,
@@ -82,7 +85,7 @@ def file_routes(options: Options, workers: Workers) -> APIRouter:
             raise InputError("the options are not JSON") from None
         with scratch() as kept:
             paths = kept(result, MOST_JSON), file and kept(file), table and kept(table)
-            text = workers.call(jobs.checked, *paths, table and table.filename, how)
+            text = crew.call(request, jobs.checked, *paths, table and table.filename, how)
         return Response(text, media_type="application/octet-stream" if file else "application/json")
 
     return routes

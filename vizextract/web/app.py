@@ -10,12 +10,12 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from vizextract.api import Options
-from vizextract.batch.workers import Workers
 from vizextract.errors import VizExtractError
 from vizextract.export.files import WRITERS
 from vizextract.inputs.documents import MOST_BYTES
 from vizextract.web.api import file_routes
 from vizextract.web.catalog_api import catalog_routes
+from vizextract.web.crew import Crew
 from vizextract.web.guard import Guard, Lane, refusal
 from vizextract.web.uploads import MOST_JSON
 
@@ -32,7 +32,7 @@ def _explained(_: Request, error: Exception) -> Response:
     return refusal(422, str(error))
 
 
-def create_app(options: Options, workers: Workers, jobs: int, catalog: Path | None = None) -> FastAPI:
+def create_app(options: Options, crew: Crew, jobs: int, catalog: Path | None = None) -> FastAPI:
     """`jobs` files are read at once."""
     app = FastAPI(title="vizextract", version="1", docs_url=None, redoc_url=None, openapi_url="/api/openapi.json")
     for kind in (VizExtractError, RequestValidationError, HTTPException):
@@ -43,7 +43,7 @@ def create_app(options: Options, workers: Workers, jobs: int, catalog: Path | No
         """The export formats, the limit on a file, and whether there is a catalog."""
         return {"formats": [suffix[1:] for suffix in WRITERS], "most_bytes": MOST_BYTES, "catalog": bool(catalog)}
 
-    app.include_router(file_routes(options, workers))
+    app.include_router(file_routes(options, crew))
     if catalog:
         app.include_router(catalog_routes(catalog))
     mimetypes.add_type("text/javascript", ".js")  # the Windows registry may say otherwise

@@ -13,7 +13,7 @@ from vizextract.networks import Models
 from vizextract.stored import FURTHEST_PIXEL, PIXEL_DIGITS
 from vizextract.values.measure import Frame
 from vizextract.values.printed import AGREES
-from vizextract.values.remeasure import frame_of
+from vizextract.values.remeasure import frame_of, is_mirrored
 from vizextract.web.edits import AxisName, SetAxis
 from vizextract.web.rows import Row, carried, placed, rows_of, with_rows
 from vizextract.web.typed import is_blank, number_of, text_of, value_of, written_date
@@ -102,9 +102,9 @@ def with_axis_set(chart: Chart, edit: SetAxis, models: Models) -> Chart:
     chart = with_axis(chart, edit.axis, _axis(axis_named(chart, edit.axis), edit, times))
     for index, series in enumerate(before.series):
         if edit.axis in ("x", series.axis) and len(series.pixels):
-            old, new = frame_of(before, series.axis), frame_of(chart, series.axis)
+            old, new = (frame_of(own, series.axis, is_mirrored(before, series)) for own in (before, chart))
             rows = _rescaled(series, edit.axis[0], old, new, 1.0 if edit.axis == "x" else times)
-            after = _as_printed(with_rows(chart, index, rows, models).series[index], rows, new.y)
+            after = _as_printed(with_rows(chart, index, rows, models, before).series[index], rows, new.y)
             if (old.signs == new.signs).all():  # no rank has changed, and the reader saw more than the points
                 after = replace(after, relation=series.relation, spearman=series.spearman, confidence=series.confidence)
             chart = placed(chart, index, after)

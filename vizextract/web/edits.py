@@ -10,16 +10,20 @@ from vizextract.chart import ScaleKind
 Pixel = tuple[float, float]
 Typed = float | str | None  # a number or a date as a person writes it
 AxisName = Literal["x", "y", "y2"]
-Column = Literal["x", "y", "x_low", "x_high", "y_low", "y_high", "y_q1", "y_q3"]
+End = Literal["x_low", "x_high", "y_low", "y_high", "y_q1", "y_q3"]
 
 
 @dataclass(frozen=True)
 class MovePoint:
-    """Error bars and a box go with it. A bar keeps its foot, and a bar stacked on it starts at its new end."""
+    """Error bars and a box go with it. A bar keeps its foot, and a bar stacked on it starts at its new end.
+
+    With `end`, only that end of an error bar, or that part of a box, is moved.
+    """
 
     series: int
     point: int
     to: Pixel
+    end: End | None = None
     op: Literal["move_point"] = "move_point"
 
 
@@ -29,7 +33,7 @@ class SetValue:
 
     series: int
     point: int
-    column: Column
+    column: Literal["x", "y"] | End
     value: Typed
     op: Literal["set_value"] = "set_value"
 

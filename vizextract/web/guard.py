@@ -75,7 +75,8 @@ class Guard:
 
         async def received() -> Message:
             try:
-                return await asyncio.wait_for(receive(), STALLED)
+                async with asyncio.timeout(STALLED):
+                    return await receive()
             except TimeoutError:
                 return {"type": "http.disconnect"}
 

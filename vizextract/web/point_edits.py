@@ -9,14 +9,13 @@ from vizextract.chart import Chart, Series
 from vizextract.errors import InputError
 from vizextract.networks import Models
 from vizextract.values.measure import Frame
-from vizextract.values.remeasure import frame_of
 from vizextract.web.edits import AddPoint, DeletePoints, MovePoint, Pixel, PointEdit, SetValue
-from vizextract.web.rows import Row, moved, place_of, rows_of, with_rows
+from vizextract.web.rows import Row, frame_for, moved, place_of, rows_of, with_rows
 from vizextract.web.typed import is_blank, number_of, value_of
 
 TOUCHING = 2.0  # pixels between a bar's end and the foot of one that is stacked on it
 ON_STACK = 0.02  # of the plot area: how near a new bar is put to another's middle, to be stacked on it
-_BOX = ("y_low", "y_q1", "y", "y_q3", "y_high")
+BOX_PARTS = ("y_low", "y_q1", "y", "y_q3", "y_high")
 
 
 def series_at(chart: Chart, index: int) -> Series:
@@ -78,8 +77,8 @@ def _added(chart: Chart, series: Series, rows: list[Row], at: Pixel, frame: Fram
 
 def _with_end(row: Row, edit: SetValue) -> Row:
     number = None if is_blank(edit.value) else number_of(edit.value)
-    if row.boxes and edit.column in _BOX:
-        name, ends, place = "boxes", list(row.boxes), _BOX.index(edit.column)
+    if row.boxes and edit.column in BOX_PARTS:
+        name, ends, place = "boxes", list(row.boxes), BOX_PARTS.index(edit.column)
         if number is None:
             raise InputError("a box needs all its five numbers")
     elif edit.column.endswith(("low", "high")):
@@ -93,9 +92,20 @@ def _with_end(row: Row, edit: SetValue) -> Row:
     return replace(row, **{name: tuple(ends) if given else None})  # type: ignore[arg-type]
 
 
+def _with_end_moved(row: Row, edit: MovePoint, frame: Frame) -> Row:
+    assert edit.end
+    scale, axis = (frame.x, frame.axes[0]) if edit.end[0] == "x" else (frame.y, frame.axes[1])
+    if not (row.known and isinstance(scale, Scale)) or scale.kind == "date":
+        raise InputError("an error bar needs an axis of numbers")
+    [value] = scale.values(frame.skew.straightened(np.array([edit.to], float))[:, axis])
+    return _with_end(row, SetValue(edit.series, edit.point, edit.end, scale.number(value)))
+
+
 def _with_value(chart: Chart, row: Row, edit: SetValue, frame: Frame) -> Row:
     if not row.known:
         raise InputError("calibrate both axes before you type values")
+    if edit.column[0] == "x" and edit.column != "x" and chart.x_axis.scale not in ("linear", "log"):
+        raise InputError("an error bar needs an axis of numbers")
     if edit.column not in ("x", "y"):
         return _with_end(row, edit)
     scale, axis = (frame.x, frame.axes[0]) if edit.column == "x" else (frame.y, frame.axes[1])
@@ -132,16 +142,17 @@ def _restacked(chart: Chart, index: int, old: Row, new: Row, models: Models) -> 
 
 def with_points_edited(chart: Chart, edit: PointEdit, models: Models) -> Chart:
     series = series_at(chart, edit.series)
-    rows, frame = rows_of(series), frame_of(chart, series.axis)
+    rows, frame = rows_of(series), frame_for(chart, series)
     if isinstance(edit, AddPoint):
         return with_rows(chart, edit.series, _added(chart, series, rows, _inside(chart, edit.at), frame), models)
     if isinstance(edit, DeletePoints):
         gone = chosen(rows, edit.points)
         return with_rows(chart, edit.series, [row for point, row in enumerate(rows) if point not in gone], models)
     old = rows[chosen(rows, (edit.point,)).pop()]
-    rows[edit.point] = new = (
-        moved(old, _inside(chart, edit.to), frame)
-        if isinstance(edit, MovePoint)
-        else _with_value(chart, old, edit, frame)
-    )
+    if isinstance(edit, SetValue):
+        new = _with_value(chart, old, edit, frame)
+    else:
+        to = _inside(chart, edit.to)
+        new = _with_end_moved(old, edit, frame) if edit.end else moved(old, to, frame)
+    rows[edit.point] = new
     return _restacked(with_rows(chart, edit.series, rows, models), edit.series, old, new, models)

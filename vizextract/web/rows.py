@@ -11,7 +11,7 @@ from vizextract.chart import PER_POINT, Chart, Series, Value
 from vizextract.networks import Models
 from vizextract.series.track import Track
 from vizextract.values.measure import Frame
-from vizextract.values.remeasure import remeasure
+from vizextract.values.remeasure import frame_of, is_mirrored, remeasure
 from vizextract.web.edits import Pixel
 
 Ends = tuple[float | None, ...]
@@ -40,6 +40,10 @@ def rows_of(series: Series) -> list[Row]:
     known = [{"x": x, "y": y} for x, y in series.points] or [{} for _ in none]
     extras = [getattr(series, name) or none for name in PER_POINT]
     return [Row(*parts) for parts in zip(series.pixels.tolist(), bases, known, *extras, strict=False)]
+
+
+def frame_for(chart: Chart, series: Series) -> Frame:
+    return frame_of(chart, series.axis, is_mirrored(chart, series))
 
 
 def place_of(value: Value, scale: Scale) -> float:
@@ -82,16 +86,17 @@ def placed(chart: Chart, index: int, series: Series | None) -> Chart:
     return replace(chart, series=(*chart.series[:index], *([series] if series else []), *chart.series[index + 1 :]))
 
 
-def with_rows(chart: Chart, index: int, rows: list[Row], models: Models) -> Chart:
-    """The chart with these as the points of a series. Without any, the series is gone."""
+def with_rows(chart: Chart, index: int, rows: list[Row], models: Models, was: Chart | None = None) -> Chart:
+    """The chart with these as a series' points, or without the series. `was` is the chart before its axes changed."""
     if not rows:
         return placed(chart, index, None)
     old, pixels = chart.series[index], np.array([row.pixel for row in rows], float)
     bases = None if rows[0].base is None else np.array([row.base or row.pixel for row in rows], float)
+    mirrored = is_mirrored(was or chart, (was or chart).series[index])
     bare: dict[str, Any] = dict.fromkeys(PER_POINT)
     chart = placed(chart, index, replace(old, points=(), pixels=pixels, bases=bases, **bare))  # its feet count too
     track = Track(old.mark, pixels, old.color, None, bases=bases, guide=old.guide, name=old.name, doubts=[*old.reasons])
-    new = remeasure(chart, track, old.axis, models)
+    new = remeasure(chart, track, old.axis, models, mirrored)
     columns: dict[str, Any] = {name: tuple(getattr(row, name) for row in rows) for name in PER_POINT}
     columns = {name: column for name, column in columns.items() if column.count(None) < len(rows)}
     columns["points"] = tuple(

@@ -37,10 +37,10 @@ def _changed(chart: Chart, edit: ChangeSeries, models: Models) -> Chart:
     name = old.name if edit.name is None else edit.name.strip() or None
     guide = old.guide if edit.guide is None else edit.guide
     new = replace(old, name=name, guide=guide, mark=edit.mark or old.mark, axis=edit.axis or old.axis)
-    chart = placed(chart, edit.series, new)
+    after = placed(chart, edit.series, new)
     if (new.mark, new.axis) == (old.mark, old.axis):
-        return chart
-    return with_rows(chart, edit.series, _read_against(rows_of(old), chart, old, new), models)
+        return after
+    return with_rows(after, edit.series, _read_against(rows_of(old), chart, old, new), models, chart)
 
 
 def _merged(chart: Chart, edit: Merge, models: Models) -> Chart:

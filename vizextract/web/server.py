@@ -11,9 +11,9 @@ from types import FrameType
 import uvicorn
 
 from vizextract.api import Options
-from vizextract.batch.workers import Workers
 from vizextract.errors import VizExtractError
 from vizextract.web.app import create_app
+from vizextract.web.crew import Crew
 
 LOOPBACK = "127.0.0.1"
 
@@ -21,10 +21,10 @@ LOOPBACK = "127.0.0.1"
 class _Server(uvicorn.Server):
     """Ends the workers first, so that Ctrl+C need not wait for a long document."""
 
-    workers: Workers
+    crew: Crew
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
-        Thread(target=self.workers.__exit__).start()
+        self.crew.stopping = True
         super().handle_exit(sig, frame)
 
 
@@ -44,10 +44,10 @@ def _has_screen() -> bool:
 
 
 def run(options: Options, catalog: Path | None, port: int, jobs: int, timeout: float, browse: bool) -> None:
-    with Workers(timeout) as workers:
-        app = create_app(options, workers, jobs, catalog)
+    with Crew(timeout) as crew:
+        app = create_app(options, crew, jobs, catalog)
         server = _Server(uvicorn.Config(app, log_level="warning", ws="none", timeout_graceful_shutdown=3))
-        server.workers = workers
+        server.crew = crew
         with _listening(port) as listener:
             address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
             print(f"Serving at {address} (Ctrl+C stops it)", flush=True)

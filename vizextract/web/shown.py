@@ -6,23 +6,25 @@ import numpy as np
 
 from vizextract.axes.scales import Scale
 from vizextract.chart import Chart, Series
-from vizextract.values.remeasure import frame_of
 from vizextract.web.axis_edits import axis_named, is_uneven
 from vizextract.web.corrections import AXES, BY_A_PERSON, check_size
-from vizextract.web.rows import place_of
+from vizextract.web.point_edits import BOX_PARTS
+from vizextract.web.rows import frame_for, place_of
 
 
-def _whiskers(chart: Chart, series: Series) -> list[list[float]]:
-    """For each end of an error bar and each part of a box: its point, and how far it lies from it across and down."""
-    frame, whiskers = frame_of(chart, series.axis), []
-    level, (across, along) = frame.skew.straightened(series.pixels), frame.axes
-    for column, scale, axis in (series.x_errors, frame.x, across), (series.boxes or series.y_errors, frame.y, along):
-        for point, ends in enumerate(column or () if isinstance(scale, Scale) else ()):
-            for end in ends or ():
-                if isinstance(scale, Scale) and np.isfinite(
-                    reach := round(place_of(end, scale) - level[point, axis], 2)
-                ):
-                    whiskers.append([point, 0, reach] if axis else [point, reach, 0])
+def _whiskers(chart: Chart, series: Series) -> list[tuple[int, float, float, str]]:
+    """For each end of an error bar and part of a box: its point, how far across and down from it, and its name."""
+    frame, whiskers = frame_for(chart, series), []
+    level = frame.skew.straightened(series.pixels)
+    y_names = BOX_PARTS if series.boxes else ("y_low", "y_high")
+    kinds = (series.x_errors, ("x_low", "x_high"), frame.x), (series.boxes or series.y_errors, y_names, frame.y)
+    for axis, (column, names, scale) in zip(frame.axes, kinds, strict=True):
+        if not (column and isinstance(scale, Scale)):
+            continue
+        for point, ends in enumerate(column):
+            for name, end in zip(names, ends or (), strict=False):
+                if name != "y" and np.isfinite(reach := round(place_of(end, scale) - level[point, axis], 2)):
+                    whiskers.append((point, 0.0, reach, name) if axis else (point, reach, 0.0, name))
     return whiskers
 
 

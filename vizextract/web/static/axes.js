@@ -3,28 +3,66 @@
 import { $, button, field, h, icon, iconButton, render, select } from "./dom.js";
 import { submit } from "./editing.js";
 import { chart, state, useTool, watch } from "./state.js";
-import { apply, axisNames, calibrate, draftOf, dropDraft, isFilled, revise, setDraft, withEnds } from "./ticks.js";
+import {
+  apply,
+  axisNames,
+  calibrate,
+  draftOf,
+  dropDraft,
+  isFilled,
+  revise,
+  setDraft,
+  withEnds,
+  written,
+} from "./ticks.js";
 
-const SCALES = [["linear", "Linear"], ["log", "Log"], ["date", "Dates"], ["category", "Categories"]];
+const SCALES = [
+  ["linear", "Linear"],
+  ["log", "Log"],
+  ["date", "Dates"],
+  ["category", "Categories"],
+];
 
 function tick(name, [, value], number) {
   const typed = (text) => ({ ticks: draftOf(name).ticks.map((own, n) => (n === number ? [own[0], text] : own)) });
   const remove = () => revise(name, { ticks: draftOf(name).ticks.toSpliced(number, 1) });
   const props = { id: `tick-${name}-${number}`, placeholder: "?" };
-  return h("span", { class: "tick" },
-    field(`${name} tick ${number + 1}`, value, (text) => revise(name, typed(text)), props),
-    iconButton("close", `Delete ${name} tick ${number + 1}`, remove, { tabindex: -1 }));
+  return h(
+    "span",
+    { class: "tick" },
+    field(`${name} tick ${number + 1}`, written(value), (text) => revise(name, typed(text)), props),
+    iconButton("close", `Delete ${name} tick ${number + 1}`, remove, { tabindex: -1 }),
+  );
 }
 
 function rescaling(name, { scale, ticks }) {
   const end = (label, own, ends) =>
-    field(`${name} axis ${label}`, own[1], (text) => revise(name, { ticks: withEnds(draftOf(name).ticks, ...ends(text)) }));
-  return h("div", { class: "line rescale", title: "Rescales the whole axis; the ticks between are spaced evenly" },
-    h("label", null, "From", end("from", ticks[0], (text) => [text])),
-    h("label", null, "to", end("to", ticks.at(-1), (text) => [undefined, text])),
+    field(`${name} axis ${label}`, written(own[1]), (text) =>
+      revise(name, { ticks: withEnds(draftOf(name).ticks, ...ends(text)) }),
+    );
+  return h(
+    "div",
+    { class: "line rescale", title: "Rescales the whole axis; the ticks between are spaced evenly" },
+    h(
+      "label",
+      null,
+      "From",
+      end("from", ticks[0], (text) => [text]),
+    ),
+    h(
+      "label",
+      null,
+      "to",
+      end("to", ticks.at(-1), (text) => [undefined, text]),
+    ),
     scale !== "date" &&
-      h("label", { title: "Multiplies every value, as for a missed ×10³" }, "×",
-        field(`Multiply the ${name} axis by`, "", (times) => times.trim() && apply(name, times), { placeholder: "1" })));
+      h(
+        "label",
+        { title: "Multiplies every value, as for a missed ×10³" },
+        "×",
+        field(`Multiply the ${name} axis by`, "", (times) => times.trim() && apply(name, times), { placeholder: "1" }),
+      ),
+  );
 }
 
 function trouble(name, draft) {
@@ -48,19 +86,35 @@ function trouble(name, draft) {
 function card(name) {
   const [draft, axis] = [draftOf(name), chart()[`${name}_axis`]];
   const relabel = (text) => submit({ op: "set_text", part: name, text });
-  const wide = ["date", "category"].includes(draft.scale);
+  const letters = Math.min(
+    Math.max(draft.scale === "date" ? 10 : 5, ...draft.ticks.map(([, own]) => written(own).length)),
+    20,
+  );
   const rescale = (scale) => (draft.ticks.length ? revise : setDraft)(name, { scale });
-  return h("section", { key: name, class: "axis", "aria-label": `${name} axis` },
-    h("div", { class: "line" },
+  return h(
+    "section",
+    { key: name, class: "axis", "aria-label": `${name} axis` },
+    h(
+      "div",
+      { class: "line" },
       h("h2", null, name),
       field(`${name} axis label`, axis?.label, relabel, { class: "bare", placeholder: "No label", disabled: !axis }),
-      select(`${name} axis scale`, SCALES.slice(0, name === "x" ? 4 : 2), draft.scale, rescale)),
-    h("div", { class: `ticks${wide ? " wide" : ""}` }, draft.ticks.map((own, number) => tick(name, own, number))),
+      select(`${name} axis scale`, SCALES.slice(0, name === "x" ? 4 : 2), draft.scale, rescale),
+    ),
+    h(
+      "div",
+      { class: "ticks", style: `--letters: ${letters}` },
+      draft.ticks.map((own, number) => tick(name, own, number)),
+    ),
     trouble(name, draft),
     draft.scale !== "category" && draft.ticks.length > 1 && axis?.scale && rescaling(name, draft),
-    h("div", { class: "line" },
+    h(
+      "div",
+      { class: "line" },
       button("Calibrate by hand", () => calibrate(name), { icon: "target", class: axis?.scale ? null : "primary" }),
-      draft.ticks.length > 0 && button("Add a tick", () => useTool("tick", { axis: name }), { icon: "plus" })));
+      draft.ticks.length > 0 && button("Add a tick", () => useTool("tick", { axis: name }), { icon: "plus" }),
+    ),
+  );
 }
 
 function cards() {
@@ -68,9 +122,12 @@ function cards() {
   const turn = { type: "checkbox", checked: layout.horizontal, onchange: () => submit({ op: "turn" }) };
   return [
     axisNames().map(card),
-    h("div", { key: "more", class: "line more" },
+    h(
+      "div",
+      { key: "more", class: "line more" },
       axisNames().length < 3 && button("Add a second y axis", () => calibrate("y2"), { class: "link" }),
-      !series.length && !x.scale && !y.scale && h("label", null, h("input", turn), "x is upright, as for level bars")),
+      !series.length && !x.scale && !y.scale && h("label", null, h("input", turn), "x is upright, as for level bars"),
+    ),
   ];
 }
 

@@ -2,7 +2,8 @@
 
 import { jsonPart, sendForm } from "./api.js";
 import { $, button, field, h, icon, iconButton, render, select, toast } from "./dom.js";
-import { filePart, offer, resultOf } from "./files.js";
+import { offer, resultOf } from "./downloads.js";
+import { filePart } from "./files.js";
 import { change, chart, state, watch } from "./state.js";
 
 const MEANINGS = {
@@ -43,9 +44,14 @@ export function checkAgainst(table) {
 }
 
 function send(file) {
-  const parsed = (name, text) => (["where", "expect"].includes(name) ? text.split(";").map((part) => part.trim()) : text);
+  const parsed = (name, text) =>
+    ["where", "expect"].includes(name) ? text.split(";").map((part) => part.trim()) : text;
   const given = (names) =>
-    Object.fromEntries(Object.entries(job.options).filter(([name, text]) => text && name in names).map(([name, text]) => [name, parsed(name, text)]));
+    Object.fromEntries(
+      Object.entries(job.options)
+        .filter(([name, text]) => text && name in names)
+        .map(([name, text]) => [name, parsed(name, text)]),
+    );
   const options = JSON.stringify({ ...given(READING), links: given(LINKS) });
   const result = jsonPart(resultOf(state.file, [state.sheet]));
   return sendForm("check", { result, options, file, table: job.table && [job.table, job.table.name] });
@@ -57,7 +63,10 @@ async function run() {
   try {
     outcome = { ...about, verdict: await (await send()).json() };
   } catch (error) {
-    outcome = { ...about, error: error instanceof TypeError ? "the table has changed on disk; drop it again" : error.message };
+    outcome = {
+      ...about,
+      error: error instanceof TypeError ? "the table has changed on disk; drop it again" : error.message,
+    };
   }
   running = false;
   draw();
@@ -65,53 +74,90 @@ async function run() {
 
 async function report() {
   const { file } = state;
-  await send(await filePart(file)).then((answer) => offer(answer, file, "check.html"), (error) => toast(error.message));
+  await send(await filePart(file)).then(
+    (answer) => offer(answer, file, "check.html"),
+    (error) => toast(error.message),
+  );
 }
 
 function invitation() {
-  return h("div", { class: "landing" },
+  return h(
+    "div",
+    { class: "landing" },
     icon("table"),
     h("h2", null, "Drop the source table here"),
     h("p", null, "CSV, Excel, Parquet or JSON. Its columns are matched to the series, and the numbers compared."),
     button("Choose a table", () => $("table-chooser").click(), { class: "primary" }),
-    button("Or check the drawing alone", () => ask({ table: null, options: {} }), { class: "link" }));
+    button("Or check the drawing alone", () => ask({ table: null, options: {} }), { class: "link" }),
+  );
 }
 
 function findings({ verdict, findings, reasons, notes, links }) {
   const finding = ({ kind, message }) => h("li", null, h("b", null, kind.replaceAll("_", " ")), message);
   const link = ({ series, target, agreeing, compared }) =>
-    h("li", { class: agreeing === compared ? "supported" : "contradicted" },
-      h("b", null, series), h("span", null, `${agreeing} of ${compared} agree`), h("small", null, target));
+    h(
+      "li",
+      { class: agreeing === compared ? "supported" : "contradicted" },
+      h("b", null, series),
+      h("span", null, `${agreeing} of ${compared} agree`),
+      h("small", null, target),
+    );
   const meaning = !job.table && verdict === "supported" ? "Nothing in the drawing distorts." : MEANINGS[verdict];
   return [
-    h("div", { class: `verdict ${verdict}`, role: "status" },
-      h("div", { class: "line" },
+    h(
+      "div",
+      { class: `verdict ${verdict}`, role: "status" },
+      h(
+        "div",
+        { class: "line" },
         icon(verdict === "supported" ? "check" : "alert"),
         h("h2", null, verdict),
-        button("Report", report, { class: "end", icon: "download" })),
+        button("Report", report, { class: "end", icon: "download" }),
+      ),
       meaning && h("p", null, meaning),
-      h("ul", null, findings.map(finding), [...reasons, ...notes].map((text) => h("li", null, text)))),
+      h(
+        "ul",
+        null,
+        findings.map(finding),
+        [...reasons, ...notes].map((text) => h("li", null, text)),
+      ),
+    ),
     h("ul", { class: "links" }, links.map(link)),
   ];
 }
 
 function option([name, [label, hint]]) {
-  const [value, set] = [job.options[name] ?? "", (text) => ask({ ...job, options: { ...job.options, [name]: text.trim() } })];
-  return h("label", null, label, Array.isArray(hint) ? select(label, hint, value, set) : field(label, value, set, { placeholder: hint }));
+  const [value, set] = [
+    job.options[name] ?? "",
+    (text) => ask({ ...job, options: { ...job.options, [name]: text.trim() } }),
+  ];
+  return h(
+    "label",
+    null,
+    label,
+    Array.isArray(hint) ? select(label, hint, value, set) : field(label, value, set, { placeholder: hint }),
+  );
 }
 
 function results(fresh) {
-  const error = outcome.error && h("div", { class: "callout", role: "alert" }, icon("alert"), h("p", null, outcome.error));
+  const error =
+    outcome.error && h("div", { class: "callout", role: "alert" }, icon("alert"), h("p", null, outcome.error));
   const known = outcome.job?.table === job.table && outcome.chart?.box.join() === chart().box.join();
   return [
-    h("div", { class: "line" },
+    h(
+      "div",
+      { class: "line" },
       fresh ? icon("table") : h("span", { class: "spinner" }),
       h("b", null, job.table?.name ?? "No table"),
-      iconButton("close", "End the check", () => ask(null), { class: "quiet square end" })),
+      iconButton("close", "End the check", () => ask(null), { class: "quiet square end" }),
+    ),
     h("div", { "aria-busy": String(!fresh) }, known && (error || findings(outcome.verdict))),
-    h("details", null,
+    h(
+      "details",
+      null,
       h("summary", null, "How the table is read and linked"),
-      h("div", { class: "options" }, Object.entries({ ...LINKS, ...READING }).map(option))),
+      h("div", { class: "options" }, Object.entries({ ...LINKS, ...READING }).map(option)),
+    ),
   ];
 }
 

@@ -9,7 +9,7 @@ export const tidy = (pixel) => pixel.map((side) => Math.round(side * 1000) / 100
 export function pixelsOf(index) {
   let pixels = chart().series[index]?.pixels ?? [];
   for (const { edit, anchors } of state.pending) {
-    if (edit?.op !== "move_point" || edit.series !== index) continue;
+    if (edit?.op !== "move_point" || edit.end || edit.series !== index) continue;
     const there = pixels[edit.point] && isAt(pixels[edit.point], anchors[0]);
     const point = there ? edit.point : pixels.findIndex((pixel) => isAt(pixel, anchors[0]));
     if (point >= 0) pixels = pixels.with(point, edit.to);

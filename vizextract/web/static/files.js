@@ -1,24 +1,30 @@
-// The open files: reading them, showing one of their charts, and downloading what was made of them.
+// The open files: reading them, and showing one of their charts.
 
 import { jsonPart, sendForm } from "./api.js";
 import { toast } from "./dom.js";
 import { Sheet } from "./sheet.js";
-import { change, state } from "./state.js";
+import { change, state, useTool } from "./state.js";
 import { forget, keep, load, loadAll, newId } from "./store.js";
 
 const AT_ONCE = 3; // uploads; a browser has six connections, and edits need some
-const NEED_THE_FILE = ["html", "tar"];
 const NOTHING_OPEN = { sheet: null, view: null, picture: null, pending: [], drafts: {}, series: 0 };
 const listChanged = () => change({ files: state.files });
-export const keepFile = ({ id, name, result, review }) => keep({ [`file:${id}`]: { id, name, result, review } });
+export const keepFile = ({ id, name, result, review, removed, closed }) =>
+  closed || keep({ [`file:${id}`]: { id, name, result, review, removed } });
 
 export const filePart = async (file) => [await load(`of:${file.id}:blob`), file.name];
 
-export const resultOf = (file, sheets = file.sheets) => ({ ...file.result, charts: sheets.map(({ chart }) => chart) });
-
 function setResult(file, result, records = []) {
   file.result = result;
-  file.sheets = result.charts.map((_, n) => new Sheet(file, n, records.find(({ index }) => index === n)));
+  const sheets = result.charts.map(
+    (_, n) =>
+      new Sheet(
+        file,
+        n,
+        records.find(({ index }) => index === n),
+      ),
+  );
+  file.sheets = sheets.filter(({ index }) => !file.removed.includes(index));
 }
 
 async function read(file) {
@@ -29,7 +35,7 @@ async function read(file) {
   try {
     const answer = await sendForm("read", { file: await filePart(file) }, { signal: file.reading.signal, onwait });
     setResult(file, await answer.json());
-    if (!file.closed) await keepFile(file);
+    await keepFile(file);
   } catch (error) {
     file.error = error.message;
     await forget(`file:${file.id}`, `of:${file.id}:`);
@@ -50,7 +56,7 @@ function readNext() {
 
 /** `known` may hold a result, where the file has been read already. */
 export async function addFile(blob, name, known = {}) {
-  const file = { id: newId(), name, sheets: [], ...known };
+  const file = { id: newId(), name, sheets: [], removed: [], ...known };
   if (known.result) setResult(file, known.result);
   const most = state.about.most_bytes;
   if (blob.size > most) file.error = `the file has more than ${most / 1e6} MB`;
@@ -77,11 +83,11 @@ async function pictureOf(file, chart) {
   return picture;
 }
 
-export async function show(file, index = 0) {
-  const sheet = file?.sheets[index] ?? null;
+/** Without a sheet, the file is shown as one that has no chart yet. */
+export async function show(file, sheet = file?.sheets[0] ?? null) {
   document.activeElement?.blur();
   change({ ...NOTHING_OPEN, file, sheet, selected: new Set(), tool: { name: "move" } });
-  sessionStorage.setItem("open", JSON.stringify([file?.id, index]));
+  sessionStorage.setItem("open", JSON.stringify([file?.id, sheet?.index]));
   if (!sheet) return;
   try {
     sheet.error = null;
@@ -97,7 +103,7 @@ export async function show(file, index = 0) {
 export function step(way) {
   const sheets = state.files.flatMap((file) => file.sheets);
   const next = sheets[sheets.indexOf(state.sheet) + way];
-  if (next) show(next.file, next.index);
+  if (next) show(next.file, next);
 }
 
 export async function close(file) {
@@ -109,35 +115,41 @@ export async function close(file) {
   await forget(`file:${file.id}`, `of:${file.id}:`);
 }
 
-export async function digitiseByHand(file, page) {
+export async function removeChart(sheet) {
+  const { file } = sheet;
+  file.removed.push(sheet.index);
+  file.sheets = file.sheets.filter((own) => own !== sheet);
+  if (state.sheet === sheet) show(file);
+  listChanged();
+  await keepFile(file);
+}
+
+/** Asks the server for further charts of a file, and shows the first. */
+async function addCharts(file, path, parts) {
+  const from = state.sheet;
   try {
-    const chart = await (await sendForm("blank", { file: await filePart(file), page })).json();
-    file.result.charts.push(chart);
-    file.sheets.push(new Sheet(file, file.sheets.length));
+    const answer = await (await sendForm(path, { file: await filePart(file), ...parts })).json();
+    const sheets = (answer.charts ?? [answer]).map((chart) => new Sheet(file, file.result.charts.push(chart) - 1));
+    if (!sheets.length) throw new Error(answer.error ?? "no chart was found there");
+    file.sheets.push(...sheets);
     await keepFile(file);
-    show(file, file.sheets.length - 1);
+    toast(null);
+    state.file === file && state.sheet === from ? show(file, sheets[0]) : listChanged();
   } catch (error) {
     toast(error.message);
   }
 }
 
-export async function offer(answer, file, ending) {
-  const href = URL.createObjectURL(await answer.blob());
-  const download = `${file.name.replace(/\.\w+$/, "")}.${ending}`;
-  Object.assign(document.createElement("a"), { href, download }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
+export const digitiseByHand = (file, page) => addCharts(file, "blank", { page });
 
-export async function download(format, file, sheets) {
-  try {
-    await Promise.all(sheets.map((sheet) => sheet.settled()));
-    if (Object.keys(state.drafts).length) throw new Error("an axis is half edited; finish it, or discard the change");
-    const source = NEED_THE_FILE.includes(format) ? await filePart(file) : null;
-    const answer = await sendForm(`export/${format}`, { result: jsonPart(resultOf(file, sheets)), file: source });
-    await offer(answer, file, format);
-  } catch (error) {
-    toast(error.message);
-  }
+/** Reads the box between two pixels of the open picture on its own. */
+export function readPart(start, end) {
+  const { page, layout } = state.sheet.chart;
+  const corners = [Math.min, Math.max].flatMap((pick) => [0, 1].map((n) => pick(start[n], end[n])));
+  const region = corners.map((side, n) => Math.max(side / layout.zoom + layout.region[n % 2], 0)).join();
+  useTool("move");
+  toast("reading that part…", "note");
+  addCharts(state.file, "read", { pages: page, region });
 }
 
 /** Opens again what was open when the page was last left. */
@@ -150,6 +162,9 @@ export async function restore() {
   }
   const [id, index] = JSON.parse(sessionStorage.getItem("open") ?? "[]");
   const last = state.files.find((file) => file.id === id);
-  show(last ?? state.files.at(-1) ?? null, last ? index : 0);
+  show(
+    last ?? state.files.at(-1) ?? null,
+    last?.sheets.find((sheet) => sheet.index === index),
+  );
   readNext();
 }

@@ -1,8 +1,8 @@
 // The bar at the top, and the side panel's verdict and tabs.
 
 import { $, button, field, h, icon, iconButton, render } from "./dom.js";
+import { download } from "./downloads.js";
 import { submit, travel } from "./editing.js";
-import { download } from "./files.js";
 import { placeOf, standingOf } from "./rail.js";
 import { change, chart, state, watch } from "./state.js";
 
@@ -30,9 +30,18 @@ function downloads() {
     $("downloads").hidePopover();
     download(format, file, onlyThisChart ? [sheet] : file.sheets);
   };
-  const only = { type: "checkbox", checked: onlyThisChart, onchange: (event) => (onlyThisChart = event.target.checked) };
+  const only = {
+    type: "checkbox",
+    checked: onlyThisChart,
+    onchange: (event) => (onlyThisChart = event.target.checked),
+  };
   const entry = (format) =>
-    h("button", { type: "button", class: "quiet", onclick: () => save(format) }, h("b", null, `.${format}`), FORMATS[format]);
+    h(
+      "button",
+      { type: "button", class: "quiet", onclick: () => save(format) },
+      h("b", null, `.${format}`),
+      FORMATS[format],
+    );
   return [
     state.about.formats.map(entry),
     file.sheets.length > 1 && h("label", null, h("input", only), `Only this chart of the file's ${file.sheets.length}`),
@@ -57,13 +66,24 @@ function verdict() {
   const { kind, words } = standingOf(state.sheet);
   const remarks = [...state.view.doubts, ...chart().notes, state.file.result.error].filter(Boolean);
   const accept = { title: "You have looked at these doubts, and the chart is right as it is" };
-  return h("div", { class: `verdict ${kind}` },
-    h("div", { class: "line" },
+  return h(
+    "div",
+    { class: `verdict ${kind}` },
+    h(
+      "div",
+      { class: "line" },
       icon({ verified: "check", person: "person" }[kind] ?? "alert"),
       h("h2", null, words),
-      kind === "review" && button("Looks right", () => submit({ op: "accept" }), { class: "end", ...accept })),
+      kind === "review" && button("Looks right", () => submit({ op: "accept" }), { class: "end", ...accept }),
+    ),
     !state.view.doubts.length && h("p", null, MEANINGS[kind]),
-    remarks.length > 0 && h("ul", null, remarks.map((remark) => h("li", null, remark))));
+    remarks.length > 0 &&
+      h(
+        "ul",
+        null,
+        remarks.map((remark) => h("li", null, remark)),
+      ),
+  );
 }
 
 function tab([name, label]) {

@@ -5,9 +5,10 @@ import { colorsOf } from "./colors.js";
 import { pixelsOf } from "./editing.js";
 import { cleared, radiusOf, rings, stroke } from "./paint.js";
 import { activeSeries, chart, state } from "./state.js";
-import { axisNames, draftOf, sideOf } from "./ticks.js";
+import { axisNames, draftOf, sideOf, written } from "./ticks.js";
 
 const [INK, ACCENT, DOUBT] = ["#1b2130", "#4c51d6", "#b45309"];
+const BOX = ["y_low", "y_q1", "y", "y_q3", "y_high"];
 const PILL = 20; // its height
 const LOUPE = { side: 132, gap: 14, power: 3.5 };
 
@@ -41,8 +42,14 @@ function pillBox(name, along, width) {
 function guide(pen, name, pixel, color, width) {
   const [side, { area, skew }] = [sideOf(name), chart().layout];
   const ends = side
-    ? [[area[0], pixel], [area[2], pixel + (area[2] - area[0]) * skew[1]]]
-    : [[pixel, area[3]], [pixel + (area[1] - area[3]) * skew[0], area[1]]];
+    ? [
+        [area[0], pixel],
+        [area[2], pixel + (area[2] - area[0]) * skew[1]],
+      ]
+    : [
+        [pixel, area[3]],
+        [pixel + (area[1] - area[3]) * skew[0], area[1]],
+      ];
   stroke(pen, ends.map(toScreen), color, width, [3, 4]);
 }
 
@@ -54,7 +61,7 @@ function paintTicks(pen, name) {
   draftOf(name).ticks.forEach(([own, value], number) => {
     const held = hand.tick?.name === name && hand.tick.number === number;
     const pixel = (held && hand.tick.pixel) || own;
-    const text = shortened(String(value ?? "").trim() || "?", 12);
+    const text = shortened(written(value).trim() || "?", 12);
     const box = pillBox(name, toScreen([pixel, pixel])[side], Math.max(pen.measureText(text).width + 12, PILL));
     if (held || state.tab === "axes") guide(pen, name, pixel, held ? color : `${color}70`, held ? 1.5 : 1);
     const crowded = last && box[side] < last[side] + last[side + 2] && last[side] < box[side] + box[side + 2];
@@ -64,16 +71,28 @@ function paintTicks(pen, name) {
   });
 }
 
-function paintPoint(pen, { series, point, to, values }, color) {
+/** What a point's label says: x and y, or the value of one `end` of its error bar or box. */
+export function valuesOf(series, point, end) {
+  if (!end) return series.points[point];
+  const inBox = series.boxes && BOX.indexOf(end) >= 0;
+  return [
+    inBox ? series.boxes[point][BOX.indexOf(end)] : series[`${end[0]}_errors`]?.[point]?.[Number(end.endsWith("high"))],
+  ];
+}
+
+function paintPoint(pen, { series, point, end, from, to, values }, color) {
   const [own, pixels] = [chart().series[series], pixelsOf(series)];
   if (!pixels[point]) return;
-  const [x, y] = toScreen(to ?? pixels[point]);
-  if (to && own.mark.startsWith("line")) {
+  const [x, y] = toScreen(to ?? from);
+  if (end) stroke(pen, [toScreen(pixels[point]), [x, y]], color, 2);
+  else if (to && own.mark.startsWith("line")) {
     stroke(pen, [pixels[point - 1], to, pixels[point + 1]].filter(Boolean).map(toScreen), color, 1.5, [4, 3]);
   }
-  rings(pen, [[x, y]], color, 9);
+  rings(pen, [[x, y]], color, end ? 5 : 9);
   if (to) rings(pen, [[x, y]], color, 1.5, true);
-  const text = (to ? values : own.points[point])?.map((value) => shortened(String(value ?? "?"), 24)).join(",  ");
+  const text = (to ? values : valuesOf(own, point, end))
+    ?.map((value) => shortened(String(value ?? "?"), 24))
+    .join(",  ");
   const width = pen.measureText(text).width + 16;
   if (text) pill(pen, text, [clamp(x - width / 2, 4, camera.width - width - 4), y - 40, width, 24], INK, "#fff");
 }
@@ -92,8 +111,24 @@ function paintLoupe(pen, place) {
   pen.clip();
   const part = [place[0] - reach, place[1] - reach, 2 * reach, 2 * reach];
   pen.drawImage(state.picture, ...part, x - side / 2, y - side / 2, side, side);
-  stroke(pen, [[x - side, y], [x + side, y]], ACCENT, 1);
-  stroke(pen, [[x, y - side], [x, y + side]], ACCENT, 1);
+  stroke(
+    pen,
+    [
+      [x - side, y],
+      [x + side, y],
+    ],
+    ACCENT,
+    1,
+  );
+  stroke(
+    pen,
+    [
+      [x, y - side],
+      [x, y + side],
+    ],
+    ACCENT,
+    1,
+  );
   pen.restore();
 }
 

@@ -29,22 +29,39 @@ function zoomAbout(factor) {
   if (state.selected.size === 1) bringIntoView(pixelsOf(state.series)[[...state.selected][0]]);
 }
 
-const nextSeries = (way) => activeSeries() && choose((state.series + way + chart().series.length) % chart().series.length);
+const nextSeries = (way) =>
+  activeSeries() && choose((state.series + way + chart().series.length) % chart().series.length);
 const nextChart = (way) => (state.queue && state.file?.review ? stepInQueue(way) : step(way));
 const cancel = () => (state.tool.name === "move" ? choose(state.series) : useTool("move"));
 
 // The keys as shown, what they do, and the action of each.
 const KEYS = [
-  ["V A B", "Move, add, or select in a box", { v: () => useTool("move"), a: () => useTool("add"), b: () => useTool("box") }],
+  [
+    "V A B",
+    "Move, add, or select in a box",
+    { v: () => useTool("move"), a: () => useTool("add"), b: () => useTool("box") },
+  ],
   ["[ ]", "Previous or next series", { "[": () => nextSeries(-1), "]": () => nextSeries(1) }],
   [", .", "Previous or next point", { ",": () => nextPoint(-1), ".": () => nextPoint(1) }],
-  ["← ↑ → ↓", "Nudge the point; further with Shift", Object.fromEntries(Object.keys(ARROWS).map((key) => [key, arrow]))],
+  [
+    "← ↑ → ↓",
+    "Nudge the point; further with Shift",
+    Object.fromEntries(Object.keys(ARROWS).map((key) => [key, arrow])),
+  ],
   ["I", "Insert a point after it", { i: insertPoint }],
   ["Delete", "Delete the selected points", { Delete: deleteSelected, Backspace: deleteSelected }],
   ["Esc", "Cancel, or select nothing", { Escape: cancel }],
-  ["+ − 0", "Zoom in, out, or to fit", { "+": () => zoomAbout(1.5), "=": () => zoomAbout(1.5), "-": () => zoomAbout(1 / 1.5), 0: fit }],
+  [
+    "+ − 0",
+    "Zoom in, out, or to fit",
+    { "+": () => zoomAbout(1.5), "=": () => zoomAbout(1.5), "-": () => zoomAbout(1 / 1.5), 0: fit },
+  ],
   ["H", "Hide or show the overlay", { h: () => change({ bare: !state.bare }) }],
-  ["Ctrl+Z", "Undo; with Shift, redo", { "Ctrl+z": ({ shiftKey }) => travel(shiftKey ? 1 : -1), "Ctrl+y": () => travel(1) }],
+  [
+    "Ctrl+Z",
+    "Undo; with Shift, redo",
+    { "Ctrl+z": ({ shiftKey }) => travel(shiftKey ? 1 : -1), "Ctrl+y": () => travel(1) },
+  ],
   ["K J", "Previous or next chart", { k: () => nextChart(-1), j: () => nextChart(1) }],
   ["Ctrl+Enter", "Mark a catalog's chart as done", { "Ctrl+Enter": finishAndGoOn }],
   ["O", "Open files", { o: () => $("chooser").click() }],
@@ -63,7 +80,15 @@ addEventListener("keydown", (event) => {
   ACTIONS.get(name)(event);
 });
 
-const keys = (text) => h("dt", null, text.split(" ").map((key) => h("kbd", null, key)));
-render($("keys"), KEYS.map(([text, meaning]) => [keys(text), h("dd", null, meaning)]));
+const keys = (text) =>
+  h(
+    "dt",
+    null,
+    text.split(" ").map((key) => h("kbd", null, key)),
+  );
+render(
+  $("keys"),
+  KEYS.map(([text, meaning]) => [keys(text), h("dd", null, meaning)]),
+);
 $("help-button").onclick = () => $("help").showModal();
 $("help").onclick = () => $("help").close();

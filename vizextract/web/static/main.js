@@ -41,7 +41,10 @@ addEventListener("paste", (event) => {
   const isText = event.target.matches?.("input") && event.clipboardData.types.includes("text/plain");
   if (!isText) take(event.clipboardData.files);
 });
-for (const [id, use] of [["chooser", take], ["table-chooser", ([table]) => checkAgainst(table)]]) {
+for (const [id, use] of [
+  ["chooser", take],
+  ["table-chooser", ([table]) => checkAgainst(table)],
+]) {
   $(id).onchange = () => {
     if ($(id).files.length) use([...$(id).files]);
     $(id).value = "";

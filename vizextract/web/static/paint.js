@@ -6,6 +6,7 @@ import { pixelsOf } from "./editing.js";
 import { chart, state } from "./state.js";
 
 const VEIL = "#ffffff66";
+const OTHERS = 0.7; // the opacity of all but the active series
 const CROWD = 300; // points, from which they are drawn small
 const sprites = new Map();
 
@@ -68,10 +69,8 @@ function paintSeries(pen, index, color) {
       stroke(pen, places.slice(from, from + 17), color, width, guide ? [6, 4] : []); // one long path is slow to fill
     }
   }
-  bases?.forEach((base, point) => {
-    stroke(pen, [toScreen(base), places[point]], "#fff", width + 2);
-    stroke(pen, [toScreen(base), places[point]], color, width);
-  });
+  bases?.forEach((base, point) => stroke(pen, [toScreen(base), places[point]], color, 1, [2, 3]));
+  rings(pen, bases?.map(toScreen) ?? [], color, 1.5, true);
   for (const [point, across, down] of state.view.whiskers[index]) {
     const [x, y] = [places[point][0] + across * camera.scale, places[point][1] + down * camera.scale];
     const [dx, dy] = across ? [0, 4] : [4, 0];
@@ -94,6 +93,8 @@ export function paintPicture(canvas) {
   pen.fillStyle = VEIL;
   pen.fillRect(...frame);
   const colors = colorsOf(chart());
+  pen.globalAlpha = OTHERS;
   colors.forEach((color, index) => index !== state.series && paintSeries(pen, index, color));
+  pen.globalAlpha = 1;
   if (colors[state.series]) paintSeries(pen, state.series, colors[state.series]);
 }

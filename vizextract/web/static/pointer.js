@@ -3,7 +3,8 @@
 import { correct } from "./api.js";
 import { camera, pan, toPicture, zoom } from "./camera.js";
 import { addPoint, inPicture, pixelsOf, submit } from "./editing.js";
-import { hand, pills } from "./handles.js";
+import { readPart } from "./files.js";
+import { hand, pills, valuesOf } from "./handles.js";
 import { change, chart, choose, state, useTool } from "./state.js";
 import { draftOf, focusTick, placeTick, revise, sideOf } from "./ticks.js";
 
@@ -11,15 +12,19 @@ const REACH = 11; // screen pixels within which a point is picked up
 const SLIP = 3; // screen pixels that a click may move
 const MOST_PREVIEWED = 1000; // points in a chart whose values follow a drag
 
-/** The nearest point; of two as near, that of the active series. */
+/** The nearest point, or end of an error bar; of two as near, that of the active series. */
 function pointAt([x, y]) {
   let [found, least] = [null, REACH / camera.scale];
   chart().series.forEach((_, series) => {
-    const favour = series === state.series ? 2 / camera.scale : 0;
-    pixelsOf(series).forEach((pixel, point) => {
-      const distance = Math.sqrt((pixel[0] - x) ** 2 + (pixel[1] - y) ** 2) - favour;
-      if (distance < least) [found, least] = [{ series, point }, distance];
-    });
+    const consider = (from, point, end, handicap) => {
+      const distance = Math.sqrt((from[0] - x) ** 2 + (from[1] - y) ** 2) + handicap / camera.scale;
+      if (distance < least) [found, least] = [{ series, point, end, from }, distance];
+    };
+    const [pixels, favour] = [pixelsOf(series), series === state.series ? 2 : 0];
+    pixels.forEach((pixel, point) => consider(pixel, point, null, -favour));
+    for (const [point, across, down, end] of state.view.whiskers[series]) {
+      consider([pixels[point][0] + across, pixels[point][1] + down], point, end, 4 - favour);
+    }
   });
   return found;
 }
@@ -32,26 +37,26 @@ function tickAt([x, y]) {
 async function preview(held) {
   const size = chart().series.reduce((sum, { pixels }) => sum + pixels.length, 0);
   if (held.asking || size > MOST_PREVIEWED || state.pending.length || state.offline) return;
-  const { series, point, to } = held;
+  const { series, point, end, to } = held;
   held.asking = true;
-  const view = await correct(chart(), { op: "move_point", series, point, to }).catch(() => null);
-  Object.assign(held, { asking: false, values: view?.chart.series[series].points[point] });
+  const view = await correct(chart(), { op: "move_point", series, point, end, to }).catch(() => null);
+  Object.assign(held, { asking: false, values: view && valuesOf(view.chart.series[series], point, end) });
   change({ hand });
   if (view && hand.point === held && held.to !== to) preview(held);
 }
 
 function draggingPoint(held, start, adding) {
-  const { series, point } = held;
-  const from = pixelsOf(series)[point];
+  const { series, point, end, from } = held;
+  const anchors = [pixelsOf(series)[point]];
   const others = adding && series === state.series ? state.selected : new Set();
   choose(series, others.has(point) ? [...others].filter((other) => other !== point) : [...others, point]);
-  const fixed = chart().series[series].mark === "bar" ? sideOf("x") : null;
+  const fixed = end ? 1 - sideOf(end[0]) : chart().series[series].mark === "bar" ? sideOf("x") : null;
   return {
     move(at) {
       held.to = inPicture(from.map((side, n) => (n === fixed ? side : side + at[n] - start[n])));
       preview(held);
     },
-    drop: () => submit({ op: "move_point", series, point, to: held.to }, { anchors: [from] }),
+    drop: () => submit({ op: "move_point", series, point, end, to: held.to }, { anchors }),
   };
 }
 
@@ -60,7 +65,8 @@ function draggingTick(held, start) {
   const [pixel] = draftOf(name).ticks[number];
   return {
     move: (at) => (held.pixel = pixel + at[sideOf(name)] - start[sideOf(name)]),
-    drop: () => revise(name, { ticks: draftOf(name).ticks.map((own, n) => (n === number ? [held.pixel, own[1]] : own)) }),
+    drop: () =>
+      revise(name, { ticks: draftOf(name).ticks.map((own, n) => (n === number ? [held.pixel, own[1]] : own)) }),
     click: () => focusTick(name, number),
   };
 }
@@ -82,6 +88,13 @@ function boxing(start) {
   };
 }
 
+function framing(start) {
+  return {
+    move: (at) => (hand.box = [start, at]),
+    drop: (end) => readPart(inPicture(start), inPicture(end)),
+  };
+}
+
 function panning(start, clicks) {
   const actions = { add: addPoint, tick: placeTick, move: () => choose(state.series) };
   return {
@@ -94,6 +107,7 @@ function gestureFor(event, start) {
   if (event.button) return panning(start, false);
   if (hand.tick) return draggingTick(hand.tick, start);
   if (hand.point) return draggingPoint(hand.point, start, event.shiftKey);
+  if (state.tool.name === "part") return framing(start);
   return state.tool.name === "box" || event.shiftKey ? boxing(start) : panning(start, true);
 }
 

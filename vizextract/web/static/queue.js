@@ -2,6 +2,7 @@
 
 import { getJson, request, sendJson } from "./api.js";
 import { $, button, h, icon, render, toast } from "./dom.js";
+import { finished } from "./downloads.js";
 import { addFile, close, keepFile, show } from "./files.js";
 import { placeOf } from "./rail.js";
 import { change, state, watch } from "./state.js";
@@ -24,7 +25,11 @@ async function put(file, { done = false, overwrite = false }) {
   const [[sheet], { id, key, revision }] = [file.sheets, file.review];
   const step = sheet.steps[sheet.at];
   try {
-    const saved = await sendJson(`catalog/${id}`, { chart: sheet.chart, key, revision: overwrite ? null : revision, done }, "PUT");
+    const saved = await sendJson(
+      `catalog/${id}`,
+      { chart: sheet.chart, key, revision: overwrite ? null : revision, done },
+      "PUT",
+    );
     file.review = { ...file.review, ...saved, done: done || file.review.done };
     await Promise.all([keepFile(file), sheet.markSaved(step)]);
   } catch (error) {
@@ -52,7 +57,10 @@ async function open(id) {
     file = await addFile(blob, result.source, { result, review });
   }
   await show(file);
-  for (const old of reviews().filter((own) => own !== file && isSaved(own)).slice(0, -KEPT)) await close(old);
+  for (const old of reviews()
+    .filter((own) => own !== file && isSaved(own))
+    .slice(0, -KEPT))
+    await close(old);
 }
 
 /** Runs one step at a time, so that a double click cannot pass over a chart. */
@@ -77,7 +85,13 @@ async function openNext(id) {
   if (!state.queue.charts.some((entry) => entry.id > id)) await refresh(id);
   const { charts } = state.queue;
   for (const entry of [...charts.filter((one) => one.id > id), ...charts.filter((one) => one.id <= id)]) {
-    if (await open(entry.id).then(() => true, (error) => toast(error.message))) return;
+    if (
+      await open(entry.id).then(
+        () => true,
+        (error) => toast(error.message),
+      )
+    )
+      return;
   }
   if (!charts.length) toast("nothing is left to review", "note");
 }
@@ -96,8 +110,7 @@ export function finishAndGoOn() {
   if (!file?.review || !state.queue) return;
   document.activeElement.blur();
   alone(async () => {
-    await file.sheets[0].settled();
-    if (Object.keys(state.drafts).length) throw new Error("an axis is half edited; finish it, or discard the change");
+    await finished(file.sheets);
     await save(file, { done: true });
     if (!file.unsaved) await openNext(file.review.id);
   });
@@ -111,14 +124,25 @@ function list() {
   const entry = (one) => {
     const current = String(state.file?.review?.key === one.key);
     const place = [one.name, placeOf(one)].filter(Boolean).join(", ");
-    return h("li", { key: one.key },
-      h("button", { type: "button", class: "entry", "aria-current": current, title: place, onclick: () => visit(one) },
+    return h(
+      "li",
+      { key: one.key },
+      h(
+        "button",
+        { type: "button", class: "entry", "aria-current": current, title: place, onclick: () => visit(one) },
         one.done ? icon("check") : h("span", { class: `dot ${one.status}` }),
-        h("span", null, h("b", null, one.title ?? `Chart ${one.id}`), h("small", null, place))));
+        h("span", null, h("b", null, one.title ?? `Chart ${one.id}`), h("small", null, place)),
+      ),
+    );
   };
   const { name, total } = state.queue;
   return [
-    h("div", { class: "heading" }, h("h2", { title: name }, "To review"), h("small", null, `${total.toLocaleString("en")} left`)),
+    h(
+      "div",
+      { class: "heading" },
+      h("h2", { title: name }, "To review"),
+      h("small", null, `${total.toLocaleString("en")} left`),
+    ),
     !total && h("p", { class: "empty" }, `Nothing in ${name} awaits review.`),
     h("ul", null, entries().map(entry)),
   ];

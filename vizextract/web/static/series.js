@@ -3,9 +3,13 @@
 import { colorsOf } from "./colors.js";
 import { $, button, count, field, h, icon, iconButton, render, select } from "./dom.js";
 import { partners, submit } from "./editing.js";
-import { activeSeries, chart, choose, nameOf, state, useTool, watch } from "./state.js";
+import { chart, choose, nameOf, state, useTool, watch } from "./state.js";
 
-const MARKS = [["scatter", "Markers"], ["line", "Line"], ["line+marker", "Line and markers"]];
+const MARKS = [
+  ["scatter", "Markers"],
+  ["line", "Line"],
+  ["line+marker", "Line and markers"],
+];
 const ABSENT = [false, null, "neither", "not"];
 const WORDS = { peak: "has a peak", has_outliers: "has outliers" };
 
@@ -20,7 +24,8 @@ function relationsOf(index) {
   const others = new Map();
   for (const { series, relations } of chart().pairs.filter((pair) => pair.series.includes(index))) {
     for (const [name, label] of holding(relations)) {
-      const words = name === "correlated" ? `${label} correlated with` : label === true ? name : `${name}: ${label} with`;
+      const words =
+        name === "correlated" ? `${label} correlated with` : label === true ? name : `${name}: ${label} with`;
       const directed = !["correlated", "crosses"].includes(name) && series[0] !== index; // a user's may not be mutual
       if (!directed) others.set(words, [...(others.get(words) ?? []), nameOf(series.find((n) => n !== index))]);
     }
@@ -32,17 +37,40 @@ function details(series, index) {
   const set = (fields) => submit({ op: "change_series", series: index, ...fields });
   const merge = (into) => submit({ op: "merge", series: index, into: Number(into) });
   const others = partners().map((other) => [other, nameOf(other)]);
-  const isGuide = { type: "checkbox", checked: series.guide, onchange: (event) => set({ guide: event.target.checked }) };
-  return h("div", { class: "details" },
-    h("p", { class: "chips" }, relationsOf(index).map((words) => h("span", null, words))),
-    h("div", { class: "line" },
+  const isGuide = {
+    type: "checkbox",
+    checked: series.guide,
+    onchange: (event) => set({ guide: event.target.checked }),
+  };
+  return h(
+    "div",
+    { class: "details" },
+    h(
+      "p",
+      { class: "chips" },
+      relationsOf(index).map((words) => h("span", null, words)),
+    ),
+    h(
+      "div",
+      { class: "line" },
       MARKS.some(([mark]) => mark === series.mark) && select("Mark", MARKS, series.mark, (mark) => set({ mark })),
-      chart().y2_axis && select("Axis", [["y", "y"], ["y2", "y2"]], series.axis, (axis) => set({ axis })),
+      chart().y2_axis &&
+        select(
+          "Axis",
+          [
+            ["y", "y"],
+            ["y2", "y2"],
+          ],
+          series.axis,
+          (axis) => set({ axis }),
+        ),
       others.length > 0 && select("Merge into", [["", "Merge into…"], ...others], "", merge),
       h("label", { title: "A fitted or reference line, which is not measured data" }, h("input", isGuide), "Guide"),
       iconButton("trash", "Delete the series", () => submit({ op: "delete_series", series: index }), {
         class: "quiet square end",
-      })));
+      }),
+    ),
+  );
 }
 
 function entry(series, index, color) {
@@ -50,35 +78,55 @@ function entry(series, index, color) {
   const activate = () => index !== state.series && choose(index);
   const rename = (name) => submit({ op: "change_series", series: index, name });
   const sureness = `Spearman's ρ is ${series.spearman}; the relation is ${Math.round(series.confidence * 100)}% sure`;
-  return h("li", { "aria-current": String(active), style: `--color: ${color}`, onclick: activate },
-    h("div", { class: "summary" },
+  return h(
+    "li",
+    { "aria-current": String(active), style: `--color: ${color}`, onclick: activate },
+    h(
+      "div",
+      { class: "summary" },
       h("span", { class: "ring" }),
       field(`Name of series ${index + 1}`, series.name, rename, {
-        class: "bare", placeholder: `Series ${index + 1}`, onfocus: activate,
+        class: "bare",
+        placeholder: `Series ${index + 1}`,
+        onfocus: activate,
       }),
       series.reasons.length > 0 && h("span", { class: "doubted", title: series.reasons.join("; ") }, icon("alert")),
       h("span", { class: "relation", title: sureness }, icon(series.relation), series.relation),
       h("span", { class: "figure", title: "Spearman's rho" }, `ρ ${series.spearman.toFixed(2).replace("-", "−")}`),
-      h("span", { class: "figure", title: count(series.pixels.length, "point") }, `${series.pixels.length} pts`)),
-    active && details(series, index));
+      h(
+        "span",
+        { class: "figure", title: count(series.pixels.length, "point") },
+        series.guide ? "guide" : `${series.pixels.length} pts`,
+      ),
+    ),
+    active && details(series, index),
+  );
 }
 
 function list() {
   const colors = colorsOf(chart());
   const kinds = [["", "New series…"], ...MARKS, ["bar", "Bars"]];
   return [
-    h("div", { class: "heading" },
+    h(
+      "div",
+      { class: "heading" },
       h("h2", null, "Series"),
-      select("New series", kinds, "", (mark) => useTool("add", { mark }), { class: "quiet", onblur: draw })),
-    h("ul", null, chart().series.map((series, index) => entry(series, index, colors[index]))),
-    !activeSeries() && !chart().series.length &&
-      h("p", { class: "empty" }, "No series yet. ", button("Add points", () => useTool("add"), { class: "link" })),
+      select("New series", kinds, "", (mark) => useTool("add", { mark }), { class: "quiet" }),
+    ),
+    h(
+      "ul",
+      null,
+      chart().series.map((series, index) => entry(series, index, colors[index])),
+    ),
+    !chart().series.length &&
+      h(
+        "p",
+        { class: "empty" },
+        "No series yet. ",
+        button("Add points", () => useTool("add"), { class: "link" }),
+      ),
   ];
 }
 
-function draw() {
-  render($("series"), state.view && list());
-}
-
-watch("view series tool", draw);
+watch("view series tool", () => render($("series"), state.view && list()));
 watch("series", () => $("series").querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest" }));

@@ -67,7 +67,7 @@ export class Sheet {
   /** Takes {edit} or {travel}, and resolves to the error, if there is one. */
   submit(entry) {
     const last = this.pending.length > 1 ? this.pending.at(-1) : null;
-    const moves = [last, entry].every((one) => one?.edit?.op === "move_point");
+    const moves = [last, entry].every((one) => one?.edit?.op === "move_point" && !one.edit.end);
     if (moves && last.edit.series === entry.edit.series && isAt(last.edit.to, entry.anchors[0])) {
       last.edit.to = entry.edit.to; // a held arrow key must not outrun the server
       entry = last;

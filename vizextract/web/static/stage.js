@@ -14,6 +14,7 @@ const TOOLS = [
   ["move", "Move", "Move points, ticks or the picture (V)"],
   ["add", "Add", "Add points to the active series (A)"],
   ["box", "Select", "Select the points in a box (B, or Shift and drag)"],
+  ["part", "Read part", "Read one panel or region again on its own, as a further chart"],
 ];
 
 function eachFrame(paint) {
@@ -31,12 +32,19 @@ function tools() {
   const own = ([name, label, title]) =>
     button(label, () => useTool(name), { class: "quiet", icon: name, title, ...pressed(state.tool.name === name) });
   return [
-    h("div", { class: "tray", role: "toolbar", "aria-label": "Tools" }, TOOLS.map(own)),
-    h("div", { class: "tray", role: "toolbar", "aria-label": "View" },
+    h(
+      "div",
+      { class: "tray", role: "toolbar", "aria-label": "Tools" },
+      TOOLS.filter(([name]) => name !== "part" || !state.file.review).map(own),
+    ),
+    h(
+      "div",
+      { class: "tray", role: "toolbar", "aria-label": "View" },
       iconButton("minus", "Zoom out (−)", () => zoom(1 / 1.5)),
       button(`${Math.round(camera.scale * 100)}%`, fit, { class: "quiet zoom", title: "Fit the chart (0)" }),
       iconButton("plus", "Zoom in (+)", () => zoom(1.5)),
-      iconButton("eye", "Hide the overlay (H)", () => change({ bare: !state.bare }), pressed(state.bare))),
+      iconButton("eye", "Hide the overlay (H)", () => change({ bare: !state.bare }), pressed(state.bare)),
+    ),
   ];
 }
 
@@ -50,6 +58,7 @@ function hint() {
   }
   if (name === "add" && (mark || !activeSeries())) return ["Click the first point of the new series.", done];
   if (name === "add") return [h("span", null, "Click to add points to ", h("b", null, nameOf(state.series))), done];
+  if (name === "part") return ["Drag a box round one chart, with its axes' labels.", done];
   if (name === "box") return ["Drag a box round the points.", done];
   if (!state.selected.size || !activeSeries()) return null;
   const others = partners().map((index) => [index, nameOf(index)]);
@@ -66,13 +75,23 @@ function welcome() {
     ["Correct", "Drag points and fix ticks. The numbers follow at once."],
     ["Use", "Download a table, or check the chart against its source."],
   ];
-  return h("div", { class: "welcome" },
-    h("div", { class: "landing" },
+  return h(
+    "div",
+    { class: "welcome" },
+    h(
+      "div",
+      { class: "landing" },
       h("img", { src: "welcome.svg", alt: "", width: 220, height: 120 }),
       h("h1", null, "Drop a chart here"),
       h("p", null, "An image or a PDF, or paste a screenshot. It stays on this computer."),
-      button("Choose files", () => $("chooser").click(), { class: "primary" })),
-    h("ol", null, steps.map(([name, text]) => h("li", null, h("b", null, name), text))));
+      button("Choose files", () => $("chooser").click(), { class: "primary" }),
+    ),
+    h(
+      "ol",
+      null,
+      steps.map(([name, text]) => h("li", null, h("b", null, name), text)),
+    ),
+  );
 }
 
 function notice() {
@@ -87,16 +106,33 @@ function notice() {
   if (sheet) return card(h("span", { class: "spinner" }));
   if (!file.result) {
     const doing = file.reading && !file.waiting ? "Reading" : "Waiting to read";
-    return card(h("span", { class: "spinner" }), h("h2", null, `${doing} ${file.name}`), button("Cancel", () => close(file)));
+    return card(
+      h("span", { class: "spinner" }),
+      h("h2", null, `${doing} ${file.name}`),
+      button("Cancel", () => close(file)),
+    );
   }
   return card(
-    icon("alert"),
-    h("h2", null, `No chart was found in ${file.name}`),
-    h("p", null, file.result.error ?? "Line, scatter, bar and box charts are read. You can still digitise it yourself."),
-    h("div", { class: "line" },
+    icon(file.sheets.length ? "add" : "alert"),
+    h("h2", null, `${file.sheets.length ? "Add a chart from" : "No chart was found in"} ${file.name}`),
+    h(
+      "p",
+      null,
+      file.result.error ?? "Open the page, and then mark the part to read, or place ticks and points yourself.",
+    ),
+    h(
+      "div",
+      { class: "line" },
       /\.(pdf|tiff?)$/i.test(file.name) &&
-        h("label", null, "Page ", field("Page", file.page ?? 1, (page) => (file.page = page), { class: "short" })),
-      button("Digitise by hand", () => digitiseByHand(file, file.page ?? 1), { class: "primary" })));
+        h(
+          "label",
+          null,
+          "Page ",
+          field("Page", file.page ?? 1, (page) => (file.page = page), { class: "short" }),
+        ),
+      button("Digitise by hand", () => digitiseByHand(file, file.page ?? 1), { class: "primary" }),
+    ),
+  );
 }
 
 new ResizeObserver(([{ contentRect }]) => {
@@ -106,8 +142,14 @@ new ResizeObserver(([{ contentRect }]) => {
 }).observe($("stage"));
 listen($("handles"));
 watch("picture", fit);
-watch("view pending series camera bare", eachFrame(() => paintPicture($("picture"))));
-watch("view pending selected camera bare hand drafts tab tool", eachFrame(() => paintHandles($("handles"))));
+watch(
+  "view pending series camera bare",
+  eachFrame(() => paintPicture($("picture"))),
+);
+watch(
+  "view pending selected camera bare hand drafts tab tool",
+  eachFrame(() => paintHandles($("handles"))),
+);
 watch("view tool camera bare", () => render($("tools"), state.view && tools()));
 watch("view tool selected drafts", () => render($("hint"), state.view && hint()));
 watch("view file files", () => render($("notice"), !state.view && notice()));

@@ -14,7 +14,8 @@ let withErrors = false;
 function columnsOf(series) {
   const { x_axis: x, [`${series.axis}_axis`]: y } = chart();
   const part = (list, end) => (point) => series[list]?.[point]?.[end];
-  const ends = (axis) => ["low", "high"].map((end, n) => [`${axis}_${end}`, `${axis} ${end}`, part(`${axis}_errors`, n)]);
+  const ends = (axis) =>
+    ["low", "high"].map((end, n) => [`${axis}_${end}`, `${axis} ${end}`, part(`${axis}_errors`, n)]);
   const box = Object.entries({ low: 0, q1: 1, q3: 3, high: 4 }).map(([end, n]) => [`y_${end}`, end, part("boxes", n)]);
   return [
     ["x", x.label ?? "x", part("points", 0)],
@@ -33,15 +34,22 @@ function row(columns, point) {
   const cell = ([column, , valueAt]) => {
     const commit = (value) => submit({ op: "set_value", series, point, column, value });
     const readonly = column === "x" && chart().x_axis.scale === "category";
-    const input = field(`${column} of point ${point + 1}`, valueAt(point), commit, { class: "bare", readonly, onfocus: pick });
+    const input = field(`${column} of point ${point + 1}`, valueAt(point), commit, {
+      class: "bare",
+      readonly,
+      onfocus: pick,
+    });
     return h("span", { role: "cell" }, input);
   };
   const remove = () => submit({ op: "delete_points", series, points: [point] });
   const facts = { role: "row", "aria-rowindex": point + 2, "aria-selected": String(state.selected.has(point)) };
-  return h("div", { key: `${series} ${point}`, style: `top: ${point * ROW}px`, ...facts },
+  return h(
+    "div",
+    { key: `${series} ${point}`, style: `top: ${point * ROW}px`, ...facts },
     h("span", { class: "figure", onclick: pick }, point + 1),
     columns.map(cell),
-    iconButton("close", `Delete point ${point + 1}`, remove, { tabindex: -1 }));
+    iconButton("close", `Delete point ${point + 1}`, remove, { tabindex: -1 }),
+  );
 }
 
 function table(series) {
@@ -52,13 +60,22 @@ function table(series) {
     withErrors = true;
     draw();
   };
-  return h("div", { role: "table", "aria-label": "Points", "aria-rowcount": length + 1, style: `--columns: ${columns.length}` },
-    h("div", { role: "row", class: "header" },
+  return h(
+    "div",
+    { role: "table", "aria-label": "Points", "aria-rowcount": length + 1, style: `--columns: ${columns.length}` },
+    h(
+      "div",
+      { role: "row", class: "header" },
       h("span"),
       columns.map(([, heading]) => h("span", { role: "columnheader", title: heading }, heading)),
-      columns.length === 2 && iconButton("whisker", "Add error bars", showErrors)),
-    h("div", { role: "rowgroup", style: `height: ${length * ROW}px` },
-      Array.from({ length: shown }, (_, n) => row(columns, first + n))));
+      columns.length === 2 && iconButton("whisker", "Add error bars", showErrors),
+    ),
+    h(
+      "div",
+      { role: "rowgroup", style: `height: ${length * ROW}px` },
+      Array.from({ length: shown }, (_, n) => row(columns, first + n)),
+    ),
+  );
 }
 
 function draw() {
@@ -71,7 +88,8 @@ function draw() {
 function follow() {
   const top = state.selected.size === 1 ? [...state.selected][0] * ROW : null;
   const room = scroller.clientHeight - 2 * ROW;
-  if (top !== null && (top < scroller.scrollTop || top > scroller.scrollTop + room)) scroller.scrollTop = top - room / 2;
+  if (top !== null && (top < scroller.scrollTop || top > scroller.scrollTop + room))
+    scroller.scrollTop = top - room / 2;
 }
 
 scroller.onscroll = draw;

@@ -6,6 +6,14 @@ import { change, chart, state, useTool } from "./state.js";
 
 export const isFilled = ([, value]) => String(value ?? "").trim() !== "";
 
+/** A tick's value in few letters. It is only shown so: the draft keeps every digit. */
+export function written(value) {
+  if (typeof value !== "number") return value ?? "";
+  const short = Number(value.toPrecision(Math.abs(value) < 1000 ? 5 : 10));
+  const power = short.toExponential().replace("+", "");
+  return power.length + 2 < String(short).length ? power : String(short);
+}
+
 export const axisNames = () => ["x", "y", ...(chart().y2_axis || state.drafts.y2 ? ["y2"] : [])];
 
 /** Which coordinate of a pixel runs along an axis. */
