@@ -29,7 +29,7 @@ class Crew:
             job = pool.submit(worker.call, function, *arguments)
             while wait([job], POLL).not_done:
                 if self.stopping or from_thread.run(request.is_disconnected):
-                    worker.__exit__()
+                    worker.close()
                     return job.result()
         self._idle.append(worker)
         return job.result()
@@ -39,4 +39,4 @@ class Crew:
 
     def __exit__(self, *_: object) -> None:
         for worker in self._idle:
-            worker.__exit__()
+            worker.close()

@@ -16,13 +16,13 @@ const LINKS = {
   x: ["x column", "automatic"],
   y: ["y column", "automatic"],
   group: ["Column of series names", "automatic"],
-  where: ["Only rows where", "year>=2000; region=North"],
+  where: ["Only rows where", "such as year>=2000"],
   aggregate: ["Combine rows by", choices("mean", "sum", "median", "min", "max", "count")],
   factor: ["Multiply the source by", "automatic"],
 };
 const READING = {
   sheet: ["Sheet", "automatic"],
-  expect: ["Claimed trend", "increasing"],
+  expect: ["Claimed trend", "such as increasing"],
   decimal: ["Decimal mark", choices(".", ",")],
   dates: ["Order of dates", choices("dmy", "mdy")],
 };
@@ -97,7 +97,7 @@ function findings({ verdict, findings, reasons, notes, links }) {
   const link = ({ series, target, agreeing, compared }) =>
     h(
       "li",
-      { class: agreeing === compared ? "supported" : "contradicted" },
+      { class: agreeing === compared ? "supported" : verdict === "contradicted" ? verdict : "inconclusive" },
       h("b", null, series),
       h("span", null, `${agreeing} of ${compared} agree`),
       h("small", null, target),

@@ -20,7 +20,7 @@ const MEANINGS = {
   verified: "Redrawn from its numbers, it agrees with the image.",
   review: "It has numbers, but something is in doubt.",
   uncalibrated: "There are no numbers until both axes have a scale.",
-  person: "Downloads say so, and call only the reader's own numbers verified.",
+  person: "Only the reader's own check verifies, so downloads say “review”.",
 };
 let onlyThisChart = false;
 
@@ -98,6 +98,13 @@ watch("view", () => {
   document.title = state.file ? `${state.file.name} · vizextract` : "vizextract";
   render($("verdict"), state.view && verdict());
   render($("downloads"), state.view && downloads());
+});
+watch("view", () => {
+  const caption = chart()?.caption;
+  render(
+    $("caption"),
+    caption && h("details", null, h("summary", null, h("span", null, caption)), h("p", null, caption)),
+  );
 });
 watch("tab", () => render($("tabs"), Object.entries(TABS).map(tab)));
 watch("offline", () => ($("offline").hidden = !state.offline));

@@ -1,6 +1,6 @@
 // The lower canvas: the picture and its series. It is not drawn again while a point is dragged.
 
-import { camera, toScreen } from "./camera.js";
+import { camera, chartBox, toScreen } from "./camera.js";
 import { colorsOf } from "./colors.js";
 import { pixelsOf } from "./editing.js";
 import { chart, state } from "./state.js";
@@ -92,6 +92,14 @@ export function paintPicture(canvas) {
   if (state.bare) return;
   pen.fillStyle = VEIL;
   pen.fillRect(...frame);
+  const [[left, top], [right, bottom]] = [chartBox().slice(0, 2), chartBox().slice(2)].map(toScreen);
+  pen.save();
+  pen.beginPath();
+  pen.rect(...frame);
+  pen.rect(left, top, right - left, bottom - top);
+  pen.clip("evenodd");
+  pen.fillRect(...frame); // again, over whatever is not this chart
+  pen.restore();
   const colors = colorsOf(chart());
   pen.globalAlpha = OTHERS;
   colors.forEach((color, index) => index !== state.series && paintSeries(pen, index, color));

@@ -123,7 +123,7 @@ export async function startQueue() {
 function list() {
   const entry = (one) => {
     const current = String(state.file?.review?.key === one.key);
-    const place = [one.name, placeOf(one)].filter(Boolean).join(", ");
+    const place = [one.title && one.name, placeOf(one)].filter(Boolean).join(", ");
     return h(
       "li",
       { key: one.key },
@@ -131,7 +131,7 @@ function list() {
         "button",
         { type: "button", class: "entry", "aria-current": current, title: place, onclick: () => visit(one) },
         one.done ? icon("check") : h("span", { class: `dot ${one.status}` }),
-        h("span", null, h("b", null, one.title ?? `Chart ${one.id}`), h("small", null, place)),
+        h("span", null, h("b", null, one.title ?? one.name), h("small", null, place)),
       ),
     );
   };

@@ -29,10 +29,10 @@ function leave(file) {
 
 function chartEntry(sheet) {
   const { kind, words } = standingOf(sheet);
-  const { title, series } = sheet.chart;
+  const { title, series, x_axis: x, y_axis: y } = sheet.chart;
   const facts = [placeOf(sheet.chart) || `${series.length} series`, sheet.isEdited && "edited"].filter(Boolean);
   const onclick = () => state.sheet !== sheet && show(sheet.file, sheet);
-  const name = title ?? `Chart ${sheet.index + 1}`;
+  const name = title ?? (x.label && y.label ? `${y.label} by ${x.label}` : `Chart ${sheet.index + 1}`);
   const remove = () => confirm(`Leave ${name} out of this file's charts?`) && removeChart(sheet);
   return h(
     "div",
