@@ -7,13 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from vizextract.chart import Axis, Chart
+from vizextract.chart import Axis
 from vizextract.errors import InputError
-from vizextract.stored import validated
 from vizextract.web import edits as e
 from vizextract.web.corrections import BY_A_PERSON, blank_chart, corrected, no_surer_than
 from vizextract.web.shown import shown
 from vizextract.web.typed import date_of, number_of
+from vizextract.web.uploads import sent_chart
 
 ODD = (1.23456, 10.98765), (2.0, 20.12345), (3.0, 80.54321)  # more digits than a pixel gives
 CATEGORIES = Axis("kind", "category", ticks=((200.0, "p"), (400.0, "q")))
@@ -67,6 +67,11 @@ def test_relations_follow_the_points(plain):
     moved = after(chart, e.MovePoint(0, 0, plain.at(1, 90)), e.MovePoint(0, 2, plain.at(3, 5)))
     assert (moved.series[0].relation, moved.series[0].spearman) == ("decreasing", -1.0)
     assert moved.pairs[0].relations == {"crosses": True, "correlated": "negatively"}
+
+
+def test_printed_numbers_rank_where_pixels_are_level(plain):
+    series = plain.series((1, 10.01), (2, 10.02), (3, 10.03), (4, 10.04), printed=(10.01, 10.02, 10.03, 10.04))
+    assert after(plain.chart(series), e.DeletePoints(0, (0,))).series[0].spearman == 1
 
 
 def test_a_typed_value_is_kept_exactly_and_moves_the_point(plain):
@@ -243,7 +248,7 @@ def test_any_edits_leave_a_chart_that_can_be_stored_and_verify_no_new_number(pla
             chart = corrected(chart, edit)
         except InputError:
             continue
-        chart = validated(Chart, shown(chart)["chart"], "chart")
+        chart = sent_chart(shown(chart)["chart"])
         assert all(
             one.points in [old.points for old in read.series] for one in chart.series if one.status == "verified"
         )

@@ -18,7 +18,7 @@ from vizextract.web.corrections import blank_chart, corrected
 from vizextract.web.crew import Crew
 from vizextract.web.edits import Edit
 from vizextract.web.shown import shown
-from vizextract.web.uploads import MOST_JSON, scratch
+from vizextract.web.uploads import MOST_JSON, scratch, sent_chart
 
 Text = Annotated[str | None, Form()]
 
@@ -55,7 +55,7 @@ def file_routes(options: Options, crew: Crew) -> APIRouter:
         chart: Annotated[dict[str, Any], Body()], edits: Annotated[tuple[Edit, ...], Body(max_length=MOST_EDITS)] = ()
     ) -> Response:
         """A chart after some edits, with what is needed to draw it."""
-        own = validated(Chart, chart, "chart")
+        own = sent_chart(chart)
         for edit in edits:
             own = corrected(own, edit, models, options.relations)
         return JSONResponse(shown(own))

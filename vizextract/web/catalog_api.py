@@ -14,8 +14,8 @@ from vizextract.catalog.corrections import Stored, UnknownChart, awaiting_review
 from vizextract.catalog.files import hash_of
 from vizextract.chart import Chart
 from vizextract.errors import InputError
-from vizextract.stored import validated
 from vizextract.web.corrections import no_surer_than
+from vizextract.web.uploads import sent_chart
 
 LISTED = 25  # charts in one answer
 
@@ -86,7 +86,7 @@ def catalog_routes(catalog: Path) -> APIRouter:
         done: Annotated[bool, Body()] = False,
     ) -> Response:
         """Saves a person's chart, unless the stored one is no longer that `revision`. `done` ends its review."""
-        own = validated(Chart, chart, "chart")
+        own = sent_chart(chart)
         with saving:
             stored = found(id)
             own = no_surer_than(own, old := stored.result.charts[0])

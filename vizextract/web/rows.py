@@ -9,6 +9,7 @@ from vizextract.axes.scales import Categories, Scale
 from vizextract.axes.stored import level_of
 from vizextract.chart import PER_POINT, Chart, Series, Value
 from vizextract.networks import Models
+from vizextract.relations.trend import relation_of, spearman
 from vizextract.series.track import Track
 from vizextract.values.measure import Frame
 from vizextract.values.remeasure import frame_of, is_mirrored, remeasure
@@ -104,4 +105,8 @@ def with_rows(chart: Chart, index: int, rows: list[Row], models: Models, was: Ch
     )
     if "boxes" in columns:  # a box whose numbers were never known is flat
         columns["boxes"] = tuple(row.boxes or (y,) * 5 for row, (_, y) in zip(rows, columns["points"], strict=False))
+    if "printed" in columns and new.points:  # printed numbers rank finer than pixels do, as for the reader
+        frame = frame_of(chart, old.axis)
+        rho = spearman(pixels[:, frame.axes[0]] * frame.signs[0], np.array([y for _, y in columns["points"]]))
+        new = replace(new, spearman=round(rho, 3) + 0.0, relation=relation_of(rho))
     return placed(chart, index, replace(new, **columns))

@@ -1,4 +1,4 @@
-"""Uploads as files of the server's own naming."""
+"""What requests bring: charts, and uploads, which become files of the server's own naming."""
 
 import shutil
 from collections.abc import Callable, Iterator
@@ -6,12 +6,21 @@ from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from fastapi import UploadFile
 
+from vizextract.chart import Chart
 from vizextract.errors import InputError
+from vizextract.soundness import check_charts
+from vizextract.stored import validated
 
 MOST_JSON = 50_000_000  # bytes
+
+
+def sent_chart(record: dict[str, Any]) -> Chart:
+    check_charts([chart := validated(Chart, record, "chart")])
+    return chart
 
 
 @contextmanager

@@ -76,7 +76,7 @@ export async function addFiles(blobs) {
 async function pictureOf(file, chart) {
   const place = JSON.stringify([chart.page, chart.layout.region, chart.layout.zoom]);
   if (pictureOf.last?.file === file && pictureOf.last.place === place) return pictureOf.last.picture;
-  const result = jsonPart({ ...file.result, charts: [{ ...chart, series: [] }] });
+  const result = jsonPart({ ...file.result, charts: [{ ...chart, series: [], pairs: [] }] });
   const answer = await sendForm("picture", { file: await filePart(file), result });
   const picture = await createImageBitmap(await answer.blob());
   pictureOf.last = { file, place, picture };
