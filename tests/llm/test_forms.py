@@ -73,6 +73,12 @@ def test_a_range_can_turn_an_axis_but_hide_no_point(chart_of):
     assert np.ptp(columns) > 500 and np.corrcoef(rows, columns)[0, 1] > 0.9
 
 
+def test_the_legend_is_drawn_where_the_model_asks(chart_of):
+    chart = chart_of(extraction([[10, 10]], mark="scatter", name="Only"))
+    red = red_pixels(chart, x_range=[0, 10], y_range=[0, 10], legend="lower left", series=[RED | {"marker": "square"}])
+    assert (red[:, 1] < 150).sum() > 25 and red[red[:, 1] < 150, 0].min() > 400
+
+
 @pytest.mark.parametrize(
     ("read", "description"),
     [

@@ -36,7 +36,7 @@ def _slots(categories: Categories, labels: list[str]) -> Array:
     scores, order = np.array([rows[label] for label in labels]), np.arange(len(labels))
     if len(labels) == len(categories.labels):
         pairs = assigned(OUT_OF_ORDER * (order[:, None] - order) ** 2 - scores * (scores > ALIKE))
-        return np.asarray(categories.pixels[[pairs[row] for row in order]])
+        return np.asarray(categories.pixels[[pairs[row] for row in range(len(labels))]])
     return np.where(scores.max(axis=1) > ALIKE, categories.pixels[scores.argmax(axis=1)], np.nan)
 
 

@@ -1,21 +1,24 @@
 """The replot that a model describes and we draw. A description sets the look; the numbers are always the result's."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import replace
-from datetime import datetime, timedelta
 from threading import Lock
 from typing import Annotated, Any, Literal
 
 from matplotlib.axes import Axes
 from matplotlib.dates import date2num
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from pydantic import ConfigDict, Field, StringConstraints
 
 from vizextract.axes.stored import level_of
 from vizextract.chart import Axis, Chart, Series
+from vizextract.export.places import moment_of
 from vizextract.export.replot import draw_chart, png_of, x_places
 from vizextract.llm import prompts
 from vizextract.llm.forms import HEX_COLOR, LARGEST, Form, Invalid, Text
+from vizextract.series.track import SLOTTED
 
 AREA = 38.0  # square inches
 MARKERS = {"circle": "o", "square": "s", "triangle": "^", "triangle-down": "v", "diamond": "D", "plus": "+"}
@@ -61,7 +64,7 @@ def _limits(name: str, ends: tuple[str, str], axis: Axis, values: list[float]) -
     if not all(abs(level) <= LARGEST for level in levels) or levels[0] == levels[1]:
         raise Invalid(f"{name}_range needs two different values that a {axis.scale} axis can have")
     dated = axis.scale == "date"
-    places = [date2num(datetime.min + timedelta(level)) for level in levels] if dated else [*map(float, ends)]
+    places = [date2num(moment_of(end)) for end in ends] if dated else [*map(float, ends)]
     return [min(places + values), max(places + values)][:: 1 if places[0] < places[1] else -1]
 
 
@@ -80,12 +83,11 @@ def _set_ranges(left: Axes, right: Axes, chart: Chart, description: Description)
             set_limits(*_limits(name, ends, axis, values))
 
 
-def _set_looks(axes: Axes, looks: list[tuple[Series, Look]]) -> None:
+def _set_looks(artists: Iterable[Any], looks: list[tuple[Series, Look]]) -> None:
     """A look changes the marks that a series has, and neither adds nor removes any."""
-    if any(series.boxes for series, _ in looks):
-        return
-    lined = [(series, look) for series, look in looks if series.mark not in ("bar", "box")]
-    for line, (series, look) in zip(axes.lines, lined, strict=False):
+    lines = [artist for artist in artists if isinstance(artist, Line2D)]
+    lined = [(series, look) for series, look in looks if series.mark not in SLOTTED]
+    for line, (series, look) in zip(lines, lined, strict=True) if len(lines) == len(lined) else ():  # boxes have more
         line.set(clip_on=False, zorder=3)  # or the frame hides a point at the end of a range
         if look.line and series.mark != "scatter":
             line.set_linestyle(look.line)
@@ -107,12 +109,12 @@ def draw(chart: Chart, description: Description) -> bytes:
         draw_chart(figure.add_subplot(), replace(chart, series=colored))
         left, right = figure.axes[0], figure.axes[-1]
         for axes, side in zip(figure.axes, ("y", "y2"), strict=False):
-            _set_looks(axes, [(series, look) for series, look in looks if series.axis == side])
+            _set_looks(axes.lines, [(series, look) for series, look in looks if series.axis == side])
         _set_ranges(left, right, chart, description)
         left.grid(description.grid)
-        if right.get_legend():  # it is made again, as it holds copies of the lines
-            named = [pair for axes in figure.axes for pair in zip(*axes.get_legend_handles_labels(), strict=True)]
-            right.legend(*zip(*named, strict=True), fontsize="small", loc=description.legend or "best")
+        if legend := right.get_legend():
+            _set_looks(legend.legend_handles, [(series, look) for series, look in looks if series.name])
+            legend.set_loc(description.legend or "best")
         try:
             return png_of(figure)
         except (ValueError, OverflowError) as error:
