@@ -153,3 +153,13 @@ def test_categories_of_one_letter_and_of_two_lines():
 def test_a_jagged_line_without_antialiasing_has_few_vertices():
     (series,) = read(lambda axes: axes.plot(X, RISING, antialiased=False, linewidth=3)).series
     assert len(series.points) < 25 and strays(series, X, RISING) < 0.015
+
+
+def test_headings_name_the_parts_of_horizontal_stacks():
+    def draw(axes):
+        axes.barh(["Adults", "Teens", "Children"], [30, 45, 52], 0.6, color="#436983")
+        axes.barh(["Adults", "Teens", "Children"], [60, 50, 40], 0.6, left=[30, 45, 52], color="#d1a730")
+        axes.text(26, 2.38, "Agree", ha="center"), axes.text(72, 2.38, "Disagree", ha="center")
+        axes.set_ylim(-0.5, 2.8)
+
+    assert {s.name: ys(s)[0] for s in read(draw).series} == pytest.approx({"Agree": 52, "Disagree": 40}, abs=1)

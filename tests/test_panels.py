@@ -58,3 +58,25 @@ def test_each_figure_of_a_page_has_its_own_caption_and_box():
     assert second.caption == "Figure 2. Mean mass ± SEM of the plants in plot 2 (n = 12)."
     assert second.box == pytest.approx((0.25 * 8.3 * 72, 0.58 * 11.7 * 72, 0.75 * 8.3 * 72, 0.8 * 11.7 * 72), abs=25)
     assert ys(first.series[0]) + ys(second.series[0]) == pytest.approx([*RISING, *FALLING], abs=0.02)
+
+
+def test_panels_that_touch_are_parted_where_their_ticks_start_again():
+    figure = Figure(figsize=(6, 7))
+    for axes, y in zip(
+        figure.subplots(3, sharex=True, gridspec_kw={"hspace": 0}), (RISING, FALLING, RISING), strict=True
+    ):
+        axes.plot(X, y, "o-")
+        axes.set(ylim=(0, 100), yticks=[20, 50, 80])
+    assert [ys(chart.series[0]) for chart in extract(saved(figure)).charts] == [
+        pytest.approx(y, abs=1) for y in (RISING, FALLING, RISING)
+    ]
+
+
+def test_a_contour_plot_beside_a_chart_is_no_chart():
+    figure = Figure(figsize=(10, 4), layout="constrained")
+    left, right = figure.subplots(1, 2)
+    left.plot(X, RISING, "o-")
+    heights = np.add.outer(np.linspace(0, 1, 60) ** 2, np.linspace(0, 1, 60))
+    right.contourf(heights, 60, cmap="rainbow", alpha=0.7)
+    right.contour(heights, 8, colors="k")
+    assert len(extract(saved(figure)).charts) == 1

@@ -5,8 +5,10 @@ from dataclasses import dataclass, replace
 from vizextract.axes.calibrate import Rulers, calibrate
 from vizextract.axes.given import given_areas, with_hints
 from vizextract.axes.shared import share_axes
+from vizextract.axes.touching import split_area
 from vizextract.chart import Chart
 from vizextract.facets.detect import find_panels
+from vizextract.facets.panel import Panel
 from vizextract.facets.rules import with_exact_ticks
 from vizextract.hints import Hints
 from vizextract.inputs.picture import Picture
@@ -30,21 +32,34 @@ class Study:
     reader: Reader
 
 
+def _panels(picture: Picture, reader: Reader, models: Models, hints: Hints) -> list[Panel]:
+    given = given_areas(picture, hints)
+    panels = find_panels(picture.image, models, given)
+    if not given and len(areas := [area for panel in panels for area in split_area(panel, reader)]) > len(panels):
+        panels = find_panels(picture.image, models, areas)
+    return [with_exact_ticks(panel, picture.shapes) for panel in panels]
+
+
+def _has_axes(own: Rulers, shared: Rulers) -> bool:
+    """A photograph or a diagram may pass for a plot area, but nothing is written along it."""
+    written = any(ruler.label or len(ruler.ticks) > 1 for ruler in (own.across, own.upright))
+    return written or bool(shared.across.ticks and shared.upright.ticks)
+
+
 def study(picture: Picture, models: Models, engine: Engine, hints: Hints) -> list[Study]:
-    reader = Reader(picture, models, engine)
-    panels = find_panels(picture.image, models, given_areas(picture, hints))
-    panels = [with_exact_ticks(panel, picture.shapes) for panel in panels]
-    drawings = [drawing for drawing in find_all_series(picture, panels, models, hints.series) if drawing.tracks]
+    reader, studies = Reader(picture, models, engine), []
+    drawings = find_all_series(picture, _panels(picture, reader, models, hints), models, hints.series)
+    drawings = [drawing for drawing in drawings if drawing.tracks]
     panels = [drawing.view.panel for drawing in drawings]
     captions = [read_captions(panel, reader, lettered=len(panels) > 1 or bool(picture.caption)) for panel in panels]
     rulers = [calibrate(panel, own, reader) for panel, own in zip(panels, captions, strict=True)]
-    rulers = share_axes([panel.area for panel in panels], rulers)
-    for drawing in drawings:
-        name_series(picture.image, drawing.view, drawing.tracks, reader)
-    return [
-        Study(picture, drawing, words, with_hints(axes, hints, picture, drawing.view.panel, drawing.flat), reader)
-        for drawing, words, axes in zip(drawings, captions, rulers, strict=True)
-    ]
+    shared = share_axes([panel.area for panel in panels], rulers)
+    for drawing, words, own, axes in zip(drawings, captions, rulers, shared, strict=True):
+        hinted = with_hints(axes, hints, picture, drawing.view.panel, drawing.flat)
+        if _has_axes(own, axes) or hinted != axes or (len(drawings) == 1 and picture.page is None):
+            name_series(picture.image, drawing.view, drawing.tracks, reader)
+            studies.append(Study(picture, drawing, words, hinted, reader))
+    return studies
 
 
 def conclude(seen: Study, models: Models) -> Chart:

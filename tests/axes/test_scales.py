@@ -84,3 +84,9 @@ def test_no_scale_from_too_few_or_disordered_labels(labels):
 def test_a_lone_label_beyond_a_break_is_doubted_but_one_out_of_order_is_not():
     assert "'0'" in fit_scale(ticks("0|500|510|520|530|540")).doubts[0]
     assert fit_scale(ticks("900|500|510|520|530|540")).doubts == ()
+
+
+def test_a_decimal_point_that_most_labels_lost_is_restored_and_doubted():
+    scale = fit_scale(ticks("-45|-50|-5.5|-60|-6.5|-70|-75|-80|-85"))
+    assert (value_at(scale, 100), "decimal point" in scale.doubts[0]) == (pytest.approx(-4.5), True)
+    assert fit_scale(ticks("95|10.0|10.5|11.0|11.5")).doubts == ()

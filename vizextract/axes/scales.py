@@ -159,6 +159,21 @@ def _outvoted(tick: Tick, level: float, scale: Scale, dissent: Array) -> bool:
     return scale.agreeing >= max(4, 3 * dissent.sum()) and not beyond
 
 
+def _faint_signs(ticks: list[Tick], scale: Scale) -> list[float]:
+    """The factors by which labels differ from a linear scale when they have its digits and a point or a minus too.
+
+    Readers miss such faint signs far more often than they invent them, so here the few may be right.
+    """
+    factors = []
+    for tick, expected in zip(ticks, scale.level(np.array([tick.pixel for tick in ticks])), strict=True):
+        for text in {reading.text for reading in tick.readings} if scale.kind == "linear" else ():
+            value, slack = parse_number(text), abs(scale.slope) * tick.em / 2
+            for bare in map(parse_number, (text.replace(".", ""), text.lstrip("-−"))):
+                if value and bare and abs(bare - expected) < slack < abs(value - expected):
+                    factors.append(round(value / bare, 9))
+    return factors
+
+
 def fit_scale(ticks: list[Tick]) -> Scale | None:
     """The scale of these ticks; None where they are too few, are not numbers or contradict each other."""
     if len(ticks) < 2:
@@ -189,6 +204,9 @@ def fit_scale(ticks: list[Tick]) -> Scale | None:
         return None
     odd = [index for index in np.flatnonzero(dissent) if not _outvoted(ticks[index], levels[index, 0], scale, dissent)]
     doubts = [f"has the label {ticks[index].text!r}, which does not fit the others" for index in odd]
+    if factors := _faint_signs(ticks, scale):
+        doubts.insert(0, "has labels that seem to have a decimal point or a minus sign, which the others lack")
+        scale = replace(scale, levels=scale.levels * factors[0]) if factors.count(factors[0]) > 1 else scale
     if scale.agreeing < 0.7 * len(ticks):
         doubts.append("has many labels that could not be read")
     if np.mean([tick.anchored for tick in ticks]) < (0.7 if any(tick.slanted for tick in ticks) else 0.3):

@@ -50,6 +50,7 @@ def _owner(box: Box, role: Role | None, areas: list[Box]) -> int:
             Role.X_TICK: y < area.top,
             Role.Y_LABEL: x > area.right,
             Role.Y_TICK: x > area.right,
+            Role.OTHER: x > area.right or y > area.bottom,  # such as the next panel's letter
         }
         return box.gap(area) * (3 if role is not None and unusual.get(role) else 1)
 

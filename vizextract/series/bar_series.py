@@ -87,11 +87,13 @@ def labelled(view: View, stacks: list[list[Bar]]) -> tuple[Groups, dict[Bar, int
 
 
 def bar_tracks(view: View, bars: list[Bar], flat: bool) -> list[Track]:
-    base, width = _baseline(bars, view.area.left if flat else view.area.bottom), usual_width(bars)
+    usual = view.area.left if flat else view.area.bottom
+    base, width = _baseline(bars, usual), usual_width(bars)
     stacks = [stack for stack in _stacks(bars, base) if not _is_axis(stack, view, flat)]
     if not stacks:
         return []
-    stacks = recut(view, stacks, _fills(view), flat) or stacks
+    if cut := recut(view, stacks, _fills(view), flat):
+        stacks, base = cut, _baseline([bar for stack in cut for bar in stack], usual)
     groups, labels, stacked = labelled(view, stacks)
     tight = np.median([b[0].box.left - a[0].box.right for a, b in pairwise(stacks)] or [np.inf]) < SLIVER
     tracks, columns = [], {stack[0].box.left: stack for stack in stacks}

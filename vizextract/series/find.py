@@ -119,6 +119,8 @@ def _as_many_as_given(tracks: list[Track], count: int | None) -> list[Track]:
 def find_series(picture: Picture, panel: Panel, prior: Prior, models: Models) -> Drawing:
     """The series in the legend's order, then the others from the top down, then guides."""
     view = look_at(picture.image, panel, prior, models)
+    if view.is_picture:
+        return Drawing([], False, view, {})
     drawing = _bar_chart(picture.image, view, models) or _point_chart(picture, view, models)
     zoom, tracks = float(drawing.view.zoom[int(drawing.flat)]), []
     for track in _as_many_as_given(drawing.tracks, prior.count):

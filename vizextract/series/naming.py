@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from vizextract.axes.numbers import parse_number
 from vizextract.facets.blocks import paragraphs
 from vizextract.facets.maps import Role
 from vizextract.facets.panel import Panel, block_box
@@ -19,6 +20,7 @@ _PUNCTUATION = re.compile(
     r"^(?:[-–—·•:] +|[-–—·•](?=[A-Z]))| ?:$"
 )  # between a swatch and its name, or a bit of the swatch
 LABEL_REACH = 7.0  # ems, from a direct label to its series
+HEADING_REACH = 1.5  # ems, from a heading down to its bar
 TINT_WEIGHT = 4.0  # ems of distance that one unit of colour difference is worth
 
 
@@ -47,27 +49,56 @@ def _distance(box: Box, track: Track) -> float:
     return float(np.hypot(*(points - np.clip(points, box[:2], box[2:])).T).min())
 
 
-def _match_by_color(image: Array, panel: Panel, tracks: list[Track]) -> None:
-    """Give out the entries left over, whose swatches are another kind of mark than their series or went unseen."""
-    entries = [index for index in range(len(panel.legend)) if index not in {track.entry for track in tracks}]
+def _match_by_color(image: Array, view: View, tracks: list[Track]) -> None:
+    """Give out the entries left over, whose swatches are another kind of mark than their series or went unseen.
+
+    Those of another panel's legend must each fit one series closely, and all of them.
+    """
+    legend = view.panel.legend or view.prior.legend
+    entries = [index for index in range(len(legend)) if index not in {track.entry for track in tracks}]
     nameless = [track for track in tracks if track.entry is None and not track.guide]
-    if entries and nameless:
-        inks = [_ink_and_paper(image, panel.legend[index].swatch.grown(2)) for index in entries]
-        colors = np.array([rgb(track.color) for track in nameless])
-        cost = np.vstack([distances(saturated(ink[None], paper), saturated(colors, paper)) for ink, paper in inks])
-        for row, column in match(cost, 2 * APART).items():
-            nameless[column].entry = entries[row]
-            if (cost[row] < cost[row, column] + APART / 3).sum() > 1:
-                nameless[column].doubts.append(ALIKE)
+    if not entries or not nameless:
+        return
+    inks = [_ink_and_paper(image, legend[index].swatch.grown(2)) for index in entries]
+    colors = np.array([rgb(track.color) for track in nameless])
+    cost = np.vstack([distances(saturated(ink[None], paper), saturated(colors, paper)) for ink, paper in inks])
+    pairs = match(cost, APART * (2 if view.panel.legend else 0.6))
+    rivals = {row: (cost[row] < cost[row, column] + APART / 3).sum() > 1 for row, column in pairs.items()}
+    alike = (np.sort(cost, axis=0)[1:2] < APART / 2).any()
+    if not view.panel.legend and (len(pairs) < max(len(nameless), 2 - view.prior.outside) or alike):
+        return
+    for row, column in pairs.items():
+        nameless[column].entry = entries[row]
+        nameless[column].doubts += [ALIKE] * bool(rivals[row])
+
+
+def _name_by_headings(panel: Panel, tracks: list[Track], reader: Reader) -> None:
+    """Stacked horizontal bars may be named like a table's columns, by words over the top row."""
+    firsts = [np.array([t.points[0], t.bases[0]]) for t in tracks if t.bases is not None and t.name is None]
+    if len(firsts) < max(2, len(tracks)) or np.ptp(np.array(firsts)[..., 1]) > tracks[0].size / 2:
+        return
+    top = firsts[0][0, 1] - tracks[0].size / 2
+    over = [line for line in panel.texts if -0.3 < (top - line.box.bottom) / line.em < HEADING_REACH]
+    over = [line for line in over if parse_number(reader.text((line,)) or "0") is None]
+    cost = np.array(
+        [
+            [abs(line.box.centre[0] - ends[:, 0].mean()) / (np.ptp(ends[:, 0]) + line.box.width) for line in over]
+            for ends in firsts
+        ]
+    )
+    if len(pairs := match(cost, 0.5)) == len(tracks):
+        for row, column in pairs.items():
+            tracks[row].name = reader.text((over[column],))
 
 
 def name_series(image: Array, view: View, tracks: list[Track], reader: Reader) -> None:
     panel = view.panel
-    _match_by_color(image, panel, tracks)
+    _match_by_color(image, view, tracks)
     for track in tracks:
         if track.entry is not None:
             name = reader.text((panel.legend or view.prior.legend)[track.entry].text)
             track.name = _PUNCTUATION.sub("", name or "") or name
+    _name_by_headings(panel, tracks, reader)
     nameless = [track for track in tracks if track.name is None and not track.guide]
     listed = [block_box(entry.text) for entry in panel.legend]
     lines = [

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from vizextract.geometry import Array, Box, distances
-from vizextract.series.bars import OUTLINE_WIDTH, Bar
+from vizextract.geometry import Array, Box, distances, runs
+from vizextract.series.bars import OUTLINE_WIDTH, STACK_GAP, Bar
 from vizextract.series.colors import solid
 from vizextract.series.view import View
 
@@ -23,6 +23,16 @@ def _costs(view: View, box: Box, colors: Array, flat: bool) -> Array:
         return np.empty((0, len(colors)))
     gaps = np.sort(distances(solid(patch.reshape(-1, 3)), colors).reshape(*patch.shape[:2], -1), axis=1)
     return np.asarray(np.minimum(gaps[:, patch.shape[1] // 4], FURTHEST))
+
+
+def _whole(view: View, box: Box, colors: Array, flat: bool) -> Box:
+    """A stack grown over any end that has a legend's colour and was missed, as under a printed number."""
+    top, bottom = max(round(view.area[1 - flat]), 0), view.area[3 - flat] + 1
+    fitting = np.flatnonzero(_costs(view, box._replace(top=top, bottom=bottom), colors, flat).min(axis=1) < FITS) + top
+    for run in (run for run in runs(fitting, STACK_GAP + 1) if run[0] < box.bottom and run[-1] > box.top):
+        start, end = (run[0] < box.top - STACK_GAP), (run[-1] > box.bottom + STACK_GAP)
+        box = box._replace(top=run[0] if start else box.top, bottom=run[-1] + 1 if end else box.bottom)
+    return box
 
 
 def _cuts(costs: Array) -> tuple[float, list[int]]:
@@ -45,6 +55,8 @@ def recut(view: View, stacks: list[list[Bar]], fills: list[tuple[Array, Array]],
     if len(fills) < 2 or (distances(colors, colors) + DISTINCT * np.eye(len(fills))).min() < DISTINCT:
         return None
     boxes = [Box.around(np.vstack([bar.box.quad for bar in stack])) for stack in stacks]
+    if distances(colors, solid(view.paper[None])).min() > 1.5 * FITS:
+        boxes = [_whole(view, box, colors, flat) for box in boxes]
     costs = [_costs(view, box, colors, flat) for box in boxes]
     options = {step: [_cuts(own[:, ::step]) for own in costs] for step in (1, -1)}
     step = min(options, key=lambda way: sum(cost for cost, _ in options[way]))

@@ -15,6 +15,7 @@ from vizextract.series.prior import Prior
 
 AREA_PIXELS, MOST_PIXELS = 230_000, 1_000_000  # of the plot area at first, and of the whole view at most
 MOST_ZOOM = 2.2  # enlarging small images further only blurs them
+FILLS, FILLED = 6, 0.4  # so many colours cover at least this share of a chart
 MARGIN = 14  # pixels of the view round the plot area
 OVERHANG = 6  # pixels of the view by which marks may stand out of the plot area
 
@@ -82,6 +83,16 @@ class View:
     def ink(self) -> Array:
         """How far each pixel's colour is from the paper's, in RGB levels."""
         return np.asarray(np.sqrt(cv2.transform((self.image - self.paper) ** 2, np.ones((1, 3)))))
+
+    @property
+    def is_picture(self) -> bool:
+        """Whether the plot area is a heat map or a photograph: no few colours fill it, and they change both ways."""
+        cells = self.image[self.area.slices][::4, ::4]
+        if not cells.size:
+            return False
+        counts = np.bincount((cells.reshape(-1, 3) // 16) @ np.array([256, 16, 1]))
+        changes = [np.ptp(np.quantile(np.median(cells, axis), [0.1, 0.9], axis=0), axis=0).max() for axis in (0, 1)]
+        return bool(np.sort(counts)[-FILLS:].sum() < FILLED * counts.sum() and min(changes) > 16)
 
     def traits(self, points: Array) -> Array:
         """The coarse output at (n, 2) points, as (n, channels)."""

@@ -9,7 +9,7 @@ from vizextract.facets.panel import Block, Panel, TextBox, block_box
 from vizextract.geometry import Box
 from vizextract.text.reader import Reader
 
-_LETTER = re.compile(r"\(?([A-Pa-p])(?:\)|\.\s|\.?$)")
+_LETTER = re.compile(r"\(?([A-La-l])(?:\)|\.\s|\.?$)")
 _UNIT = re.compile(r"(?:\((?P<round>.+)\)|\[(?P<square>.+)\]|\s/\s(?P<slash>[^()]+))$")
 
 
@@ -47,10 +47,10 @@ def _role(line: TextBox, area: Box, reader: Reader) -> Role:
 
 
 def _letter(panel: Panel, title: str | None, reader: Reader) -> str | None:
-    """A lone letter at the panel's top, nearest its left corner, or one that starts its title."""
+    """A letter that is all or the start of a line near the panel's top left corner, or of its title."""
     corner, upper = Box(*panel.area[:2], *panel.area[:2]), panel.area.top + 0.25 * panel.area.height
-    lines = panel.with_role(Role.OTHER, Role.TITLE, Role.DIRECT, Role.MULTIPLIER, Role.LEGEND_TITLE, Role.VALUE)
-    short = [line for line in lines if line.box.width < 2 * line.em and line.box.top < upper]
+    lines = panel.with_role(Role.OTHER, Role.TITLE, Role.DIRECT, Role.MULTIPLIER, Role.LEGEND_TITLE, Role.Y_LABEL)
+    short = [line for line in lines if line.box.top < upper and line.box.left < panel.area.centre[0]]
     texts = [reader.readings(line)[0].text for line in sorted(short, key=lambda line: line.box.gap(corner))[:2]]
     found = next(filter(None, map(_LETTER.match, [*texts, title or ""])), None)
     return found[1] if found else None

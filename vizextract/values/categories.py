@@ -14,7 +14,7 @@ from vizextract.matching import match
 from vizextract.series.track import SLOTTED, Track
 from vizextract.text.reader import Reading
 
-LEADING = 0.5  # ems between the lines of one label
+WITHIN_LABEL = 0.5  # ems between the lines or words of one label
 OFF_SLOT = 0.3  # of the pitch: the furthest that a mark or a group of bars stands from its label
 
 
@@ -39,15 +39,15 @@ def _one_bar_a_label(categories: Categories, tracks: list[Track], axis: int) -> 
     return all(len(set(own)) == len(own) for own in slots)
 
 
-def _unwrapped(ticks: list[Tick], places: Array) -> list[Tick]:
-    """The lines of a wrapped label beside a horizontal bar as one label."""
+def _rejoined(ticks: list[Tick], places: Array) -> list[Tick]:
+    """Labels that were cut at a space or between their lines, made whole again: one for each place that has marks."""
     labels = []
-    for _, lines in groupby(ticks, key=lambda tick: abs(places - tick.pixel).argmin()):
-        own = list(lines)
-        boxes = [tick.line.box for tick in own if tick.line]
-        if len(own) == len(boxes) > 1 and all(b.top - a.bottom < LEADING * own[0].em for a, b in pairwise(boxes)):
+    for _, pieces in groupby(ticks, key=lambda tick: abs(places - tick.pixel).argmin()):
+        own = list(pieces)
+        boxes = [tick.line.box for tick in own if tick.line and not tick.slanted]
+        if len(own) == len(boxes) > 1 and all(a.gap(b) < WITHIN_LABEL * own[0].em for a, b in pairwise(boxes)):
             text = Reading(" ".join(tick.text for tick in own), 1.0)
-            own = [replace(own[0], pixel=(boxes[0].top + boxes[-1].bottom) / 2, readings=(text,))]
+            own = [replace(own[0], pixel=boxes[0].joined(boxes[-1]).centre[own[0].axis], readings=(text,))]
         labels += own
     return labels
 
@@ -57,8 +57,8 @@ def find_categories(ruler: Ruler, tracks: list[Track], axis: int) -> Categories 
     marked = [track for track in tracks if track.mark != "line" and not track.guide]
     bars = any(track.mark in SLOTTED for track in marked)
     places = _mark_places(marked, axis) if marked else np.empty(0)
-    if axis and not ruler.scale and len(ruler.ticks) > len(places) > 0:
-        whole = _unwrapped(ruler.ticks, places)
+    if bars and not ruler.scale and len(ruler.ticks) > len(places) > 0:
+        whole = _rejoined(ruler.ticks, places)
         ruler = (
             replace(ruler, ticks=whole)
             if len(whole) <= len(places) and np.diff(places).min(initial=np.inf) > 1.7 * whole[0].em

@@ -85,6 +85,8 @@ def scale_from_printed(tracks: list[Track], printed: list[Array], axis: int, sla
         [t.points[:, axis] if t.bases is None else abs(t.points - t.bases)[:, axis] for t in tracks]
     )
     values = np.concatenate(printed)
+    if np.isfinite(values).mean() < LABELLED / 2:
+        return None
     pixels, values = pixels[np.isfinite(values)][:100], values[np.isfinite(values)][:100]
     if bars:
         pixels, values = np.append(pixels, 0), np.append(np.abs(values), 0)
