@@ -113,13 +113,16 @@ def _line(line: Array, source: Array) -> tuple[Array, Array, Array]:
     misses = np.full(len(source), np.inf)
     misses[inside] = nearest(source[inside], path_of(line))[0]
     inside &= (misses <= FAR) | ((source[:, 0] > line[0, 0] - 1) & (source[:, 0] < line[-1, 0] + 1))
+    level = _closest(line[:, 0], source[:, 0])
+    between = abs(source[level, 0] - line[:, 0]) > FAR
+    beside = ~between & inside[level]  # a peak that is drawn too high still passes through the true value's place
+    np.maximum.at(misses, level[beside], nearest(line[beside], path_of(source))[0])
     misses[(source[:, 0] < line[0, 0] + FAR) | (source[:, 0] > line[-1, 0] - FAR)] /= LINE_END
     anchored = nearest(line, source)[0] <= 1
     after = np.searchsorted(line[:, 0], source[:, 0]).clip(1, len(line) - 1)
     passed = (misses > 1) & anchored[after - 1] & anchored[after]
     passed &= np.minimum(abs(source[:, 0] - line[after - 1, 0]), abs(source[:, 0] - line[after, 0])) > 1
     beyond = (line[:, 0] < source[0, 0] - FAR) | (line[:, 0] > source[-1, 0] + FAR)
-    between = abs(source[_closest(line[:, 0], source[:, 0]), 0] - line[:, 0]) > FAR
     right = np.searchsorted(source[:, 0], line[:, 0]).clip(max=len(source) - 1)
     ends = source[[(right - 1).clip(0), right], 1]
     swing = np.maximum(line[:, 1] - ends.max(axis=0), ends.min(axis=0) - line[:, 1])

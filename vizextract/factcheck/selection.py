@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from vizextract.factcheck.agreement import FAR, REACH, agreement, is_bare
+from vizextract.factcheck.agreement import FAR, REACH, agreement, is_bare, nearest, path_of
 from vizextract.factcheck.case import Case
-from vizextract.factcheck.findings import Evidence, Finding
+from vizextract.factcheck.findings import Evidence, Finding, figure
 from vizextract.factcheck.linking import FEWEST
 from vizextract.factcheck.offers import Fit
 from vizextract.geometry import Array
@@ -14,6 +14,7 @@ from vizextract.relations.trend import relation_of, spearman
 
 CLEAR = 0.15  # of rho: a smaller change is no change, even across the threshold
 UNREAD = 0.25  # of the source's points within a series' span may be missing from a reading that is not trusted
+LONE = 0.05  # of a bare line's points; so few that it passes by may have been changed rather than left out
 CHANCE = 0.8  # of a series' agreement; where it keeps that much when it is shifted, the agreement shows nothing
 MOST_RANKED = 200_000  # points; rho is taken from an even sample of more
 
@@ -67,6 +68,21 @@ def _by_chance(fit: Fit) -> bool:
     return all(agreement(one, fit.offer.key, *fit.data).share >= CHANCE * fit.share for one in moved)
 
 
+def _astray(case: Case, fit: Fit, left: Array, doubt: str | None) -> str | None:
+    """A doubt where points that seem left out may as well be drawn with other values."""
+    (x, y), drawn, found = fit.data, fit.drawn, fit.found
+    if is_bare(drawn):
+        suspect = left.sum() <= max(LONE * found.shown.sum(), 1)
+    elif drawn.series.mark == "scatter":
+        suspect = len(found.x) > found.shown.sum() or bool((found.misses > 1).any())
+    else:
+        far = nearest(case.placed(drawn, x[left], y[left]), path_of(case.ink(drawn)))[0] > REACH
+        suspect = bool(doubt and far.any()) or len(found.x) > found.shown.sum()
+    at = int(left.argmax())
+    said = f"{drawn.name!r} does not show the source's {figure(y[at])} at {case.x_name(x[at])}"
+    return f"{said}, and the reading cannot tell whether that point was left out or changed." if suspect else None
+
+
 def _gaps(case: Case, fit: Fit, within: Array, unless: str | None, evidence: Evidence) -> None:
     (x, y), name, series, shown = fit.data, fit.drawn.name, fit.drawn.series, fit.found.shown.copy()
     missing = np.flatnonzero(within & ~shown)
@@ -82,6 +98,8 @@ def _gaps(case: Case, fit: Fit, within: Array, unless: str | None, evidence: Evi
         evident = fit.drawn.x_gauge is None and _outside_the_plot(case, fit, x[within & ~shown]).all()
         message = f"{said}. It is {trend(part)} without them and {trend(whole)} with them."
         evidence.accuse(Finding("points_omitted", series.name, message), unless or (None if evident else doubt))
+    elif astray := _astray(case, fit, within & ~shown, doubt):
+        evidence.doubts.append(astray)
     elif left > UNREAD * within.sum() and doubt:
         evidence.doubts.append(f"{said}; they may be drawn but unread, as {doubt}.")
     elif sparse and (_by_chance(fit) or (len(fit.drawn.x) if is_bare(fit.drawn) else shown.sum()) <= FEWEST):
