@@ -21,7 +21,7 @@ BLOCK = 128
 
 @dataclass(frozen=True, eq=False)
 class Agreement:
-    """`x`, `drawn`, `source` and `misses` have an entry for each comparison.
+    """`x`, `drawn`, `source`, its place among the `counterparts` and `misses` have an entry for each comparison.
 
     `foreign` are the drawn points that have no counterpart, and `shown` tells the source's points that have one.
     """
@@ -29,6 +29,7 @@ class Agreement:
     x: Array
     drawn: Array
     source: Array
+    counterparts: Array
     misses: Array
     foreign: Array
     shown: Array
@@ -144,7 +145,7 @@ def agreement(drawn: Drawn, key: Key, x: Array, y: Array) -> Agreement:
     if is_bare(drawn):
         shown, misses, foreign = _line(marks, source)
         heights = drawn.y_gauge.values(np.interp(source[shown, 0], *marks.T))
-        return Agreement(x[shown], heights, y[shown], misses, np.flatnonzero(foreign), shown[groups])
+        return Agreement(x[shown], heights, y[shown], kept[shown], misses, np.flatnonzero(foreign), shown[groups])
     paired, which, misses, shown = _marks(marks, source, drawn.series.mark == "scatter" and key.slots is None)
     known[known] = paired
-    return Agreement(own_x[known], drawn.y[known], y[which], misses, np.flatnonzero(~known), shown[groups])
+    return Agreement(own_x[known], drawn.y[known], y[which], kept[which], misses, np.flatnonzero(~known), shown[groups])

@@ -83,7 +83,7 @@ class Column:
     @cached_property
     def _labelled(self) -> tuple[Array, list[str]]:
         texts = self._texts().str.replace(r"\s+", " ", regex=True)
-        codes, _ = pd.factorize(texts.str.lower().where(texts != ""))
+        codes, _ = pd.factorize(texts.str.normalize("NFKC").str.lower().str.rstrip(".").where(texts != ""))
         first = np.unique(codes, return_index=True)[1][int((codes < 0).any()) :]
         return np.append(codes, -1)[self._distinct[0]], texts.iloc[first].tolist()
 

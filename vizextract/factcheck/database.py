@@ -10,8 +10,9 @@ from typing import Any
 import pandas as pd
 
 from vizextract.errors import InputError
-from vizextract.factcheck.formats import CHUNK, Grid, check_size
+from vizextract.factcheck.formats import Grid, check_size
 
+CHUNK = 200_000  # rows
 CONNECT_SECONDS, QUERY_SECONDS = 10, 300
 _READING = (sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE)
 _ONLY_READS = "a query must be one statement that only reads"

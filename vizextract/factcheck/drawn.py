@@ -7,6 +7,7 @@ import numpy as np
 from vizextract.axes.scales import Scale
 from vizextract.axes.stored import scale_of
 from vizextract.chart import Axis, Chart, Series
+from vizextract.export.places import category_slots
 from vizextract.factcheck.findings import series_name
 from vizextract.factcheck.names import EXACT, likeness
 from vizextract.geometry import Array
@@ -71,18 +72,17 @@ class Drawn:
 
 def categories(chart: Chart) -> list[str | None]:
     """The labels of a category axis' slots."""
-    labels = [label for _, label in chart.x_axis.ticks]
-    labels = labels or list(dict.fromkeys(x for series in chart.series for x, _ in series.points))
-    return [None if label is None else str(label) for label in labels]
+    return [None if label is None else str(label) for label in category_slots(chart)[0]]
 
 
-def _arrays(chart: Chart, series: Series) -> tuple[Array, Array]:
-    if chart.x_axis.scale != "category" or (chart.x_axis.ticks and len(series.pixels)):
-        return arrays(chart, series)
-    labels = categories(chart)
-    slots = [labels.index(str(x)) if str(x) in labels else np.nan for x, _ in series.points]
-    x, y = np.array(sorted(zip(slots, (y for _, y in series.points), strict=True)), float).T
-    return x, y
+def _arrays(chart: Chart, index: int) -> tuple[Array, Array]:
+    if chart.x_axis.scale != "category":
+        return arrays(chart, chart.series[index])
+    slots, heights = (
+        np.array(category_slots(chart)[1][index], float),
+        np.array([y for _, y in chart.series[index].points]),
+    )
+    return np.sort(slots), heights[np.argsort(slots, kind="stable")]
 
 
 def _one_of_many_colours(drawn: list[Drawn], labels: list[str | None]) -> bool:
@@ -103,7 +103,7 @@ def drawn_series(chart: Chart) -> list[Drawn]:
     """The series that have numbers, without fitted and reference lines."""
     area, flat = chart.layout.area, chart.layout.horizontal
     x_length, y_length = (area.height, area.width) if flat else (area.width, area.height)
-    data = [(n, one, *_arrays(chart, one)) for n, one in enumerate(chart.series, 1) if one.points and not one.guide]
+    data = [(n, one, *_arrays(chart, n - 1)) for n, one in enumerate(chart.series, 1) if one.points and not one.guide]
     data = [(n, one, x[known], y[known]) for n, one, x, y in data if (known := np.isfinite(x + y)).any()]
     if not data:
         return []

@@ -7,21 +7,25 @@ import re
 import warnings
 import zipfile
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
 import pandas as pd
 from charset_normalizer import from_bytes as decodings
+from pyarrow import csv as arrow_csv
 
 from vizextract.errors import InputError
+from vizextract.factcheck.spelling import TEXT
 
 MOST_CELLS = 50_000_000
 MOST_COLUMNS = 5000
 MOST_UNPACKED = 1_000_000_000  # bytes of a workbook
-SAMPLE = 200_000  # letters at each end of a text that tell its layout
+SAMPLE = 100_000  # letters at the start of a text that tell its layout
 SAMPLE_ROWS = 300
-CHUNK = 200_000  # rows
+BLOCK = 1 << 24  # bytes that are parsed at once
+ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]  # among more, a short table is often taken for the wrong one
 _UNREAD = {
     b"\xd0\xcf\x11\xe0": "an old or encrypted Excel file; save it as a plain .xlsx",
     b"\x1f\x8b": "compressed; unpack it first",
@@ -54,28 +58,45 @@ def from_frame(frame: pd.DataFrame) -> Grid:
     return Grid(frame.set_axis(names, axis=1))
 
 
-def _rows(text: str, separator: str) -> list[list[str]]:
-    return list(islice(csv.reader(io.StringIO(text, None), delimiter=separator, skipinitialspace=True), SAMPLE_ROWS))
+def _rows(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
 
 
-def _separator(text: str) -> str:
-    """The one that splits most rows alike. A comma may be a decimal mark, so it yields to the others."""
-    merits = {}
+def _layout(text: str) -> tuple[str, int]:
+    """The separator that splits most rows alike, and their width. A comma may be a decimal mark, so it yields."""
+    merits = {(",", 1): 0.0}
     for separator, weight in {"\t": 2.2, ";": 2.1, "|": 2.0, ",": 1.0, " ": 0.3}.items():
-        widths = Counter(len(row) for row in _rows(text, separator) if len(row) > 1)
-        merits[separator] = weight * max(widths.values(), default=0)
+        widths = Counter(map(len, islice(_rows(io.StringIO(text[:SAMPLE], None), separator), SAMPLE_ROWS)))
+        merits |= {(separator, width): weight * count for width, count in widths.items() if width > 1}
     return max(merits, key=merits.__getitem__)
 
 
 def _delimited(text: str) -> Grid:
-    separator, tail = _separator(text[:SAMPLE]), "\n".join(text[-SAMPLE:].splitlines()[-SAMPLE_ROWS:])
-    width = max(len(row) for part in (text[:SAMPLE], tail) for row in _rows(part, separator))
+    """Arrow reads the rows of the usual width. The others, such as titles and notes, are put back in their places."""
+    separator, width = _layout(text)
     check_size(text.count("\n"), width)
-    chunks = pd.read_csv(
-        io.BytesIO(text.encode()), sep=separator, names=range(width), header=None, dtype="string[pyarrow]",
-        na_filter=False, skipinitialspace=True, skip_blank_lines=False, chunksize=CHUNK,
-    )  # fmt: skip
-    return Grid(pd.concat(chunks, ignore_index=True), headed=False, separator=separator)
+    text = re.sub(r"(?m)^ +| +(?= |\r?$)", "", text) if separator == " " else text
+    names, odd, content = [str(index) for index in range(width)], {}, (text + "\n").encode()
+
+    def set_aside(row: Any) -> str:
+        odd[row.number - 1] = next(_rows([row.text], separator), [])
+        check_size(len(odd), len(odd[row.number - 1]))
+        return "skip"
+
+    cells = arrow_csv.read_csv(
+        io.BytesIO(content),
+        arrow_csv.ReadOptions(use_threads=False, block_size=min(len(content) + 1, BLOCK), column_names=names),
+        arrow_csv.ParseOptions(
+            delimiter=separator, newlines_in_values=True, ignore_empty_lines=False, invalid_row_handler=set_aside
+        ),
+        arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, "string")),
+    ).to_pandas(types_mapper=lambda _: pd.StringDtype("pyarrow"))
+    if odd:
+        check_size(rows := len(cells) + len(odd), max(map(len, odd.values())))
+        others = pd.DataFrame(list(odd.values()), list(odd), dtype=object).rename(columns=str)
+        cells = pd.concat([cells.set_axis(pd.RangeIndex(rows).delete(list(odd))), others.astype(TEXT)])
+        cells = cells.sort_index().astype(TEXT).fillna("")
+    return Grid(cells, headed=False, separator=separator)
 
 
 def _from_json(text: str) -> Grid:
@@ -131,9 +152,9 @@ def _parquet(content: bytes) -> Grid:
 
 
 def _text(content: bytes, encoding: str | None) -> str:
-    decoded = content.decode(encoding) if encoding else decodings(content).best()
+    decoded = content.decode(encoding) if encoding else decodings(content, threshold=1, cp_isolation=ENCODINGS).best()
     if decoded is None or "\0" in (text := str(decoded).removeprefix("\ufeff")).rstrip("\0"):
-        raise InputError("it is not text in a known encoding; name one with --encoding")
+        raise InputError("it holds bytes that are not text in UTF-8, UTF-16 or cp1252; for another give --encoding")
     if not text.strip():
         raise InputError("the file is empty")
     return text.rstrip("\0\x1a")

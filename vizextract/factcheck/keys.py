@@ -1,6 +1,7 @@
 """The columns that may stand for a chart's x axis."""
 
 import calendar
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -25,6 +26,7 @@ MOST_KEYS = 4
 MOST_LABELS = 200_000  # of a column of categories
 MOST_COMPARED = 30_000  # pairs of labels that are searched for slips
 EXCEL_EPOCH = EPOCH - 25569
+_TOTAL = re.compile(r"(grand |sub)?totals?:?|sum|all|average")
 _MONTHS = [name.lower() for name in calendar.month_name]
 
 
@@ -137,7 +139,8 @@ def _by_name(labels: list[str], column: Column) -> Key:
                 slots[left[row]], loose[left[row]] = free[place], alike[row, place] < names.EXACT
     timely = all(any(map(str.isdigit, text)) or text[:3].title() in calendar.month_abbr[:] for text in labels)
     ordered = timely and bool((np.diff(slots[np.isfinite(slots)]) > 0).all())
-    return _keyed(column, np.where(column.codes < 0, np.nan, column.codes), slots, ordered, loose)
+    totals = [code for label, code in codes.items() if _TOTAL.fullmatch(label) and code not in slots]
+    return _keyed(column, np.where(np.isin(column.codes, [-1, *totals]), np.nan, column.codes), slots, ordered, loose)
 
 
 def _on_slots(chart: Chart, column: Column, period: str | None) -> Iterator[Key]:
@@ -151,9 +154,14 @@ def _on_slots(chart: Chart, column: Column, period: str | None) -> Iterator[Key]
 
 
 def keys_for(chart: Chart, drawn: list[Drawn], sheet: Sheet, links: Links) -> Iterator[Key]:
-    """The likeliest first: by name, then dates, then from the left."""
+    """The likeliest first: by name, then dates, then from the left. One with the axis' very name rules out the rest."""
     columns = [column_named(sheet, links.x)] if links.x else list(sheet.columns)
     columns.sort(key=lambda column: (-names.likeness(chart.x_axis.label, column.name), column.kind != "date"))
+    slotted, named = chart.x_axis.scale == "category", False
     for column in columns:
-        slotted = chart.x_axis.scale == "category"
-        yield from _on_slots(chart, column, links.period) if slotted else _on_scale(chart, drawn, column, links.period)
+        exact = names.likeness(chart.x_axis.label, column.name) >= names.SLIP
+        if named and not exact and column.kind != "date":
+            continue
+        for key in _on_slots(chart, column, links.period) if slotted else _on_scale(chart, drawn, column, links.period):
+            named = named or exact
+            yield key

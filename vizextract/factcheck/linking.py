@@ -47,11 +47,13 @@ class Linking:
         return [pairing.fit for pairing in self.pairings if pairing.fit]
 
     @property
-    def merit(self) -> tuple[float, float, float]:
-        seen = [pairing.fit or pairing.double for pairing in self.pairings]
-        agreed = sum(max(one.share for one in (p.fit, p.double) if one) for p in self.pairings if p.fit or p.double)
-        named = sum(fit.offer.named + 0.1 for fit in seen if fit) + self.market.key.coverage
-        return round(agreed + named / 2, 1), names.likeness(self.market.chart.x_axis.label, self.x), agreed
+    def merit(self) -> tuple[float, float]:
+        """Agreeing values count most, and then names. Several rows for one point neither agree nor differ."""
+        total = self.market.key.coverage / 2
+        for pairing in self.pairings:
+            if fits := [fit for fit in (pairing.fit, pairing.double) if fit]:
+                total += max(0.5 if fit.unsettled else fit.share for fit in fits) + fits[0].offer.named / 2
+        return round(total, 1), names.likeness(self.market.chart.x_axis.label, self.x)
 
     @property
     def x(self) -> str:
@@ -59,7 +61,10 @@ class Linking:
 
     @property
     def settled(self) -> bool:
-        return len(self.fits) == len(self.pairings) and all(fit.share >= LIKELY for fit in self.fits)
+        named = names.likeness(self.market.chart.x_axis.label, self.x) >= names.SLIP
+        return len(self.fits) == len(self.pairings) and all(
+            fit.share >= LIKELY or (fit.unsettled and named) for fit in self.fits
+        )
 
 
 def _ranked(market: Market, drawn: Drawn, offers: list[Offer]) -> list[Fit]:
@@ -100,7 +105,8 @@ def _nameless(market: Market, fit: Fit) -> bool:
 def _pair(market: Market, drawn: Drawn, offers: list[Offer]) -> Pairing:
     fits = _ranked(market, drawn, offers)
     best = fits[0] if fits else None
-    doubles = [] if best and best.share >= LIKELY else _by_values(market, drawn)
+    explained = best and (best.share >= LIKELY or (best.unsettled and best.offer.picks and best.offer.by == "name"))
+    doubles = [] if explained else _by_values(market, drawn)
     if best and best.unsettled and best.offer.by != "name":  # the values may tell which of the column's groups it is
         doubles = [fit for fit in doubles if fit.offer.y is best.offer.y]
         best = None if doubles else best

@@ -1,7 +1,7 @@
 """The series that a table has to offer for a drawn one."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
@@ -18,8 +18,9 @@ from vizextract.factcheck.links import Links
 from vizextract.factcheck.rows import aggregated, column_named
 from vizextract.geometry import Array
 
-MOST_GROUPS = 20_000  # distinct values of a column that may name series
-MOST_SEARCHED = 600  # series of a table that are tried by their values alone
+MOST_GROUPS = 500_000  # distinct words of a column that may name series
+MOST_LIKENED = 3000  # of more, only the very name is looked for; a column of numbers with more names none
+MOST_SEARCHED = 300  # series of a table that are tried by their values alone
 MOST_SEARCHED_ROWS = 6_000_000
 FITS = 0.9  # the share of agreeing points from which two series are the same
 
@@ -107,6 +108,7 @@ class Market:
     key: Key
     links: Links
     alone: bool
+    _offers: dict[tuple[Column, tuple[Pick, ...]], Offer] = field(default_factory=dict)
 
     @cached_property
     def values(self) -> list[Column]:
@@ -124,7 +126,7 @@ class Market:
         return [column for column in self.sheet.columns if column is not self.key.column and _groups(column)]
 
     def offer(self, y: Column, *picks: Pick) -> Offer:
-        return Offer(self.key, y, picks, self.links.aggregate)
+        return self._offers.setdefault((y, picks), Offer(self.key, y, picks, self.links.aggregate))
 
     def labelled(self, drawn: Drawn, column: Column) -> float:
         """How well the axis label or the title names a column of values."""
@@ -139,7 +141,7 @@ class Market:
         """The offer within any further groups that the series' name, the axis label or the title mention."""
         for text in (drawn.series.name, drawn.label, self.chart.title):
             for column in self.groups if text and not self.links.aggregate and len(offer.repeats) else ():
-                said = [code for code, label in enumerate(column.labels) if names.mentions(str(text), label)]
+                said = [code for code, label in _labels_like(column, str(text)) if names.mentions(str(text), label)]
                 if len(said) == 1 and column not in (offer.y, *dict(offer.picks)) and len(offer.repeats):
                     narrow = replace(offer, picks=(*offer.picks, (column, said[0])))
                     offer = narrow if len(narrow.rows) > 1 else offer
@@ -150,7 +152,7 @@ class Market:
             if alike := names.likeness(name, column.name):
                 yield replace(self.offer(column), named=alike, by="name")
         for group in self.groups if name else ():
-            for code, label in enumerate(group.labels):
+            for code, label in _labels_like(group, str(name)):
                 if alike := names.likeness(name, label):
                     for y in self._measures(drawn, group):
                         yield replace(self.offer(y, (group, code)), named=alike, by="name")
@@ -200,11 +202,19 @@ class Market:
 
 
 def _groups(column: Column) -> bool:
-    """Whether a column may name series: it has few values, which repeat unless they are words."""
-    head = column.cells.iloc[: 2 * MOST_GROUPS]
-    if head.nunique() > (MOST_GROUPS if column.kind == "text" else min(len(head) / 2, MOST_GROUPS / 10)):
-        return False
-    return column.variety <= MOST_GROUPS
+    """Whether a column may name series: it holds words, or few numbers that repeat."""
+    if column.kind == "text":
+        return column.variety <= MOST_GROUPS
+    head = column.cells.iloc[: 10 * MOST_LIKENED]
+    return bool(head.nunique() <= min(len(head) / 2, MOST_LIKENED) and column.variety <= MOST_LIKENED)
+
+
+def _labels_like(column: Column, text: str) -> Iterable[tuple[int, str]]:
+    """The codes and labels that may be, or be part of, a text."""
+    if len(column.labels) <= MOST_LIKENED:
+        return enumerate(column.labels)
+    text = text.lower()
+    return [(code, label) for code, label in enumerate(column.labels) if label.lower() in text]
 
 
 def chosen_for(drawn: Drawn, links: Links) -> str | None:

@@ -1,7 +1,6 @@
 """A verdict as a page: the chart beside an honest replot, with the source drawn over it."""
 
 from dataclasses import replace
-from datetime import datetime, timedelta
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -10,30 +9,28 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from PIL import Image
 
-from vizextract.axes.dates import days_of
-from vizextract.chart import Chart, Series
+from vizextract.chart import Chart
 from vizextract.errors import InputError
 from vizextract.export import page
-from vizextract.export.replot import SIZE, draw_chart, png_of
+from vizextract.export.bar_layout import stands
+from vizextract.export.places import moment_of
+from vizextract.export.replot import SIZE, draw_chart, png_of, x_places
 from vizextract.factcheck.findings import Link, Verdict, series_name
 
 MOST_MARKED = 150  # source points that are drawn as rings; more are dots
 INK = "#111111"
 
 
-def _draw_source(axes: Axes, chart: Chart, series: Series, link: Link) -> None:
+def _draw_source(axes: Axes, chart: Chart, index: int, link: Link) -> None:
     """Source points go to the middle of their bars, and to the top of their parts of a stack."""
-    dated, flat = chart.x_axis.scale == "date", chart.layout.horizontal
-    x = np.array([date2num(datetime.min + timedelta(days_of(str(x)))) if dated else x for x, _ in link.points], float)
+    series, dated, places = chart.series[index], chart.x_axis.scale == "date", x_places(chart)
+    x = np.array([date2num(moment_of(x)) if dated else x for x, _ in link.points], float)
     y = np.array([y for _, y in link.points])
-    kin = [one for one in chart.series if one.mark == "bar" and one.points]
-    if series in kin and len(bars := [bar.get_bbox() for bar in axes.containers[kin.index(series)]]):
-        middles = np.array([np.mean(bar.intervaly if flat else bar.intervalx) for bar in bars])
-        feet, width = np.array([bar.x0 if flat else bar.y0 for bar in bars]), bars[0].height if flat else bars[0].width
-        own = abs(x[:, None] - middles).argmin(axis=1)
-        drawn = abs(x - middles[own]) < max(width * len(kin) / 2, width)
-        x, y = np.where(drawn, middles[own], x), y + np.where(drawn, feet[own], 0)
-    few, place = len(x) <= MOST_MARKED, (y, x) if flat else (x, y)
+    if stand := stands(chart, places).get(index):
+        gaps = abs(x[:, None] - places[index])
+        own, drawn = gaps.argmin(axis=1), gaps.min(axis=1) < stand.widths.min() / 2
+        x, y = np.where(drawn, stand.middles[own], x), y + np.where(drawn, stand.feet[own], 0)
+    few, place = len(x) <= MOST_MARKED, (y, x) if chart.layout.horizontal else (x, y)
     if series.mark.startswith("line"):
         axes.plot(*place, color=series.color, linewidth=0.8, linestyle=":")
     axes.plot(*place, "o" if few else ".", markersize=7 if few else 2, color=INK, fillstyle="none", markeredgewidth=0.8)
@@ -51,14 +48,13 @@ def honest_replot(verdict: Verdict, chart: Chart) -> Figure:
             chart, series=tuple(own), y_axis=y_axis, y2_axis=None, title=chart.title if side == "y" else None
         )
         draw_chart(axes, part)
-        for series, name in own.items():
+        for index, name in enumerate(own.values()):
             if (link := next((link for link in links if link.series == name), None)) and link.points:
                 links.remove(link)
-                _draw_source(axes, part, series, link)
-        if verdict.links:
-            handles, labels = axes.get_legend_handles_labels()
-            ring = Line2D([], [], color=INK, marker="o", fillstyle="none", linestyle="")
-            axes.legend([*handles, ring], [*labels, "source"], fontsize="small")
+                _draw_source(axes, part, index, link)
+    if verdict.links:
+        ring = Line2D([], [], color=INK, marker="o", fillstyle="none", linestyle="")
+        figure.legend([ring], ["source"], loc="outside lower right", fontsize="small", frameon=False)
     return figure
 
 

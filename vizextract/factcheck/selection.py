@@ -70,17 +70,20 @@ def _by_chance(fit: Fit) -> bool:
 
 def _astray(case: Case, fit: Fit, left: Array, doubt: str | None) -> str | None:
     """A doubt where points that seem left out may as well be drawn with other values."""
-    (x, y), drawn, found = fit.data, fit.drawn, fit.found
+    (x, y), drawn, found = (part[left] for part in fit.data), fit.drawn, fit.found
+    places, marks = case.placed(drawn, x, y), case.placed(drawn, found.x, found.drawn)
     if is_bare(drawn):
-        suspect = left.sum() <= max(LONE * found.shown.sum(), 1)
-    elif drawn.series.mark == "scatter":
-        suspect = len(found.x) > found.shown.sum() or bool((found.misses > 1).any())
-    else:
-        far = nearest(case.placed(drawn, x[left], y[left]), path_of(case.ink(drawn)))[0] > REACH
-        suspect = bool(doubt and far.any()) or len(found.x) > found.shown.sum()
-    at = int(left.argmax())
+        suspect = np.full(len(x), len(x) <= max(LONE * found.shown.sum(), 1))
+    else:  # a mark at their x that does not quite fit its own counterpart, or shares it
+        _, twins, counts = np.unique(found.counterparts, return_inverse=True, return_counts=True)
+        spare = marks[(found.misses > 1) | ((counts[twins] > 1) & (len(marks) > found.shown.sum()))]
+        suspect = nearest(places * (1, 0), spare * (1, 0))[0] <= 1
+        suspect &= nearest(places, marks)[0] > FAR  # or it may lie under a neighbour
+        if doubt and drawn.series.mark != "scatter":
+            suspect |= nearest(places, path_of(case.ink(drawn)))[0] > REACH
+    at = int(suspect.argmax())
     said = f"{drawn.name!r} does not show the source's {figure(y[at])} at {case.x_name(x[at])}"
-    return f"{said}, and the reading cannot tell whether that point was left out or changed." if suspect else None
+    return f"{said}, and the reading cannot tell whether it was left out or changed." if suspect[at] else None
 
 
 def _gaps(case: Case, fit: Fit, within: Array, unless: str | None, evidence: Evidence) -> None:

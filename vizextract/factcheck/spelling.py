@@ -1,6 +1,7 @@
 """Numbers and dates as tables spell them. These work on whole columns at once, and forgive no OCR slips."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 
 import numpy as np
@@ -12,9 +13,9 @@ from vizextract.geometry import Array
 TEXT = "string[pyarrow]"
 EPOCH = 719162  # the days from the year 1 to 1970
 MISSING = re.compile(r"(?i)|[-–—.…:?*x]+|n\.?/?[ad]\.?|nan|null|none|nil|missing|#[a-z/0]+[!?]?|\[[a-z]\]")
-_MARKS = r"\s*(?:[*†‡]+|\[\w{1,6}\]|\([a-zA-Z]{1,4}\.?\))$|^(?:[A-Z]{0,2}\$|USD|EUR|GBP|CHF)|(?:USD|EUR|GBP|CHF)$"
-_NOISE = "[\\s\u00a0\u202f\u2009'’$€£¥₹%]"
-_NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
+_MARKS = r"\s*(?:[*†‡¹²³⁴⁵]+|\[\w{1,6}\]|\([a-zA-Z]{1,4}\.?\))$|^(?:[A-Z]{0,2}\$|USD|EUR|GBP|CHF)|(?:USD|EUR|GBP|CHF)$"
+_NOISE = "[\\s\u00a0\u202f\u2009'’\"$€£¥₹%]"
+_NUMBER = r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 _GROUPED = r"[-+]?[1-9]\d{{0,2}}(?:[{0}]\d{{2,3}})*[{0}]\d{{3}}(?:[{1}]\d*)?"
 _EITHER = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _SLASHED = r"^(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4}|\d\d)\b"
@@ -34,27 +35,27 @@ _DATELIKE = re.compile(
 
 
 def _bare(texts: pd.Series) -> pd.Series:
-    texts = texts.str.replace(_MARKS, "", regex=True).str.replace(_NOISE, "", regex=True)
+    texts = texts.str.replace(_MARKS, "", regex=True).str.normalize("NFKC").str.replace(_NOISE, "", regex=True)
     return texts.str.replace(r"^[−–]|^\((.*)\)$", r"-\1", regex=True)
 
 
 def _floats(texts: pd.Series) -> Array:
-    return np.asarray(texts.astype("float64[pyarrow]").to_numpy(float, na_value=np.nan))
+    return np.array(texts.str.removeprefix("+").astype("float64[pyarrow]").to_numpy(float, na_value=np.nan))
 
 
 def numbers_of(texts: pd.Series, point: str) -> Array:
     """NaN for what is no number. `point` is the decimal mark."""
-    if point != "." or not texts.str.fullmatch(_NUMBER).all():
-        group, texts = "," if point == "." else ".", _bare(texts)
-        grouped = texts.str.fullmatch(_GROUPED.format(group, point))
-        texts = texts.where(grouped | ~texts.str.contains(group, regex=False)).str.replace(group, "", regex=False)
-        texts = texts.str.replace(point, ".", regex=False)
-        texts = texts.where(texts.str.fullmatch(_NUMBER).fillna(False))
-    return _floats(texts.str.removeprefix("+"))
+    simple = texts.str.fullmatch(_NUMBER.replace(r"\.", f"[{point}]")).to_numpy(bool, na_value=False)
+    numbers = _floats(texts.where(simple).str.replace(point, ".", regex=False))
+    group, rest = "," if point == "." else ".", _bare(texts[~simple])
+    rest = rest.where(rest.str.fullmatch(_GROUPED.format(group, point)) | ~rest.str.contains(group, regex=False))
+    rest = rest.str.replace(group, "", regex=False).str.replace(point, ".", regex=False)
+    numbers[~simple] = _floats(rest.where(rest.str.fullmatch(_NUMBER).fillna(False)))
+    return numbers
 
 
 def is_number(text: str) -> bool:
-    bare = re.sub(_NOISE, "", re.sub(_MARKS, "", text))
+    bare = re.sub(_NOISE, "", unicodedata.normalize("NFKC", re.sub(_MARKS, "", text)))
     return bool(re.fullmatch(r"[-+−–(]?[.,]?\d[\d.,]*(?:[eE][-+]?\d+)?\)?", bare)) and not is_date(text)
 
 

@@ -8,6 +8,7 @@ from vizextract.chart import Chart, Series
 UNEVEN = "unevenly stepped"
 SECOND_UNREAD = "second label on the right"
 _AXIS = re.compile(r"The (x|y|second y) axis ")
+_NO_DOUBTS = ("Series ", "A person has gone over it")  # of the chart as a whole
 _AXES = {"x": "x", "y": "y", "second y": "y2"}
 _BESIDE_THE_POINT = re.compile(r"the mark labelled|some of its error bars")  # these leave the marks' places in no doubt
 
@@ -30,7 +31,7 @@ class Trust:
     @property
     def general(self) -> list[str]:
         """Its doubts about neither an axis nor a series, such as a legend entry that was not found."""
-        return [text for text in self.chart.reasons if not _AXIS.match(text) and not text.startswith("Series ")]
+        return [text for text in self.chart.reasons if not _AXIS.match(text) and not text.startswith(_NO_DOUBTS)]
 
     def axis(self, name: str, excused: str | None = None) -> str | None:
         if name in self.confirmed or self.chart.status == "verified":

@@ -12,7 +12,7 @@ from vizextract.factcheck.findings import Evidence, Finding
 from vizextract.factcheck.labels import printed_against
 from vizextract.factcheck.linking import FEWEST, LIKELY, Pairing
 from vizextract.factcheck.links import AGGREGATES
-from vizextract.factcheck.offers import FITS, Fit
+from vizextract.factcheck.offers import FITS, MOST_LIKENED, Fit
 from vizextract.factcheck.rows import listing
 from vizextract.factcheck.selection import changed, judge_selection, rho_of, trend
 
@@ -117,9 +117,11 @@ def _judge_missing(case: Case, pairing: Pairing, evidence: Evidence) -> None:
         unless = "the source has a similar name"
     if set(names.words(drawn.name)) & set(DERIVED) or len(alike) < len(kin):
         unless = "it may be worked out from the other series"
+    if any(len(column.labels) > MOST_LIKENED for fit in kin for column, _ in fit.offer.picks):
+        unless = "the source has too many series to rule out a misread name"
     if linking.market.links.where:
         unless = "the source's rows were filtered"
-    message = f"{drawn.name!r} is drawn, but the source has neither that name nor those values."
+    message = f"{drawn.name!r} is drawn, but the source has no series of that name."
     evidence.accuse(Finding("series_not_in_source", drawn.series.name, message), unless)
 
 
