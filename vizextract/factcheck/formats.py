@@ -3,11 +3,12 @@
 import csv
 import io
 import json
+import math
 import re
 import warnings
 import zipfile
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
@@ -25,7 +26,7 @@ MOST_UNPACKED = 1_000_000_000  # bytes of a workbook
 SAMPLE = 100_000  # letters at the start of a text that tell its layout
 SAMPLE_ROWS = 300
 BLOCK = 1 << 24  # bytes that are parsed at once
-ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]  # among more, a short table is often taken for the wrong one
+ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]  # in order; among more, a short table is often misjudged
 _UNREAD = {
     b"\xd0\xcf\x11\xe0": "an old or encrypted Excel file; save it as a plain .xlsx",
     b"\x1f\x8b": "compressed; unpack it first",
@@ -56,6 +57,11 @@ def from_frame(frame: pd.DataFrame) -> Grid:
     frame = frame if counting else frame.reset_index(allow_duplicates=True)
     names = [" ".join(map(str, name)).strip() if isinstance(name, tuple) else name for name in frame.columns]
     return Grid(frame.set_axis(names, axis=1))
+
+
+def _ragged(rows: Collection[Sequence[Any]]) -> pd.DataFrame:
+    check_size(len(rows), width := max(map(len, rows), default=0))
+    return pd.DataFrame([[*row, *[None] * (width - len(row))] for row in rows], dtype=object)
 
 
 def _rows(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
@@ -93,7 +99,7 @@ def _delimited(text: str) -> Grid:
     ).to_pandas(types_mapper=lambda _: pd.StringDtype("pyarrow"))
     if odd:
         check_size(rows := len(cells) + len(odd), max(map(len, odd.values())))
-        others = pd.DataFrame(list(odd.values()), list(odd), dtype=object).rename(columns=str)
+        others = _ragged(odd.values()).set_axis(list(odd)).rename(columns=str)
         cells = pd.concat([cells.set_axis(pd.RangeIndex(rows).delete(list(odd))), others.astype(TEXT)])
         cells = cells.sort_index().astype(TEXT).fillna("")
     return Grid(cells, headed=False, separator=separator)
@@ -113,7 +119,7 @@ def _from_json(text: str) -> Grid:
         simple = not any(isinstance(part, dict | list) for part in data.values())
         return from_frame(pd.DataFrame({"value": data} if simple else data))
     if data and isinstance(data[0], list):
-        return Grid(from_frame(pd.DataFrame(data, dtype=object)).cells, headed=False)
+        return Grid(_ragged(data), headed=False)
     deep = data and isinstance(data[0], dict) and any(isinstance(part, dict) for part in data[0].values())
     return from_frame(pd.json_normalize(data) if deep else pd.DataFrame(data))
 
@@ -125,7 +131,7 @@ def _worksheet(sheet: Any) -> Grid:
         if any(cell is not None for cell in row):
             rows.append(row)
             check_size(len(rows), width := max(width, len(row)))
-    return Grid(pd.DataFrame(rows, dtype=object), headed=False)
+    return Grid(_ragged(rows), headed=False)
 
 
 def _workbook(content: bytes, chosen: str | int | None) -> dict[str | None, Grid]:
@@ -152,12 +158,14 @@ def _parquet(content: bytes) -> Grid:
 
 
 def _text(content: bytes, encoding: str | None) -> str:
-    decoded = content.decode(encoding) if encoding else decodings(content, threshold=1, cp_isolation=ENCODINGS).best()
-    if decoded is None or "\0" in (text := str(decoded).removeprefix("\ufeff")).rstrip("\0"):
+    readings = [] if encoding else decodings(content, threshold=math.inf, cp_isolation=ENCODINGS)
+    likeliest = min(readings, key=lambda one: ENCODINGS.index(one.encoding), default="\0")
+    decoded = content.decode(encoding) if encoding else likeliest
+    if "\0" in (text := str(decoded).removeprefix("\ufeff").rstrip("\x1a")):
         raise InputError("it holds bytes that are not text in UTF-8, UTF-16 or cp1252; for another give --encoding")
     if not text.strip():
         raise InputError("the file is empty")
-    return text.rstrip("\0\x1a")
+    return text
 
 
 def from_bytes(content: bytes, sheet: str | int | None, encoding: str | None) -> dict[str | None, Grid]:

@@ -30,9 +30,9 @@ def words(text: str) -> tuple[str, ...]:
 
 
 def _forms(text: str) -> list[str]:
-    """The whole name, and the name without its units."""
-    bare = re.sub("|".join(_SCALES), " ", re.sub(r"[(\[].*?[)\]]", " ", text.replace("_", " ")), flags=re.IGNORECASE)
-    return ["".join(words(text)), "".join(words(bare))]
+    """The whole name, the name without a magnitude, and the name without anything in brackets too."""
+    plain = re.sub("|".join(_SCALES), " ", text.replace("_", " "), flags=re.IGNORECASE)
+    return ["".join(words(form)) for form in (text, plain, re.sub(r"[(\[].*?[)\]]", " ", plain))]
 
 
 def _folded(form: str) -> str:
@@ -60,10 +60,10 @@ def likeness(drawn: str | None, stored: str | None) -> float:
     """From 0 for another name to 1 for the same."""
     if not drawn or not stored or not words(drawn) or not words(stored):
         return 0.0
-    (a, bare_a), (b, bare_b) = _forms(drawn), _forms(stored)
+    (a, plain_a, bare_a), (b, plain_b, bare_b) = _forms(drawn), _forms(stored)
     if a == b:
         return 1.0
-    if a == bare_b or bare_a == b:
+    if (plain_a and plain_a in (plain_b, bare_b)) or (plain_b and bare_a == plain_b):
         return EXACT
     close = abs(len(a) - len(b)) < 4 and _tags(drawn) == _tags(stored)
     if _folded(a) == _folded(b) or (close and slips(_folded(a), _folded(b)) <= min(len(a), len(b)) // LETTERS_A_SLIP):

@@ -97,9 +97,11 @@ def _gaps(case: Case, fit: Fit, within: Array, unless: str | None, evidence: Evi
     part, whole, doubt = rho_of(fit, x[shown], y[shown]), rho_of(fit, x[within], y[within]), case.trust.values(series)
     said = f"{name!r} leaves out {left:,} of the {within.sum():,} points that the source has within its span"
     sparse = left > within.sum() / 2
-    if changed(part, whole):
+    if not changed(part, whole) and not changed(whole, everything := rho_of(fit, x, y)):
+        whole = everything  # the gaps and the window may change it only together
+    if changed(part, whole) and changed(rho_of(fit, fit.found.x, fit.found.source), whole):
         evident = fit.drawn.x_gauge is None and _outside_the_plot(case, fit, x[within & ~shown]).all()
-        message = f"{said}. It is {trend(part)} without them and {trend(whole)} with them."
+        message = f"{said}. It is {trend(part)} as shown, but {trend(whole)} in the source."
         evidence.accuse(Finding("points_omitted", series.name, message), unless or (None if evident else doubt))
     elif astray := _astray(case, fit, within & ~shown, doubt):
         evidence.doubts.append(astray)

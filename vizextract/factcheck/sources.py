@@ -23,6 +23,8 @@ def masked(text: str) -> str:
     if os.path.exists(text):
         return text
     text = re.sub(r"(?is)(password|passwd|pwd)\s*=.*", r"\1=***", text)
+    if "@" not in text:
+        return re.sub(r"(?s)(://[^:/\[]*):(?!\d{1,5}(?:/|$)).*", r"\1:***", text)
     return re.sub(r"(?s)^((?:[\w+.:-]+://)?+[^:]*):.*@", r"\1:***@", text)
 
 

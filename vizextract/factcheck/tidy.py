@@ -44,7 +44,7 @@ def _header(rows: list[Row]) -> tuple[int, int]:
     """The rows from and to which the header runs. They are the same where there is none."""
     body = [row for row in rows if sum(map(bool, row)) > 1] or rows
     kinds = [common_kind(list(cells)) for cells in zip(*body[len(body) // 4 or len(body) > 1 :], strict=True)]
-    used = [index for index, kind in enumerate(kinds) if kind != "empty"]
+    used = [index for index in range(len(kinds)) if 2 * sum(bool(row[index]) for row in body) > len(body)]
     needed = [index for index in used[1:] if kinds[index] != "text"] or used[1:] or used
     wide = [index for index, row in enumerate(rows) if sum(bool(row[place]) for place in needed) > 0.75 * len(needed)]
     for index in wide:

@@ -1,0 +1,176 @@
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from factcheck.built import (
+    EAST,
+    INCONCLUSIVE,
+    LONG,
+    NORTH,
+    SOUTH,
+    SUPPORTED,
+    TABLE,
+    YEARS,
+    altered,
+    axis,
+    chart,
+    doubted,
+    outcome,
+    with_series,
+)  # fmt: skip
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from vizextract import VizExtractError, check
+
+MARKS = ["line+marker", "line", "scatter", "bar"]
+MISMATCH = ("contradicted", {"value_mismatch"})
+HUMP = [10.0, 30.0, 50.0, 70.0, 90.0, 85.0, 65.0, 45.0, 25.0, 12.0]
+ZIGZAG = [20.0, 95.0, 90.0, 35.0, 80.0, 10.0, 50.0, 5.0, 2.0, 65.0]
+VALUES = st.lists(st.integers(5, 75).map(float), min_size=10, max_size=10)
+
+
+def north(values):
+    return pd.DataFrame({"Year": YEARS, "North": values})
+
+
+def some(values, kept, **more):
+    return chart({"North": [values[at] for at in kept]}, [YEARS[at] for at in kept], **more)
+
+
+@settings(max_examples=30)
+@given(VALUES, st.sampled_from(MARKS), st.integers(0, 99))
+def test_a_true_chart_read_to_a_pixel_is_supported(values, mark, seed):
+    read = values + np.random.default_rng(seed).uniform(-0.25, 0.25, 10)
+    assert outcome(check(chart({"North": read}, mark=mark), north(values))) == SUPPORTED
+
+
+@settings(max_examples=30)
+@given(VALUES, st.sampled_from(MARKS), st.integers(0, 9), st.integers(15, 25))
+def test_a_changed_value_is_never_supported_and_a_doubted_reading_never_accuses(values, mark, at, by):
+    drawn = chart({"North": altered(values, at, by)}, mark=mark)
+    assert check(drawn, north(values)).verdict != "supported"
+    assert outcome(check(doubted(drawn), north(values))) == INCONCLUSIVE
+
+
+@pytest.mark.parametrize("mark", MARKS)
+def test_a_wrong_value_is_named(mark):
+    verdict = check(chart({"North": altered(NORTH, 6, 12), "South": SOUTH}, mark=mark), TABLE)
+    assert outcome(verdict) == MISMATCH
+    assert verdict.findings[0].series == "North"
+    assert "at 2016 it is drawn at 78" in verdict.findings[0].message and "66" in verdict.findings[0].message
+
+
+def test_a_wrong_relation():
+    verdict = check(chart({"North": NORTH[::-1], "East": EAST}), LONG)
+    assert outcome(verdict) == ("contradicted", {"value_mismatch", "relation_mismatch"})
+    assert verdict.correlations[0].drawn < -0.9 < 0.9 < verdict.correlations[0].source
+
+
+def test_agreement_supports_a_reading_in_review_and_confirms_its_axes():
+    assert outcome(check(doubted(chart()), TABLE)) == SUPPORTED
+    reason = "The y axis has only two readable ticks, so nothing confirms its scale."
+    assert outcome(check(doubted(chart({"North": altered(NORTH, 6, 12)}), reason), TABLE)) == MISMATCH
+    assert outcome(check(doubted(chart({"North": np.multiply(NORTH, 0.6)}), reason), TABLE)) == INCONCLUSIVE
+
+
+def test_an_unread_series_is_not_supported():
+    assert (
+        outcome(check(doubted(chart(), "The legend lists 'East', but no such series was found."), TABLE))
+        == INCONCLUSIVE
+    )
+
+
+def test_a_person_s_correction_can_be_contradicted():
+    drawn = doubted(chart({"North": altered(NORTH, 6, 12)}), "A person has gone over it; only the reader verifies.")
+    assert outcome(check(replace(drawn, reader="person"), TABLE)) == MISMATCH
+
+
+def test_usual_misreadings_accuse_nobody():
+    stray = chart({"North": [*NORTH, 95]}, [*YEARS, 2011], "scatter")
+    mixed = chart({"North": NORTH[:5] + SOUTH[5:], "South": SOUTH[:5] + NORTH[5:]}, mark="line")
+    assert [outcome(check(drawn, TABLE)) for drawn in (stray, mixed)] == [INCONCLUSIVE] * 2
+    assert outcome(check(chart({"North": altered(NORTH, 9, 2.5)}, mark="line"), TABLE)) == SUPPORTED
+
+
+def test_one_bar_is_no_better_than_the_doubted_bar_beside_it():
+    drawn = chart({"North": altered(NORTH, 2, 9), "South": altered(SOUTH, 2, -9)}, mark="bar")
+    drawn = with_series(replace(drawn, status="review"), 1, status="review", reasons=("a bar is not visible",))
+    assert outcome(check(drawn, TABLE)) == INCONCLUSIVE
+
+
+def test_a_bare_line_need_not_bend_at_the_source_s_x():
+    straight = np.linspace(10, 90, 10)
+    verdict = check(some(straight, [0, 9], mark="line"), north(straight))
+    assert (outcome(verdict), verdict.links[0].compared) == (SUPPORTED, 10)
+    assert outcome(check(some(NORTH, [0, 9], mark="line"), north(NORTH))) == INCONCLUSIVE
+
+
+def test_a_dense_source():
+    x = np.linspace(2010, 2019, 30_000)
+    assert (
+        outcome(
+            check(chart({"North": NORTH}, mark="line"), pd.DataFrame({"Year": x, "North": np.interp(x, YEARS, NORTH)}))
+        )
+        == SUPPORTED
+    )
+    cloud = pd.DataFrame({"Year": x, "North": np.random.default_rng(0).uniform(0, 100, len(x))})
+    assert outcome(check(chart({"North": HUMP}, mark="scatter"), cloud)) == INCONCLUSIVE
+
+
+def test_swapped_names():
+    drawn = chart({"North": SOUTH, "South": NORTH, "East": EAST})
+    assert outcome(check(drawn, LONG)) == ("contradicted", {"names_swapped"})
+    assert outcome(check(doubted(drawn), LONG)) == INCONCLUSIVE
+
+
+def test_a_series_that_the_source_lacks():
+    assert outcome(check(chart({"North": NORTH, "West": HUMP}), TABLE)) == ("contradicted", {"series_not_in_source"})
+    for name in ("Average", "Eost", 2):
+        assert outcome(check(chart({"North": NORTH, name: HUMP}), TABLE)) == INCONCLUSIVE
+    assert outcome(check(with_series(chart({"North": NORTH, "West": HUMP}), 1, guide=True), TABLE)) == SUPPORTED
+
+
+def test_points_beyond_the_source_are_not_supported():
+    assert "no value for 'North' at 2018" in check(chart(), TABLE[:8]).reasons[0]
+
+
+@pytest.mark.parametrize("mark", MARKS)
+def test_a_window_is_honest_unless_it_changes_the_relation(mark):
+    assert outcome(check(some(NORTH, range(5), mark=mark), north(NORTH))) == SUPPORTED
+    assert outcome(check(some(HUMP, range(5), mark=mark), north(HUMP))) == ("misleading", {"cherry_picked_range"})
+
+
+def test_a_window_of_categories():
+    drawn = chart({"North": HUMP[:5]}, list(map(str, YEARS[:5])), "bar")
+    assert outcome(check(drawn, north(HUMP))) == ("misleading", {"cherry_picked_range"})
+
+
+def test_a_line_that_was_read_short_is_no_window():
+    wide = axis("Year", [2009.0, 2020.0])
+    assert outcome(check(doubted(some(HUMP, range(5), x_axis=wide)), north(HUMP))) == INCONCLUSIVE
+    assert check(doubted(some(HUMP, range(5))), north(HUMP)).verdict == "misleading"
+
+
+@pytest.mark.parametrize("mark", MARKS)
+def test_gaps_are_honest_unless_they_change_the_relation(mark):
+    assert outcome(check(some(NORTH, [0, 1, 3, 5, 7, 9], mark=mark), north(NORTH))) == SUPPORTED
+    drawn = chart({"North": [20, 39, 50, 65]}, [2010, 2013, 2016, 2019], mark)
+    assert outcome(check(drawn, north(altered(ZIGZAG, 3, 4)))) == ("misleading", {"points_omitted"})
+    assert outcome(check(doubted(drawn), north(altered(ZIGZAG, 3, 4)))) == INCONCLUSIVE
+
+
+def test_claims():
+    assert outcome(check(chart(), TABLE, expect=["north=Increasing", "South = decreasing"])) == SUPPORTED
+    assert outcome(check(chart({1: NORTH}), expect={"Sales": "decreasing"})) == ("contradicted", {"claim_mismatch"})
+    assert outcome(check(doubted(chart()), expect="North=decreasing")) == INCONCLUSIVE
+    assert outcome(check(chart(), TABLE, expect="West=increasing")) == INCONCLUSIVE
+    with pytest.raises(VizExtractError, match="not 'up'"):
+        check(chart(), expect="North=up")
+
+
+def test_a_claim_that_only_the_window_bears_out():
+    verdict = check(some(HUMP, range(5)), north(HUMP), expect="increasing")
+    assert outcome(verdict) == ("contradicted", {"claim_mismatch", "cherry_picked_range"})
+    assert verdict.findings[-1].message.endswith("in the source.")

@@ -1,0 +1,100 @@
+import json
+from dataclasses import replace
+
+import charts
+import pandas as pd
+import pytest
+from factcheck.built import NORTH, SOUTH, TABLE, axis, chart, outcome, with_series
+from typer.testing import CliRunner
+
+from vizextract import Result, check
+from vizextract.cli.app import app
+from vizextract.factcheck.report import honest_replot
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Result("gone.png", (chart(),)).save("chart.json")
+    Result("gone.pdf", (chart(page=1), chart(page=2, panel="a"), chart({"North": SOUTH}, page=2, panel="b"))).save(
+        "many.json"
+    )
+    TABLE.to_csv("true.csv", index=False)
+    TABLE.assign(North=TABLE.North + 7).to_csv("other.csv", index=False)
+    TABLE[["Year", "East"]].to_csv("east.csv", index=False)
+    return lambda line: CliRunner().invoke(app, ["check", *line.split()], catch_exceptions=False)
+
+
+@pytest.mark.parametrize(
+    "line, code, verdict",
+    [
+        ("chart.json true.csv", 0, "supported"),
+        ("chart.json", 0, "supported"),
+        ("chart.json other.csv", 1, "contradicted"),
+        ("chart.json true.csv --expect South=increasing", 1, "contradicted"),
+        ("chart.json true.csv --x year --link North=East --where Year>2000", 1, "contradicted"),
+        ("chart.json east.csv", 3, "inconclusive"),
+        ("many.json true.csv --page 1", 0, "supported"),
+        ("many.json true.csv --page 2 --panel B", 1, "contradicted"),
+    ],
+)
+def test_exit_codes(run, line, code, verdict):
+    result = run(f"{line} --json")
+    assert (result.exit_code, json.loads(result.stdout)["verdict"]) == (code, verdict)
+
+
+@pytest.mark.parametrize(
+    "line, cause",
+    [
+        ("gone.png true.csv", "gone.png: No such file"),
+        ("chart.json gone.csv", "gone.csv: No such file"),
+        ("many.json true.csv", "choose one chart"),
+        ("chart.json true.csv --link North", "--link takes"),
+        ("chart.json --sheet 2", "needs a source"),
+        ("chart.json --aggregate sum", "need a source"),
+        ("chart.json true.csv --report true.csv", "must end in .html"),
+    ],
+)
+def test_errors_are_one_line(run, line, cause):
+    result = run(line)
+    assert (result.exit_code, result.stdout, result.stderr.count("\n")) == (2, "", 1)
+    assert cause in result.stderr
+
+
+def test_a_fault_of_ours_is_not_a_verdict(run, monkeypatch):
+    monkeypatch.setattr("vizextract.cli.check_run.check", lambda *_, **__: 1 / 0)
+    assert run("chart.json").exit_code == 2
+
+
+def test_the_terminal_and_the_report_show_names_as_text(run, tmp_path):
+    name = "<b>[red]\x1b[2J$x$"
+    Result("gone.png", (chart({name: NORTH}),)).save("odd.json")
+    TABLE.assign(**{name: SOUTH}).to_csv("odd.csv", index=False)
+    printed, page = run("odd.json odd.csv --report out.html").stdout, (tmp_path / "out.html").read_text("utf-8")
+    assert "value_mismatch" in printed and "[red]" in printed and "\x1b" not in printed
+    assert "&lt;b&gt;" in page and "<b>" not in page and page.count("<img") == 1
+
+
+def test_the_replot_is_honest_and_shows_all_of_the_source():
+    cut = axis("Sales", [10.0, 100.0], upright=True)
+    drawn = chart({"North": NORTH[:4], "South": SOUTH[:4]}, ["2010", "2011", "2012", "2013"], "bar", y_axis=cut)
+    verdict = check(with_series(replace(drawn, y2_axis=cut), 1, axis="y2"), TABLE)
+    left, right = honest_replot(verdict, verdict.chart).axes
+    assert left.get_ylim()[0] == 0
+    assert (left.lines[-1].get_ydata().tolist(), right.lines[-1].get_ydata().tolist()) == (NORTH, SOUTH)
+    assert left.lines[-1].get_xdata().tolist() == pytest.approx(range(10))
+
+
+def test_the_example_from_its_image(example):
+    verdict = check(example, example.with_suffix(".csv"), expect="Dark=decreasing")
+    assert (verdict.verdict, [link.y for link in verdict.links]) == ("supported", ["Sunlight", "Shade", "Dark"])
+    assert verdict.to_html().count("<img") == 2
+
+
+def test_truncated_bars_from_an_image():
+    def draw(axes):
+        axes.bar(["Oslo", "Rome", "Bern", "Riga"], [84, 88, 93, 97])
+        axes.set(ylim=(80, 100), yticks=range(80, 101, 5), ylabel="Score")
+
+    table = pd.DataFrame({"city": ["Oslo", "Rome", "Bern", "Riga"], "score": [84, 88, 93, 97]})
+    assert outcome(check(charts.picture(draw), table)) == ("misleading", {"truncated_axis"})
