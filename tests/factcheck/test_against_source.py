@@ -174,3 +174,12 @@ def test_a_claim_that_only_the_window_bears_out():
     verdict = check(some(HUMP, range(5)), north(HUMP), expect="increasing")
     assert outcome(verdict) == ("contradicted", {"claim_mismatch", "cherry_picked_range"})
     assert verdict.findings[-1].message.endswith("in the source.")
+
+
+def test_a_stepped_line():
+    x, y = np.repeat(YEARS, 2)[1:] + np.tile([0, -0.01], 10)[:-1], np.repeat(NORTH, 2)[:-1]
+    assert outcome(check(chart({"North": y}, x.tolist(), "line"), north(NORTH))) == SUPPORTED
+
+
+def test_values_worked_out_from_the_source_accuse_nobody():
+    assert outcome(check(chart({"North": HUMP}, label="Change in sales (%)"), north(NORTH))) == INCONCLUSIVE

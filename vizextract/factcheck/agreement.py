@@ -15,6 +15,7 @@ MOST_EXACT = 4000  # source points; more are merged where they cannot be told ap
 MOST_SAMPLES = 200_000  # of a line
 OVERSHOOT = 0.15  # of a source's range: how far a curve through its points may swing beyond them
 LINE_END = 3.0  # times the error, where a bare line ends; a tip is often read short or long
+STEPPED = 0.85  # of a line's width
 SLOT = 100.0  # errors between two categories
 BLOCK = 128
 
@@ -105,6 +106,12 @@ def _marks(marks: Array, source: Array, scattered: bool) -> tuple[Array, Array, 
     return paired, which[paired], misses[paired], shown
 
 
+def _is_stepped(line: Array) -> bool:
+    """Whether a line runs level for nearly all of its width."""
+    run, rise = abs(np.diff(line, axis=0)).T
+    return bool(run[(rise <= 1) & (run > FAR)].sum() > STEPPED * run.sum())
+
+
 def _line(line: Array, source: Array) -> tuple[Array, Array, Array]:
     """Which source points a bare line shows, their distances from it, and which of its vertices have no counterpart.
 
@@ -117,7 +124,9 @@ def _line(line: Array, source: Array) -> tuple[Array, Array, Array]:
     level = _closest(line[:, 0], source[:, 0])
     between = abs(source[level, 0] - line[:, 0]) > FAR
     beside = ~between & inside[level]  # a peak that is drawn too high still passes through the true value's place
-    np.maximum.at(misses, level[beside], nearest(line[beside], path_of(source))[0])
+    treads = source[(level[beside, None] + (-1, 1)).clip(0, len(source) - 1), 1]  # where a step's corner may be
+    corners = np.where(_is_stepped(line), abs(treads - line[beside, 1:]).min(axis=1, initial=np.inf), np.inf)
+    np.maximum.at(misses, level[beside], np.minimum(nearest(line[beside], path_of(source))[0], corners))
     misses[(source[:, 0] < line[0, 0] + FAR) | (source[:, 0] > line[-1, 0] - FAR)] /= LINE_END
     anchored = nearest(line, source)[0] <= 1
     after = np.searchsorted(line[:, 0], source[:, 0]).clip(1, len(line) - 1)

@@ -67,7 +67,7 @@ class Case:
         """An x as the chart would write it; the source's own, if it has one there."""
         chart, key = self.linking.market.chart, self.linking.market.key
         if key.slots is None:
-            known = np.concatenate([fit.offer.data[0] for fit in self.linking.fits] or [[x]])
+            known = np.concatenate([fit.offer.data[0] for fit in self.linking.fits] or [np.array([x])])
             near = known[abs(known - x).argmin()]
             gauge = self.linking.pairings[0].drawn.x_gauge
             x = near if gauge and np.ptp(gauge(np.array([x, near]))) <= 1 else x
@@ -95,6 +95,8 @@ class Case:
             return None
         if names.other_units(fit.drawn.label, fit.offer.y.name):
             return "the chart and the source state different units (give --factor)"
+        if names.derived(fit.drawn.label, fit.offer.y.name):
+            return "its axis label suggests values that were worked out from the source's"
         sizes = np.array([abs(found.drawn).mean(), abs(found.source).mean()])
         if sizes.max() > OTHER_QUANTITY * sizes.min():
             return "the source's values are of another size, so it may hold another quantity or unit (give --factor)"

@@ -39,7 +39,7 @@ def kind_of(cell: Any) -> Kind:
 
 
 def common_kind(cells: list[Any]) -> Kind:
-    kinds = [kind for kind in map(kind_of, cells) if kind != "empty"]
+    kinds: list[Kind] = [kind for kind in map(kind_of, cells) if kind != "empty"]
     candidates: tuple[Kind, ...] = ("number", "date")
     return next((one for one in candidates if kinds.count(one) >= MAJORITY * len(kinds)), "text") if kinds else "empty"
 

@@ -16,6 +16,7 @@ from vizextract.factcheck.trust import Trust
 from vizextract.geometry import Array
 
 FEWEST_TICKS = 4  # that can show uneven steps or a reversed order of years
+EVEN = 1.1  # the ratio of tick steps below which they are the same
 _TITLES = {"x": "x axis", "y": "y axis", "y2": "second y axis"}
 
 
@@ -85,14 +86,18 @@ def _steps(chart: Chart, axis: Axis) -> Scale | None:
 def _uneven(name: str, scale: Scale) -> str:
     slopes, values = abs(np.diff(scale.levels) / np.diff(scale.pixels)), scale.values(scale.pixels)
     texts = [iso_date(value, 1) if scale.kind == "date" else figure(value) for value in values]
-    wide, tight = (" to ".join(texts[at : at + 2]) for at in (slopes.argmin(), slopes.argmax()))
+    wide, tight = (
+        " to ".join(texts[at : at + 2][:: 1 if scale.slope > 0 else -1]) for at in (slopes.argmin(), slopes.argmax())
+    )
     return f"The {_TITLES[name]} is uneven: {tight} is drawn {unevenness(scale):.1f} times as tightly as {wide}."
 
 
 def _one_slip(scale: Scale) -> bool:
     """Whether an axis is even but for one inner label, which may be misread."""
     rest = [[np.delete(part, at) for part in (scale.pixels, scale.levels)] for at in range(1, len(scale.pixels) - 1)]
-    return len(scale.pixels) < FEWEST_TICKS or any(unevenness(Scale("linear", *knots)) < 1.1 for knots in rest)
+    return len(scale.pixels) < FEWEST_TICKS or any(
+        unevenness(Scale("linear", pixels, levels)) < EVEN for pixels, levels in rest
+    )
 
 
 def _judge_axis(name: str, axis: Axis, drawn: list[Drawn], trust: Trust, evidence: Evidence) -> None:

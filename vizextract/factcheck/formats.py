@@ -158,7 +158,7 @@ def _parquet(content: bytes) -> Grid:
 
 
 def _text(content: bytes, encoding: str | None) -> str:
-    readings = [] if encoding else decodings(content, threshold=math.inf, cp_isolation=ENCODINGS)
+    readings: Iterable[Any] = [] if encoding else decodings(content, threshold=math.inf, cp_isolation=ENCODINGS)
     likeliest = min(readings, key=lambda one: ENCODINGS.index(one.encoding), default="\0")
     decoded = content.decode(encoding) if encoding else likeliest
     if "\0" in (text := str(decoded).removeprefix("\ufeff").rstrip("\x1a")):

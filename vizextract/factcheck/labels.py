@@ -95,7 +95,7 @@ def judge_labels(drawn: Drawn, fit: "Fit | None", trust: Trust, evidence: Eviden
             return "the label may belong to another mark"
         return trust.marks(series) or trust.axis(series.axis)
 
-    at = min(np.flatnonzero(wrong), key=lambda index: doubt(index) is not None)
+    at = min(np.flatnonzero(wrong).tolist(), key=lambda index: doubt(index) is not None)
     message = f"In {drawn.name!r}, the mark labelled {labels[at]:.10g} is drawn at {figure(heights[at])}"
     more = f", and {wrong.sum() - 1} more differ from their labels" * int(wrong.sum() > 1)
     evidence.accuse(Finding("label_mismatch", series.name, f"{message}{more}."), doubt(at))

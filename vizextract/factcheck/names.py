@@ -19,6 +19,7 @@ _SCALES = {
     r"\bhundreds\b": 1e2,
     r"%|\bper ?cent(age)?\b|\bpct\b": 1e-2,
 }
+_DERIVED = re.compile(r"%|\b(?:per(?:cent)?|share|index|change|growth|cumulative|log|rolling|moving|adjusted)\b")
 _POWER = re.compile(r"(?:[(\[×x$] ?|\bin )1((?:,?0){2,})(?!\d)|\b1((?:,?0){2,})s\b")
 
 
@@ -101,6 +102,11 @@ def other_units(label: str | None, column: str) -> bool:
     """Whether both state a unit, and the two differ by more than a magnitude."""
     units = [unit_of(text) or "" for text in (label, column)]
     return all(units) and not any(map(magnitude, units)) and likeness(*units) < EXACT
+
+
+def derived(label: str | None, column: str) -> bool:
+    """Whether a label speaks of something worked out from a column's values, such as their growth."""
+    return bool(set(_DERIVED.findall((label or "").lower())) - set(_DERIVED.findall(column.lower().replace("_", " "))))
 
 
 def factors(drawn: float | None, stored: float | None) -> list[float]:
