@@ -12,13 +12,13 @@ import numpy as np
 import pytest
 from matplotlib.figure import Figure
 from PIL import Image
+from starlette.exceptions import HTTPException
 from starlette.responses import Response
 from typer.testing import CliRunner
 
 from vizextract.api import Options
 from vizextract.catalog.corrections import stored_chart
 from vizextract.cli.app import app as command
-from vizextract.errors import InputError
 from vizextract.export.files import WRITERS
 from vizextract.result import Result
 from vizextract.web.app import create_app
@@ -187,7 +187,7 @@ def test_a_call_ends_when_its_client_has_gone():
         async def is_disconnected(self):
             return True
 
-    with Crew(3600) as crew, pytest.raises(InputError, match="stopped"):
+    with Crew(3600) as crew, pytest.raises(HTTPException, match="stopped"):
         anyio.run(anyio.to_thread.run_sync, crew.call, Gone(), time.sleep, 3600)
 
 

@@ -141,7 +141,7 @@ def test_keys_rename_merge_and_select(page, opened, plain):
     assert points(page) == {"both": [(2, 20), (3, 30), (5, 50), (6, 61.5), (7, 72)]}
 
 
-def test_edits_wait_out_a_busy_server_and_a_reload_and_find_their_points(page, opened, plain):
+def test_edits_wait_out_a_busy_or_absent_server_and_a_reload_and_find_their_points(page, opened, plain):
     opened(plain.chart())
     page.route("**/api/correct", lambda route: route.fulfill(status=503, headers={"Retry-After": "0.1"}, json={}))
     page.keyboard.press(".")
@@ -149,8 +149,11 @@ def test_edits_wait_out_a_busy_server_and_a_reload_and_find_their_points(page, o
     drag(page, plain.at(2, 20), plain.at(2, 90))  # the second point here, and the first by the time it is sent
     page.reload()
     expect(field(page, "y of point 3")).to_have_value("30")
-    page.unroute("**/api/correct")
+    page.route("**/api/*", lambda route: route.abort())
+    expect(page.locator("#offline")).to_be_visible()
+    page.unroute_all()
     assert np.allclose(points(page)["a"], [(2, 90), (3, 30)], atol=0.2)
+    expect(page.locator("#offline")).to_be_hidden()
 
 
 def test_ticks_out_of_order_wait_for_the_rest_and_are_not_downloaded(page, opened, plain):

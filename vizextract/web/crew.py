@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any, Self
 
 from anyio import from_thread
+from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
 from vizextract.batch.workers import Workers
@@ -30,7 +31,7 @@ class Crew:
             while wait([job], POLL).not_done:
                 if self.stopping or from_thread.run(request.is_disconnected):
                     worker.close()
-                    return job.result()
+                    raise HTTPException(503, "the work was stopped; send it again")
         self._idle.append(worker)
         return job.result()
 

@@ -1,6 +1,6 @@
 // Requests to the server. One that is told to wait, or finds no server, is sent again until it is answered.
 
-import { change } from "./state.js";
+import { change, state } from "./state.js";
 
 const OFFLINE_PAUSE = 2; // seconds
 
@@ -28,6 +28,7 @@ async function attempt(path, init) {
 export async function request(path, { onwait, ...init } = {}) {
   for (;;) {
     const response = await attempt(path, init);
+    if (response && state.offline) change({ offline: false });
     if (response?.ok) return response;
     if (response && response.status !== 503) {
       const answer = await response.json().catch(() => ({}));
