@@ -81,3 +81,13 @@ def test_markers_buried_in_a_cloud_are_all_there():
     points = np.random.default_rng(0).normal(size=(600, 2))
     (series,) = read(lambda axes: axes.scatter(*points.T)).series
     assert_exact(series, *points[np.argsort(points[:, 0])].T)
+
+
+def test_markers_on_a_loop_keep_their_order_and_exponents_may_be_fractions():
+    x, y = np.cos(np.arange(9) * 0.65), 10 ** (2 + np.sin(np.arange(9) * 0.65))
+
+    def draw(axes):
+        axes.semilogy(x, y, "o-")
+        axes.set_yticks(10 ** np.arange(1, 3.1, 0.5), [f"$10^{{{power}}}$" for power in np.arange(1, 3.1, 0.5)])
+
+    assert np.array(read(draw).series[0].points) == pytest.approx(np.column_stack([x, y]), rel=0.002, abs=0.001)

@@ -3,10 +3,12 @@
 import math
 import re
 
-_RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺", "0123456789-+")
+_RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺˙", "0123456789-+.")
 _LOOKALIKES = str.maketrans("−–—‒Oo〇lI|’'", "----000111  ")
 _FACTORS = {"": 1.0, "k": 1e3, "K": 1e3, "M": 1e6, "m": 1e6, "mn": 1e6, "B": 1e9, "bn": 1e9, "G": 1e9, "T": 1e12}
-_POWER = re.compile(r"(?:(?P<factor>.*?)[×x*·])?10\^?(?P<power>[-⁻⁺]?[⁰¹²³⁴-⁹]{1,2}|(?<=\^)-?\d\d?|⁻\d\d?)")
+_POWER = re.compile(
+    r"(?:(?P<factor>.*?)[×x*·])?10\^?(?P<power>[-⁻⁺]?[⁰¹²³⁴-⁹]{1,2}(?:˙[⁰¹²³⁴-⁹]+)?|(?<=\^)-?\d\d?|⁻\d\d?)"
+)
 _NUMBER = re.compile(
     r"(?P<sign>[-+]?)[$€£¥₹]?(?P<late_sign>-?)(?P<digits>[\d.,]*\d\.?)(?:[eE](?P<power>[-+]?\d{1,2}))?"
     r"(?P<factor>[kKMmBGT]|bn|mn)?(?:%|°[CF]?|[$€£*])?"
@@ -25,7 +27,7 @@ def parse_number(text: str, point: str = ".") -> float | None:
     text = "".join(text.translate(_LOOKALIKES).split())
     if power := _POWER.fullmatch(text):
         factor = parse_number(power["factor"], point) if power["factor"] else 1.0
-        return None if factor is None else float(f"{factor:f}e{power['power'].translate(_RAISED)}")
+        return None if factor is None else float(f"{factor * 10 ** float(power['power'].translate(_RAISED)):.15g}")
     found = _NUMBER.fullmatch(text)
     value = _plain(found["digits"], point) if found else None
     if found is None or value is None:

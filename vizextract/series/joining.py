@@ -16,6 +16,7 @@ COVERED = 0.88  # the share of a straight link that must lie on a line
 MOST_HIDING = 60  # markers; among more, hidden ones are not looked for
 MOST = 0.75  # the share of a series' markers that speaks for all of them
 SURE = (0, 0.48, 0.64, 0.8, 1)  # what markers must reach, by the number of signs that they are part of a line
+NOISY = 0.12  # turns for each pixel across
 SLIGHT = 2.0  # line widths; a marker narrower than this hardly stands out
 
 
@@ -64,6 +65,12 @@ def _split(markers: Track, lines: list[Track]) -> list[Track]:
     return [replace(markers, points=part, doubts=list(markers.doubts)) for part in parts]
 
 
+def _is_noise(line: Track) -> bool:
+    """Whether a line turns up and down so often that it can only be measured data."""
+    turns = np.diff(np.sign(np.diff(vertices(line.points)[:, 1]))) != 0
+    return bool(turns.sum() > NOISY * np.ptp(line.points[:, 0]) > NOISY * 100)
+
+
 def _is_stray(view: View, markers: Track, lines: list[Track], only_lines: bool) -> bool:
     """Whether markers are really the dots or corners of a line. `only_lines` says that the legend shows no marker."""
     if not lines:
@@ -72,7 +79,8 @@ def _is_stray(view: View, markers: Track, lines: list[Track], only_lines: bool) 
     few = len(markers.points) < 3 + 2 * on_lines or np.ptp(markers.points[:, 0]) < 0.1 * view.area.width
     slight = on_lines and markers.size < SLIGHT * np.median([line.size for line in lines])
     unlisted = only_lines or (markers.entry is None and any(line.entry is not None for line in lines))
-    signs = sum((on_lines, few, slight, unlisted))
+    bumps = share_on(view, markers.points, [line.points for line in lines if _is_noise(line)], markers.size) > MOST
+    signs = min(sum((on_lines, few, slight, unlisted, bumps)), len(SURE) - 1)
     return bool(markers.sureness < SURE[signs])
 
 

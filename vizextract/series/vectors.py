@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
-from vizextract.geometry import Array, Box, along, dilated, sample
+from vizextract.geometry import Array, Box, along, dilated, distances, sample
 from vizextract.inputs.picture import Shape
 from vizextract.series import maps
 from vizextract.series.colors import hex_color
@@ -123,7 +124,14 @@ def vector_tracks(view: View, shapes: tuple[Shape, ...]) -> tuple[tuple[list[Tra
     """The marker series and the lines, each with the legend entries that show such a mark."""
     shown = Box.around(view.to_image(Box(0, 0, *view.image.shape[1::-1]).quad))
     near = [shape for shape in shapes if not Box.around(shape.points).gap(shown)]
-    return _markers(view, near), _lines(view, near)
+    markers, lines = _markers(view, near), _lines(view, near)
+    for marked, line in product(markers[0], lines[0]):  # a line gives the order of markers that loop back
+        course = np.asarray(line.exact)
+        if course.shape == marked.points.shape and (np.diff(course[:, 0]) < 0).any():
+            order = distances(course, marked.points).argmin(axis=1)
+            if abs(marked.points[order] - course).max() < 1:
+                marked.points = marked.exact = marked.points[order]
+    return markers, lines
 
 
 def snapped(places: Array, known: Array) -> Array:

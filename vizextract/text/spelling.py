@@ -7,7 +7,7 @@ import numpy as np
 
 from vizextract.geometry import Array
 
-RAISE = str.maketrans("0123456789-−+=()ni", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺⁼⁽⁾ⁿⁱ")
+RAISE = str.maketrans("0123456789-−+=()ni.", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺⁼⁽⁾ⁿⁱ˙")
 LOWER = str.maketrans("0123456789-−+=()", "₀₁₂₃₄₅₆₇₈₉₋₋₊₌₍₎")
 _LEVEL = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹₀₁₂₃₄₅₆₇₈₉", "0123456789" * 2)
 # Lengths are in heights of a capital.
