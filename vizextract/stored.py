@@ -16,6 +16,8 @@ FURTHEST_PIXEL = 1e7
 
 def plain(thing: Any) -> Any:
     """Dataclasses, tuples and arrays of pixels as dictionaries and lists."""
+    if thing is None or isinstance(thing, float | str):
+        return thing
     if hasattr(thing, "to_dict"):
         return thing.to_dict()
     if is_dataclass(thing):

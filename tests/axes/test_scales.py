@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from vizextract.axes.scales import fit_scale
+from vizextract.axes.fitting import fit_scale
 from vizextract.axes.ticks import Tick
 from vizextract.text.reader import Reading
 

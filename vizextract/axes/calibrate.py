@@ -4,12 +4,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from vizextract.axes.fitting import fit_scale
 from vizextract.axes.minor_ticks import scale_from_minor_ticks
 from vizextract.axes.multipliers import with_multiplier
 from vizextract.axes.numbers import parse_number
-from vizextract.axes.scales import Scale, fit_scale
+from vizextract.axes.scales import Scale
 from vizextract.axes.ticks import Side, Tick, find_ticks
 from vizextract.facets.panel import Panel
+from vizextract.reasons import READERS_DIFFER, SECOND_UNREAD
 from vizextract.text.captions import Captions
 from vizextract.text.reader import RAISED, Reader
 
@@ -56,8 +58,7 @@ def _confirmed(ticks: list[Tick], reader: Reader) -> Scale | None:
     second = fit_scale([replace(tick, readings=(reader.in_general(line),)) for tick, line in plain])
     if not scale or not second or repeats(scale, second):
         return scale or second
-    doubt = "has labels that two readers read differently"
-    return replace(second if second.agreeing >= scale.agreeing else scale, doubts=(doubt,))
+    return replace(second if second.agreeing >= scale.agreeing else scale, doubts=(READERS_DIFFER,))
 
 
 def _ruler(panel: Panel, side: Side, label: str | None, reader: Reader) -> Ruler:
@@ -91,7 +92,6 @@ def calibrate(panel: Panel, captions: Captions, reader: Reader) -> Rulers:
     if left.scale and right.scale and not repeats(left.scale, right.scale):
         return Rulers(across, left, right)
     if left.scale and not right.scale and captions.left and captions.right not in (None, captions.left):
-        doubt = "has a second label on the right, but no readable ticks there, so some series may be on another scale"
-        left = replace(left, scale=replace(left.scale, doubts=(*left.scale.doubts, doubt)))
+        left = replace(left, scale=replace(left.scale, doubts=(*left.scale.doubts, SECOND_UNREAD)))
     upright = right if right.scale and not left.scale and len(left.ticks) < 2 else left
     return Rulers(across, replace(upright, label=captions.left or captions.right), None)

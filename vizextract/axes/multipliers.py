@@ -10,6 +10,7 @@ from vizextract.axes.scales import Scale
 from vizextract.axes.ticks import Side, Tick
 from vizextract.facets.maps import Role
 from vizextract.facets.panel import Panel, TextBox
+from vizextract.reasons import MULTIPLIER
 from vizextract.text.reader import SURE, Reader
 
 REACH, LONGEST = 3.5, 9.0  # ems: from the end of the axis, and of the text
@@ -46,8 +47,8 @@ def with_multiplier(scale: Scale, panel: Panel, side: Side, ticks: list[Tick], r
             stated = found["factor"] or found[0].startswith("+") or "e" in found[0]
             if stated and factor and offset is not None:
                 sure = readings[0].sureness >= SURE
-                doubts = scale.doubts + (() if sure else (f"has a multiplier that was read unsurely, as {found[0]!r}",))
+                doubts = scale.doubts + (() if sure else (f"{MULTIPLIER}, which reads unsurely as {found[0]!r}",))
                 return replace(scale, factor=factor, levels=scale.levels + offset / factor, doubts=doubts)
         if line.role == Role.MULTIPLIER and len(texts[0]) > 2 or any(map(_FLATTENED.fullmatch, texts)):
-            return replace(scale, doubts=(*scale.doubts, f"may have a multiplier, which reads {texts[0]!r}"))
+            return replace(scale, doubts=(*scale.doubts, f"{MULTIPLIER}, which reads {texts[0]!r}"))
     return scale

@@ -4,8 +4,8 @@ from itertools import pairwise
 
 import numpy as np
 
+from vizextract.axes.fitting import fit_scale
 from vizextract.axes.numbers import parse_number
-from vizextract.axes.scales import fit_scale
 from vizextract.axes.ticks import Side, find_ticks
 from vizextract.facets.panel import Panel
 from vizextract.geometry import Array, Box, runs

@@ -13,6 +13,7 @@ from vizextract.llm.tracks import left_over, track_of
 from vizextract.llm.unanchored import unanchored
 from vizextract.networks import Models
 from vizextract.pipeline import Study, conclude
+from vizextract.reasons import of_series
 from vizextract.series.track import Track
 from vizextract.values.remeasure import remeasure
 
@@ -31,8 +32,7 @@ def _on_their_axes(chart: Chart, listed: list[tuple[Snapped, Track]], models: Mo
     for index, (one, track) in enumerate(listed):
         if one.read.axis != series[index].axis:
             series[index] = remeasure(chart, track, one.read.axis, models)
-            name = repr(track.name) if track.name else index + 1
-            reasons.append(f"Series {name}: its y axis was chosen on the model's word alone.")
+            reasons.append(of_series(track.name, index + 1, "its y axis was chosen on the model's word alone"))
     return doubted(replace(chart, series=tuple(series)), reasons)
 
 

@@ -1,25 +1,24 @@
 """Puts a model's tick labels on the tick places that were found locally, to repair an axis or to question it."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
 from vizextract.axes.calibrate import Ruler, Rulers, repeats
+from vizextract.axes.fitting import fit_scale
 from vizextract.axes.multipliers import with_multiplier
 from vizextract.axes.numbers import parse_number
-from vizextract.axes.scales import Scale, fit_scale
+from vizextract.axes.scales import Scale
 from vizextract.axes.ticks import Side, Tick, find_ticks
 from vizextract.facets.panel import Panel
 from vizextract.llm.forms import Extraction, ReadAxis
 from vizextract.pipeline import Study
+from vizextract.reasons import MISREAD, of_axis
 from vizextract.text.reader import SURE, Reader, Reading
 
 BESIDE, SAME_PLACE = 0.05, 0.015  # of the plot area: from its side to a tick, and between two finds of one tick
 FEWEST_CONFIRMED = 2  # labels
-# The doubts that a better reading of the labels can settle. Any other stays, and so does a scale that the user gave.
-_MISREAD = re.compile("has the label|has many labels|two readers|only two readable|unevenly stepped|multiplier")
 UNCONFIRMED = "has ticks that rest on the model's word alone"
 UNREAD = (Reading("", 0.0),)
 
@@ -119,7 +118,7 @@ def _repaired(ruler: Ruler, read: ReadAxis, side: Side, seen: Study) -> tuple[Ru
         return ruler, []
     scale, doubts = found
     differs = local is not None and not repeats(local, scale)
-    if local and not (local.doubts and all(map(_MISREAD.search, local.doubts))):
+    if local and not (local.doubts and all(doubt.startswith(MISREAD) for doubt in local.doubts)):
         return ruler, ["is read differently by the model"] * differs
     return replace(ruler, scale=scale), doubts or ["is as the model reads it, and was first read otherwise"] * differs
 
@@ -131,10 +130,10 @@ def repair_rulers(seen: Study, read: Extraction) -> tuple[Rulers, list[str]]:
     reasons = []
     for axis, (name, told) in enumerate(named):
         sides[axis], doubts = _repaired(sides[axis], told, _side(sides[axis], panel, axis), seen)
-        reasons += [f"The {name} axis {doubt}." for doubt in doubts]
+        reasons += [of_axis(name, doubt) for doubt in doubts]
     second = seen.rulers.second
     if read.y2_axis:
         second = second or Ruler(seen.captions.right, find_ticks(panel, "right", seen.reader), None)
         second, doubts = _repaired(second, read.y2_axis, "right", seen)
-        reasons += [f"The second y axis {doubt}." for doubt in doubts]
+        reasons += [of_axis("y2", doubt) for doubt in doubts]
     return Rulers(sides[0], sides[1], second if second and second.scale else None), reasons

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from vizextract.geometry import Array, distances, peaks, runs, sample
+from vizextract.reasons import TANGLED_ERROR_BARS
 from vizextract.series import maps
 from vizextract.series.colors import rgb, saturated
 from vizextract.series.grouping import APART
@@ -133,4 +134,4 @@ def measure_error_bars(view: View, track: Track, others: list[Track], flat: bool
         if ends.any(axis=1).mean() >= USUAL * (1 if axis or flat else 2):
             setattr(track, "xy"[axis] + "_errors", table[:, :2])
             if table[:, 2].any() or len(set(ends.sum(axis=1)) - {0}) > 1:
-                track.doubts.append("some of its error bars overlap other marks, so their ends are uncertain")
+                track.doubts.append(TANGLED_ERROR_BARS)

@@ -12,6 +12,7 @@ from vizextract.chart import Chart, Layout
 from vizextract.geometry import Array, Box
 from vizextract.inputs.picture import Picture
 from vizextract.networks import Models
+from vizextract.reasons import of_axis
 from vizextract.series.find import Drawing
 from vizextract.text.caption_facts import error_bar_meaning, figure_number, sample_size
 from vizextract.text.captions import Captions
@@ -25,11 +26,11 @@ from vizextract.values.second_axis import on_second_axis
 
 def _axis_doubts(name: str, ruler: Ruler, scale: Scale | Categories | None) -> list[str]:
     if isinstance(scale, Scale):
-        return [f"The {name} axis {doubt}." for doubt in scale.doubts]
+        return [of_axis(name, doubt) for doubt in scale.doubts]
     if scale:
         return []
     cause = "has tick labels that are not numbers in order" if len(ruler.ticks) > 1 else "has no readable tick values"
-    return [f"The {name} axis {cause}."]
+    return [of_axis(name, cause)]
 
 
 def _along_bars(scale: Scale, baseline: float, flat: bool) -> Scale:
@@ -76,7 +77,7 @@ def digitise(
         for track, numbers, own in zip(tracks, printed, frames, strict=True)
     ]
     reasons = _axis_doubts("x", x_ruler, x) + _axis_doubts("y", y_ruler, frame.y)
-    reasons += _axis_doubts("second y", second, second.scale) if second else []
+    reasons += _axis_doubts("y2", second, second.scale) if second else []
     y = _along_bars(frame.y, baseline, flat) if frame.by_length and frame.y and baseline is not None else frame.y
     lean, rise = frame.skew.slopes.round(5).tolist()
     layout = Layout(picture.region, picture.zoom, Box(*np.round(panel.area, 1).tolist()), flat, (lean, rise))

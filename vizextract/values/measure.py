@@ -10,6 +10,7 @@ from vizextract.axes.skew import Skew
 from vizextract.chart import Interval, Point, Series
 from vizextract.geometry import Array, along
 from vizextract.networks import Models
+from vizextract.reasons import MISLABELLED
 from vizextract.relations.judge import judge
 from vizextract.relations.trend import spearman
 from vizextract.series.track import Track
@@ -126,7 +127,7 @@ def _with_printed(measured: Array, printed: Array, scale: Scale, slack: float) -
     rounded = np.array([scale.number(value) for value in measured])
     signs = np.where(np.abs(measured) < slack * scale.precision, np.sign(printed), np.sign(measured))
     wrong = np.flatnonzero(miss > CONTRADICTS * slack)[:1]
-    doubts = [f"the mark labelled {printed[index]:g} is drawn at {rounded[index]:g}" for index in wrong]
+    doubts = [f"{MISLABELLED} {printed[index]:g} is drawn at {rounded[index]:g}" for index in wrong]
     return np.where(miss < slack, np.abs(printed) * signs, rounded), miss < slack, doubts
 
 

@@ -9,6 +9,7 @@ from vizextract.chart import Chart, Series
 from vizextract.errors import VizExtractError
 from vizextract.geometry import Array
 from vizextract.networks import VERIFIER, Models, sigmoid
+from vizextract.reasons import of_series
 from vizextract.series.find import Drawing
 from vizextract.series.track import SLOTTED
 from vizextract.text.reader import Reader
@@ -78,5 +79,5 @@ def verify(chart: Chart, rulers: Rulers, drawing: Drawing, reader: Reader, model
     pairs = zip(chart.series, compare(drawing, _axis_error(rulers, drawing)), strict=True)
     series = [_judged(one, checks, not doubts, len(drawing.view.panel.legend) > 1, models) for one, checks in pairs]
     for number, one in enumerate(series, 1):
-        doubts += [f"Series {repr(one.name) if one.name else number}: {reason}." for reason in one.reasons]
+        doubts += [of_series(one.name, number, reason) for reason in one.reasons]
     return replace(chart, series=tuple(series), reasons=tuple(doubts), status="review" if doubts else "verified")

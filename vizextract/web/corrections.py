@@ -10,6 +10,7 @@ from vizextract.errors import InputError
 from vizextract.geometry import Box
 from vizextract.inputs.documents import Source, open_document
 from vizextract.networks import Models
+from vizextract.reasons import AXES, BY_A_PERSON, UNEVEN, of_axis, of_series
 from vizextract.relations.report import Relations
 from vizextract.stored import FURTHEST_PIXEL
 from vizextract.text.captions import unit_of
@@ -18,8 +19,6 @@ from vizextract.web.edits import Accept, AxisName, ChangeSeries, Edit, PointEdit
 from vizextract.web.point_edits import with_points_edited
 from vizextract.web.series_edits import with_series_edited
 
-BY_A_PERSON = "A person has gone over it; only the reader's own check makes a chart verified."
-AXES: dict[AxisName, str] = {"x": "The x axis", "y": "The y axis", "y2": "The second y axis"}
 MOST_POINTS, MOST_SERIES, MOST_TICKS = 100_000, 200, 500
 LONGEST_LINE = 5e6  # pixels
 
@@ -69,7 +68,7 @@ def _edited(chart: Chart, edit: Edit, models: Models) -> Chart:
     if isinstance(edit, SetAxis):
         chart = with_axis_set(chart, edit, models)
         reasons = [text for text in chart.reasons if not _is_about(text, edit.axis)]
-        uneven = f"{AXES[edit.axis]} is unevenly stepped, so it is read piece by piece between its ticks."
+        uneven = of_axis(edit.axis, UNEVEN)
         return replace(chart, reasons=(*reasons, *[uneven] * is_uneven(axis_named(chart, edit.axis))))
     if isinstance(edit, SetText):
         return _with_text(chart, edit)
@@ -89,11 +88,7 @@ def _is_unread(chart: Chart, name: AxisName) -> bool:
 
 
 def _worded(series: tuple[Series, ...]) -> list[str]:
-    return [
-        f"Series {repr(one.name) if one.name else number}: {reason}."
-        for number, one in enumerate(series, 1)
-        for reason in one.reasons
-    ]
+    return [of_series(one.name, number, reason) for number, one in enumerate(series, 1) for reason in one.reasons]
 
 
 def _keeps_numbers(edit: Edit) -> bool:
