@@ -183,3 +183,13 @@ def test_a_stepped_line():
 
 def test_values_worked_out_from_the_source_accuse_nobody():
     assert outcome(check(chart({"North": HUMP}, label="Change in sales (%)"), north(NORTH))) == INCONCLUSIVE
+
+
+def test_a_rounded_source_accuses_nobody():
+    drawn = chart({"North": np.divide(NORTH, 10)}, y_axis=axis("Sales", [0.0, 10.0], upright=True))
+    assert "may be rounded" in check(drawn, north(np.divide(NORTH, 10).round())).reasons[0]
+
+
+def test_a_fragment_with_a_misread_name_is_not_a_missing_series():
+    fragment = chart({"on 31st March": HUMP[:3]}, YEARS[:3], x_axis=chart().x_axis).series
+    assert outcome(check(doubted(replace(chart(), series=chart().series + fragment)), TABLE)) == INCONCLUSIVE

@@ -97,3 +97,8 @@ def test_a_chart_without_numbers_is_inconclusive():
     drawn = with_series(chart({"North": NORTH}, YEARS), points=(), status="uncalibrated")
     drawn = replace(drawn, status="uncalibrated", reasons=("The y axis has no readable tick values.",))
     assert outcome(check(drawn)) == outcome(check(drawn, TABLE)) == INCONCLUSIVE
+
+
+def test_markers_that_were_taken_for_bars_are_not_truncated():
+    drawn = chart({1: [82, 83, 84, 86]}, [1.0, 2.5, 3.0, 7.0], "bar", y_axis=upright(80, 85, 90))
+    assert outcome(check(doubted(drawn))) == INCONCLUSIVE

@@ -152,5 +152,7 @@ def worst(case: Case, fit: Fit, among: Array) -> str:
     gaps = np.where(np.isfinite(found.misses), found.misses, abs(gauge(found.drawn) - gauge(found.source)))
     at = int(np.where(among, gaps, -1).argmax())
     drawn = f"{figure(found.drawn[at])} (± {figure(float(f'{gauge.margin(found.drawn[at]):.2g}'))})"
-    theirs = "the source's nearest point is at" if fit.drawn.series.mark == "scatter" else "the source has"
+    theirs = "the source has"
+    if fit.drawn.series.mark == "scatter":
+        theirs = f"the source's nearest point, at {case.x_name(fit.offer.data[0][found.counterparts[at]])}, has"
     return f"at {case.x_name(found.x[at])} it is drawn at {drawn} and {theirs} {figure(found.source[at])}"

@@ -48,6 +48,14 @@ def _truncation(chart: Chart, drawn: Drawn) -> str | None:
     return f"{said}, so a difference of {real:.{int(real < 0.1)}%} looks like {seen:.0%}, {seen / real:.1f} times that."
 
 
+def _bars_doubt(bars: list[Drawn], axis: str, trust: Trust) -> str | None:
+    """Whether they are bars at all. That is plain where each category has one, or where they match the source."""
+    slots = list(range(len(categories(trust.chart)))) if trust.chart.x_axis.scale == "category" else []
+    reasons = [trust.marks(one.series) for one in bars]
+    plain = axis in trust.confirmed or None in reasons or any(one.x.tolist() == slots for one in bars)
+    return None if plain else reasons[0]
+
+
 def _numbered(chart: Chart) -> Array:
     """The categories as numbers, where all are numbers in order."""
     numbers = np.array([parse_number(label or "") for label in categories(chart)], float)
@@ -104,7 +112,7 @@ def _judge_axis(name: str, axis: Axis, drawn: list[Drawn], trust: Trust, evidenc
     chart, unless, before = trust.chart, trust.axis(name, excused=doubts.UNEVEN), len(evidence.doubts)
     bars = [one for one in drawn if one.series.mark == "bar" and one.series.axis == name]
     if bars and (message := _truncation(chart, bars[0])):
-        evidence.accuse(Finding("truncated_axis", None, message), unless)
+        evidence.accuse(Finding("truncated_axis", None, message), unless or _bars_doubt(bars, name, trust))
     if message := _inversion(chart, name, axis):
         evidence.accuse(Finding("inverted_axis", None, message), unless)
     if (scale := _steps(chart, axis)) and unevenness(scale) >= UNEVEN:

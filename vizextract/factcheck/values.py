@@ -5,18 +5,19 @@ from dataclasses import replace
 import numpy as np
 
 from vizextract.factcheck import names
-from vizextract.factcheck.agreement import FAR
+from vizextract.factcheck.agreement import FAR, is_bare
 from vizextract.factcheck.case import Case, worst
-from vizextract.factcheck.drawn import categories
+from vizextract.factcheck.drawn import Drawn, categories
 from vizextract.factcheck.findings import Evidence, Finding
 from vizextract.factcheck.labels import printed_against
 from vizextract.factcheck.linking import FEWEST, LIKELY, Pairing
 from vizextract.factcheck.links import AGGREGATES
-from vizextract.factcheck.offers import FITS, MOST_LIKENED, Fit
+from vizextract.factcheck.offers import FITS, MOST_SEARCHED, Fit
 from vizextract.factcheck.rows import listing
 from vizextract.factcheck.selection import changed, judge_selection, rho_of, trend
 
 DERIVED = ("total", "all", "average", "mean", "median", "trend", "fit", "linear", "target", "forecast", "overall")
+MOST_DIGITS = 9  # decimals of a rounded value
 NEAR_MISSES = 0.1  # of a series' points may lie between one error and `FAR`, as the tail of the reading's scatter
 
 
@@ -40,11 +41,26 @@ def _swapped(case: Case, pairing: Pairing) -> Pairing | None:
     return next((one for one in others if one.fit and one.fit.offer.identity == pairing.double.offer.identity), None)
 
 
+def _only_rounding(fit: Fit) -> bool:
+    """Whether every difference lies within half of the last digit that the source gives."""
+    found, stored = fit.found, fit.found.source / fit.factor
+    digits = next(
+        (n for n in range(MOST_DIGITS) if np.allclose(stored, stored.round(n), rtol=1e-12, atol=0)), MOST_DIGITS
+    )
+    slack = abs(fit.factor) * 10.0**-digits / 2
+    gaps = fit.drawn.y_gauge(found.drawn) - fit.drawn.y_gauge(
+        found.drawn.clip(found.source - slack, found.source + slack)
+    )
+    return bool((abs(gaps[found.misses > FAR]) <= 1).all()) and fit.drawn.series.mark != "scatter"
+
+
 def _mismatch(case: Case, pairing: Pairing, fit: Fit, evidence: Evidence) -> None:
     found, name, series = fit.found, fit.drawn.name, fit.drawn.series
     provable, off = case.provable(fit), found.misses > FAR
     witnessed = printed_against(fit)[1].any() and case.trust.axis(series.axis) is None
     unless = case.link_doubt(fit) or (None if witnessed else case.reading_doubt(fit))
+    if _only_rounding(fit):
+        unless = unless or "the source's values may be rounded"
     if not provable.any():
         unless = unless or "the reader may have mixed up marks or labels there"
     message = f"{name!r} differs from the source at {off.sum()} of {len(off)} points: "
@@ -98,31 +114,31 @@ def _judge_fit(case: Case, pairing: Pairing, fit: Fit, evidence: Evidence) -> No
         )
 
 
-def _judge_missing(case: Case, pairing: Pairing, evidence: Evidence) -> None:
-    """A name that is not in the source, with values that are not either, cannot be one misreading."""
-    drawn, linking = pairing.drawn, case.linking
-    kin = [fit for fit in linking.fits if fit.offer.by in ("name", "option") and fit.share >= LIKELY]
-    kin = [fit for fit in kin if fit.found.agreeing >= FEWEST - 1 and fit.drawn.series.axis == drawn.series.axis]
-    if drawn.series.name is None or not kin:
-        evidence.doubts.append(
-            f"Nothing in the source has the name or the values of {drawn.name!r}; link it with --link."
-        )
-        return
+def _absence_doubt(case: Case, drawn: Drawn, kin: list[Fit]) -> str | None:
+    """A name and values that are both new, in a series shaped like the well-read others, cannot be one misreading."""
+    linking, name = case.linking, drawn.name
     taken = {fit.offer.identity for fit in linking.fits}
-    free = [offer for offer in linking.market.everything(drawn) if offer.identity not in taken]
-    alike = [fit for fit in kin if fit.drawn.series.mark == drawn.series.mark]
-    whole = any(drawn.series.mark == "line" or len(drawn.x) >= 0.8 * len(fit.drawn.x) for fit in alike)
-    unless = None if whole and len(drawn.x) >= FEWEST - 1 else case.trust.values(drawn.series)
-    if any(names.garbled(drawn.name, offer.name) for offer in free):
-        unless = "the source has a similar name"
-    if set(names.words(drawn.name)) & set(DERIVED) or len(alike) < len(kin):
-        unless = "it may be worked out from the other series"
-    if any(len(column.labels) > MOST_LIKENED for fit in kin for column, _ in fit.offer.picks):
-        unless = "the source has too many series to rule out a misread name"
     if linking.market.links.where:
-        unless = "the source's rows were filtered"
+        return "the source's rows were filtered"
+    if any(len(column.labels) > MOST_SEARCHED for fit in kin for column, _ in fit.offer.picks):
+        return "the source has too many series to rule out a misread name"
+    if set(names.words(name)) & set(DERIVED) or any(fit.drawn.series.mark != drawn.series.mark for fit in kin):
+        return "it may be worked out from the other series"
+    if any(names.garbled(name, one.name) for one in linking.market.everything(drawn) if one.identity not in taken):
+        return "the source has a similar name"
+    alike = any(is_bare(drawn) or len(drawn.x) == len(fit.drawn.x) > FEWEST for fit in kin)
+    return None if alike and len(kin) == len(linking.pairings) - 1 else case.trust.values(drawn.series)
+
+
+def _judge_missing(case: Case, drawn: Drawn, evidence: Evidence) -> None:
+    """Only a table that has the chart's other series by name can be said to lack this one."""
+    kin = [fit for fit in case.linking.fits if fit.offer.by != "values" and fit.offer.named >= names.SLIP]
+    kin = [fit for fit in kin if fit.share >= LIKELY and fit.found.agreeing >= FEWEST - 1]
+    if drawn.series.name is None or not any(fit.drawn.series.axis == drawn.series.axis for fit in kin):
+        evidence.doubts.append(f"Nothing in the source has the name or the values of {drawn.name!r}; try --link.")
+        return
     message = f"{drawn.name!r} is drawn, but the source has no series of that name."
-    evidence.accuse(Finding("series_not_in_source", drawn.series.name, message), unless)
+    evidence.accuse(Finding("series_not_in_source", drawn.series.name, message), _absence_doubt(case, drawn, kin))
 
 
 def judge_values(case: Case, evidence: Evidence) -> None:
@@ -133,7 +149,7 @@ def judge_values(case: Case, evidence: Evidence) -> None:
         elif pairing.doubt:
             evidence.doubts.append(pairing.doubt)
         else:
-            _judge_missing(case, pairing, evidence)
+            _judge_missing(case, pairing.drawn, evidence)
     fits = case.linking.fits
     agreeing, named = sum(fit.found.agreeing for fit in fits), all(fit.offer.by != "values" for fit in fits)
     if fits and not evidence.doubts and not evidence.findings and agreeing < FEWEST - named:
