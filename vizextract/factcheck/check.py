@@ -19,9 +19,10 @@ from vizextract.factcheck.links import Links
 from vizextract.factcheck.rows import listing
 from vizextract.factcheck.sources import Data, Table, masked
 from vizextract.factcheck.summary import correlations, link_of
-from vizextract.factcheck.trust import UNEVEN, Trust
+from vizextract.factcheck.trust import Trust
 from vizextract.factcheck.values import judge_values
 from vizextract.inputs.documents import Source
+from vizextract.reasons import UNEVEN
 from vizextract.result import Result
 
 SAVED = (".json", ".jsonl", ".tar")

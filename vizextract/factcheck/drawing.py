@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from vizextract import reasons
 from vizextract.axes.dates import iso_date
 from vizextract.axes.numbers import parse_number, rounded
 from vizextract.axes.scales import Scale
 from vizextract.axes.stored import scale_of
 from vizextract.chart import Axis, Chart, Series
-from vizextract.factcheck import trust as doubts
 from vizextract.factcheck.agreement import FAR
 from vizextract.factcheck.drawn import UNEVEN, Drawn, Gauge, categories, unevenness
 from vizextract.factcheck.findings import Evidence, Finding, figure
@@ -109,7 +109,7 @@ def _one_slip(scale: Scale) -> bool:
 
 
 def _judge_axis(name: str, axis: Axis, drawn: list[Drawn], trust: Trust, evidence: Evidence) -> None:
-    chart, unless, before = trust.chart, trust.axis(name, excused=doubts.UNEVEN), len(evidence.doubts)
+    chart, unless, before = trust.chart, trust.axis(name, excused=reasons.UNEVEN), len(evidence.doubts)
     bars = [one for one in drawn if one.series.mark == "bar" and one.series.axis == name]
     if bars and (message := _truncation(chart, bars[0])):
         evidence.accuse(Finding("truncated_axis", None, message), unless or _bars_doubt(bars, name, trust))
@@ -119,8 +119,8 @@ def _judge_axis(name: str, axis: Axis, drawn: list[Drawn], trust: Trust, evidenc
         slip = "one misread label would explain it" if _one_slip(scale) and name not in trust.confirmed else None
         evidence.accuse(Finding("uneven_ticks", None, _uneven(name, scale)), unless or slip)
     if len(evidence.doubts) == before:
-        open_ones = [text for text in trust.about(name) if unless or doubts.SECOND_UNREAD in text]
-        evidence.doubts += [text for text in open_ones if doubts.UNEVEN not in text]
+        open_ones = [text for text in trust.about(name) if unless or reasons.SECOND_UNREAD in text]
+        evidence.doubts += [text for text in open_ones if reasons.UNEVEN not in text]
 
 
 def judge_axes(drawn: list[Drawn], trust: Trust, evidence: Evidence) -> None:

@@ -1,16 +1,9 @@
 """Which parts of a reading an accusation may rest on. Each answer is None, or the reason why not."""
 
-import re
 from dataclasses import dataclass
 
 from vizextract.chart import Chart, Series
-
-UNEVEN = "unevenly stepped"
-SECOND_UNREAD = "second label on the right"
-_AXIS = re.compile(r"The (x|y|second y) axis ")
-_NO_DOUBTS = ("Series ", "A person has gone over it")  # of the chart as a whole
-_AXES = {"x": "x", "y": "y", "second y": "y2"}
-_BESIDE_THE_POINT = re.compile(r"the mark labelled|some of its error bars")  # these leave the marks' places in no doubt
+from vizextract.reasons import AXES, BY_A_PERSON, MISLABELLED, SERIES, TANGLED_ERROR_BARS
 
 
 def clause(sentence: str) -> str:
@@ -26,12 +19,12 @@ class Trust:
 
     def about(self, axis: str) -> list[str]:
         """The reader's doubts about the axis x, y or y2."""
-        return [text for text in self.chart.reasons if (found := _AXIS.match(text)) and _AXES[found[1]] == axis]
+        return [text for text in self.chart.reasons if text.startswith(AXES[axis])]
 
     @property
     def general(self) -> list[str]:
         """Its doubts about neither an axis nor a series, such as a legend entry that was not found."""
-        return [text for text in self.chart.reasons if not _AXIS.match(text) and not text.startswith(_NO_DOUBTS)]
+        return [text for text in self.chart.reasons if not text.startswith((*AXES.values(), SERIES, BY_A_PERSON))]
 
     def axis(self, name: str, excused: str | None = None) -> str | None:
         if name in self.confirmed or self.chart.status == "verified":
@@ -48,7 +41,7 @@ class Trust:
         """Whether all of a series' marks, and no others, were found where they are drawn."""
         if series.status == "verified":
             return None
-        own = [f"in the reading {reason}" for reason in series.reasons if not _BESIDE_THE_POINT.match(reason)]
+        own = [f"in the reading {r}" for r in series.reasons if not r.startswith((MISLABELLED, TANGLED_ERROR_BARS))]
         return next(iter(own + [clause(text) for text in self.general]), self._unexplained)
 
     def values(self, series: Series) -> str | None:

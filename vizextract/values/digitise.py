@@ -28,7 +28,7 @@ def _axis_doubts(name: str, ruler: Ruler, scale: Scale | Categories | None) -> l
     if isinstance(scale, Scale):
         return [of_axis(name, doubt) for doubt in scale.doubts]
     if scale:
-        return []
+        return [] if any(scale.labels) else [of_axis(name, "has categories whose labels were not found")]
     cause = "has tick labels that are not numbers in order" if len(ruler.ticks) > 1 else "has no readable tick values"
     return [of_axis(name, cause)]
 

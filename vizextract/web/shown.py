@@ -6,8 +6,9 @@ import numpy as np
 
 from vizextract.axes.scales import Scale
 from vizextract.chart import Chart, Series
+from vizextract.reasons import AXES, BY_A_PERSON
 from vizextract.web.axis_edits import axis_named, is_uneven
-from vizextract.web.corrections import AXES, BY_A_PERSON, check_size
+from vizextract.web.corrections import check_size
 from vizextract.web.point_edits import BOX_PARTS
 from vizextract.web.rows import frame_for, place_of
 
