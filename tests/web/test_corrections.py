@@ -9,8 +9,9 @@ from PIL import Image
 
 from vizextract.chart import Axis
 from vizextract.errors import InputError
+from vizextract.reasons import BY_A_PERSON
 from vizextract.web import edits as e
-from vizextract.web.corrections import BY_A_PERSON, blank_chart, corrected, no_surer_than
+from vizextract.web.corrections import blank_chart, corrected, no_surer_than
 from vizextract.web.shown import shown
 from vizextract.web.typed import date_of, number_of
 from vizextract.web.uploads import sent_chart

@@ -101,6 +101,8 @@ def _faint_signs(ticks: list[Tick], scale: Scale) -> list[float]:
     for tick, expected in zip(ticks, scale.level(np.array([tick.pixel for tick in ticks])), strict=True):
         for text in {reading.text for reading in tick.readings} if scale.kind == "linear" else ():
             value, slack = parse_number(text), abs(scale.slope) * tick.em / 2
+            if abs((parse_number(text, ",") or np.inf) - expected) < slack:  # its point parts thousands
+                continue
             for bare in map(parse_number, (text.replace(".", ""), text.lstrip("-−"))):
                 if value and bare and abs(bare - expected) < slack < abs(value - expected):
                     factors.append(round(value / bare, 9))

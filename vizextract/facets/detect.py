@@ -11,6 +11,7 @@ from vizextract.facets.blocks import join_words, legend_entries
 from vizextract.facets.insets import find_inset
 from vizextract.facets.maps import Role
 from vizextract.facets.panel import Panel, TextBox
+from vizextract.facets.rules import along_axes
 from vizextract.geometry import Array, Box, in_reading_order, resized, sample
 from vizextract.networks import Models, grained, lightened, network_input, sigmoid
 
@@ -117,6 +118,7 @@ def find_panels(image: Array, models: Models, given: Sequence[Box] = ()) -> list
         look = _look(image, min(FIRST_PIXELS * (GOOD_EM / em) ** 2, MOST_PIXELS), models)
         if len(closer := _areas(look)) > len(found):
             found, first = closer, look
+    found = [along_axes(image, found[0])] if len(found) == 1 else found
     areas = list(given) or found
     if not areas:
         return []

@@ -2,15 +2,16 @@
 
 from dataclasses import replace
 
+import cv2
 import numpy as np
 
 from vizextract.facets.panel import Panel
-from vizextract.geometry import Array, Box
+from vizextract.geometry import Array, Box, runs
 from vizextract.inputs.picture import Shape
 
 REACH = 0.006  # of the plot area's diagonal, from a tick as found to its stroke
 EDGE_REACH = 0.025  # the same, from a side of the area to its frame
-CLEAR_EDGE = 12  # grey levels
+CLEAR_EDGE, DARK = 12, 150  # grey levels
 
 
 def with_exact_ticks(panel: Panel, shapes: tuple[Shape, ...]) -> Panel:
@@ -56,3 +57,27 @@ def framed_ends(image: Array, panel: Panel, axis: int) -> tuple[float | None, fl
         near = ticks[abs(ticks - guess) < reach / 2]
         ends.append(float(near[0]) if end is None and len(near) else end)
     return ends[0], ends[1]
+
+
+def _axis_line(grey: Array, start: float, end: float, level: float, reach: int) -> tuple[int, int] | None:
+    """The ends of the dark line that runs along a row near `level`, through all of a stretch."""
+    band = grey[max(round(level) - reach, 0) : round(level) + reach + 1] < DARK
+    band = band[1:] | band[:-1]
+    middle = slice(round(start + reach), round(end - reach))
+    if not band[:, middle].size or (shares := band[:, middle].mean(axis=1)).max() < 0.95 or shares.mean() > 0.4:
+        return None
+    line = max(runs(np.flatnonzero(band[shares.argmax()]), 2), key=lambda run: min(run[-1], end) - max(run[0], start))
+    return int(line[0]), int(line[-1])
+
+
+def along_axes(image: Array, area: Box) -> Box:
+    """An area that stops well short of the ends of its axes, as it may among large masses of colour, grown to them."""
+    reach = round(2 + EDGE_REACH * np.hypot(area.width, area.height))
+    grey = cv2.cvtColor(image, cv2.COLOR_RGB2GRAY)
+    upright = _axis_line(grey.T, area.top, area.bottom, area.left, reach)
+    if upright and upright[0] > 1 and upright[1] < len(grey) - 2:
+        top, bottom = upright[0] < area.top - 3 * reach, upright[1] > area.bottom + 3 * reach
+        area = area._replace(top=upright[0] if top else area.top, bottom=upright[1] if bottom else area.bottom)
+    level = _axis_line(grey, area.left, area.right, area.bottom, reach)
+    short = upright and level and area.right + 3 * reach < level[1] < grey.shape[1] - 2
+    return area._replace(right=level[1]) if level and short else area

@@ -70,7 +70,7 @@ def read_captions(panel: Panel, reader: Reader, lettered: bool) -> Captions:
 
     (top, bottom), (left, right) = sides(Role.X_LABEL, 1), sides(Role.Y_LABEL, 0)
     titles = panel.with_role(Role.TITLE)
-    for line in titles if (left or right) and not (top or bottom) else ():
+    for line in titles + panel.with_role(Role.OTHER) if (left or right) and not (top or bottom) else ():
         if _labels_the_top(line, others := [other for other in titles if other is not line], panel.area):
             top, titles = reader.text((line,)), others
             break
