@@ -7,18 +7,25 @@ import socket
 import subprocess
 import sys
 import time
+from random import Random
 
 import numpy as np
 import pytest
 import torch
 from matplotlib.figure import Figure
 
+from data_gen.settings import Settings
 from training import monitor
 from training.__main__ import main
+from training.export import export
+from training.learned import generated_series, learned_task
 from training.tasks import TASKS
 from training.team import Team
 from training.verifier import fit
 from vizextract import extract
+from vizextract.networks import Models
+from vizextract.relations.learned import portrait, predicted
+from vizextract.relations.report import functions_in
 
 QUICK = ["--workers", "0", "--threads", "1", "--validation", "1"]
 ONE_STEP = ["--minutes", "1e-6"]
@@ -190,3 +197,20 @@ def test_the_manifest_describes_the_shipped_files(root, network):
     files = [root / "models" / f"{network}.{suffix}" for suffix in ("onnx", "pt")]
     hashes = {file.name: hashlib.sha256(file.read_bytes()).hexdigest() for file in files}
     assert entry(root / "models", network)["sha256"] == hashes
+
+
+def test_an_exported_network_gives_the_answers_that_it_was_taught(tmp_path, root, monkeypatch):
+    """The manifest sorts the relations' names, which the file does not."""
+    monkeypatch.setattr("training.learned.SURVEY", 50)
+    task = learned_task(root / "examples" / "my_relations.py", Settings(), print)
+    batch = {key: torch.tensor(array[:1]) for key, array in next(task.batches(iter(()), Random(0))).items()}
+    optimiser = torch.optim.Adam((network := task.network().eval()).parameters(), 0.01)
+    for _ in range(10):
+        optimiser.zero_grad()
+        sum(task.losses(network(batch["input"]), batch).values()).backward()
+        optimiser.step()
+    export("learned", task, network, tmp_path, root / "models", task.facts)
+    x, y, mark = next(generated_series(Settings(), Random(0)))
+    functions = functions_in(root / "examples" / "my_relations.py")
+    for name, (label, chance) in predicted(portrait(x, y, mark), Models(tmp_path)).items():
+        assert label == functions[name](x, y) and chance > 0.9

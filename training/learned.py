@@ -59,9 +59,9 @@ class Teacher:
     classes: dict[str, list[Label]]
 
     def _targets(self, functions: Functions, x: Array, y: Array) -> Iterator[int]:
-        for name, labels in self.classes.items():
+        for name in sorted(self.classes):
             try:
-                yield labels.index(label_of(name, functions[name], x, y))
+                yield self.classes[name].index(label_of(name, functions[name], x, y))
             except ValueError:
                 yield UNKNOWN
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 from relations.built import chart_of, series_of
 
-from vizextract import InputError
+from vizextract import Axis, InputError
 from vizextract.evaluation.scoring import score_chart, score_image
 from vizextract.evaluation.summary import Means
 from vizextract.evaluation.truth import Truth
@@ -154,3 +154,9 @@ def test_a_user_s_relation_and_its_network_are_held_to_the_true_points():
 def test_a_faulty_truth_is_refused(record, message):
     with pytest.raises(InputError, match=message):
         Truth.from_dict(record)
+
+
+def test_a_series_without_values_is_wrong_on_a_user_s_relation():
+    chart = replace(chart_of(series_of("abc", UP, points=())), x_axis=Axis(None, "category", ticks=((50.0, "a"),)))
+    truth = truth_of(true(UP, x="abc"), x_scale="category")
+    assert score_chart(chart, truth, {"tall": lambda x, y: y.max() > 99}).get("relation tall") == 0

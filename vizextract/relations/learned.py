@@ -22,9 +22,10 @@ def portrait(x: Array, y: Array, mark: str) -> Array:
 
 
 def heads(classes: dict[str, list[Label]]) -> dict[str, slice]:
-    """Which of the network's outputs belong to each relation."""
-    ends = np.cumsum([len(labels) for labels in classes.values()]).tolist()
-    return {name: slice(end - len(labels), end) for (name, labels), end in zip(classes.items(), ends, strict=True)}
+    """Which of the network's outputs belong to each relation. They go by name, as JSON's keys have no order."""
+    names = sorted(classes)
+    ends = np.cumsum([len(classes[name]) for name in names]).tolist()
+    return {name: slice(end - len(classes[name]), end) for name, end in zip(names, ends, strict=True)}
 
 
 def predicted(picture: Array, models: Models) -> dict[str, tuple[Label, float]]:

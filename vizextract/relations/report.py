@@ -73,7 +73,7 @@ def arrays(chart: Chart, series: Series) -> tuple[Array, Array]:
     """x and y as numbers, in order of x. A date is its days since the year 1, and a category its place from 0."""
     if chart.x_axis.scale != "category":
         x = [level_of(value, "date" if chart.x_axis.scale == "date" else "linear") for value, _ in series.points]
-    elif len(series.pixels) and chart.x_axis.ticks:
+    elif series.points and len(series.pixels) and chart.x_axis.ticks:
         slots = np.array([pixel for pixel, _ in chart.x_axis.ticks])
         x = abs(series.pixels[:, int(chart.layout.horizontal), None] - slots).argmin(axis=1).tolist()
     else:
