@@ -80,7 +80,8 @@ def load(path: Path, needs: tuple[str, ...] = ()) -> Figure:
     beside = path.with_suffix(".json")
     try:
         with open(path, "rb") as file:
-            image = Raster(file, 1).render(1, None)
+            raster = Raster(file, 1)
+            image = raster.render(1, Box(0, 0, *raster.size(1)), 1)
     except (InputError, OSError) as error:
         raise InputError(f"{path}: {error}") from None
     try:
