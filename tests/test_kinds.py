@@ -163,3 +163,17 @@ def test_headings_name_the_parts_of_horizontal_stacks():
         axes.set_ylim(-0.5, 2.8)
 
     assert {s.name: ys(s)[0] for s in read(draw).series} == pytest.approx({"Agree": 52, "Disagree": 40}, abs=1)
+
+
+def test_error_bars_on_a_bare_line_over_categories():
+    (series,) = read(lambda axes: axes.errorbar(list("ABCDEFG"), FALLING, 7, capsize=4)).series
+    assert np.array(series.y_errors) == pytest.approx(FALLING[:, None] + [-7, 7], abs=1.2)
+
+
+def test_grouped_bars_of_one_look_are_told_apart_by_their_places():
+    def draw(axes):
+        for shift, heights in ((-0.15, RISING), (0.15, FALLING)):
+            axes.bar(X[:3] + shift, heights[:3], 0.27, color="w", edgecolor="k")
+        axes.set_xticks(X[:3], ["Clay", "Loam", "Sand"])
+
+    assert [ys(series) for series in read(draw).series] == [pytest.approx(y[:3], abs=1) for y in (FALLING, RISING)]

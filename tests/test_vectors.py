@@ -49,7 +49,7 @@ def test_matplotlib(styles):
 
 
 @pytest.mark.skipif(not shutil.which("gnuplot"), reason="the program gnuplot is not installed")
-@pytest.mark.parametrize("style", ["linespoints pt 7", "points pt 8", "points pt 3", "lines"])
+@pytest.mark.parametrize("style", ["linespoints pt 8", "points pt 7", "points pt 3", "lines"])
 def test_gnuplot(style):
     rows = "\n".join(f"{x} {y}" for x, y in zip(X, RISING, strict=True))
     script = f"set term pdfcairo; set xrange [0:8]; set key left; plot '-' with {style} title 'Wells'\n{rows}\ne\n"

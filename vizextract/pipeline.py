@@ -51,7 +51,8 @@ def study(picture: Picture, models: Models, engine: Engine, hints: Hints) -> lis
     drawings = find_all_series(picture, _panels(picture, reader, models, hints), models, hints.series)
     drawings = [drawing for drawing in drawings if drawing.tracks]
     panels = [drawing.view.panel for drawing in drawings]
-    captions = [read_captions(panel, reader, lettered=len(panels) > 1 or bool(picture.caption)) for panel in panels]
+    figure = [line for panel in panels for line in panel.texts if len(panels) > 1]
+    captions = [read_captions(panel, reader, figure) for panel in panels]
     rulers = [calibrate(panel, own, reader) for panel, own in zip(panels, captions, strict=True)]
     shared = share_axes([panel.area for panel in panels], rulers)
     for drawing, words, own, axes in zip(drawings, captions, rulers, shared, strict=True):

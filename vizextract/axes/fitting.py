@@ -1,5 +1,6 @@
 """Fits a scale to ticks by consensus, so that a misread label is outvoted."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -11,7 +12,7 @@ from vizextract.axes.scales import EXACT, Kind, Scale
 from vizextract.axes.ticks import Tick
 from vizextract.geometry import Array
 from vizextract.reasons import FAINT_SIGNS, MANY_UNREAD, ODD_LABEL, TWO_TICKS, UNEVEN
-from vizextract.text.reader import SURE
+from vizextract.text.reader import RAISED, SURE
 
 SLACK_EMS, SLACK_SHARE = 0.15, 0.006  # a tick agrees within so many ems plus so much of the axis
 QUORUM = 0.6  # the share of the labels that must agree
@@ -34,6 +35,8 @@ def _interpretations(ticks: list[Tick]) -> Iterator[tuple[Kind, Array]]:
     The likelier come first: `2.600` has a decimal point unless the other labels say otherwise.
     """
     texts = [[tick.readings[0].text, tick.readings[-1].text] for tick in ticks]
+    if any(RAISED.search(text) for pair in texts for text in pair):  # then 10-5 is a power whose exponent was flattened
+        texts = [[re.sub(r"10-(?=\d\d?$)", "10^-", text) for text in pair] for pair in texts]
     for point in ".,":
         values = np.array([[parse_number(text, point) for text in pair] for pair in texts], float)
         yield "linear", values

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from vizextract.axes.calibrate import Ruler, Rulers
+from vizextract.axes.numbers import parse_number
 from vizextract.geometry import Box
 
 IN_LINE = 0.08  # of their length: the most that the ends of two panels with one axis differ
@@ -23,7 +24,8 @@ def _shared(index: int, areas: list[Box], rulers: list[Ruler], axis: int) -> Rul
         if in_line(area, box, axis) and (box.top > area.centre[1] if axis == 0 else box.right < area.centre[0])
     ]
     for donor in (rulers[other] for other in sorted(outward, key=lambda other: area.gap(areas[other]))):
-        if not own.ticks and (donor.scale or len(donor.ticks) >= 2) and own.label in (None, donor.label):
+        stray = len(own.ticks) < 2 and not any(parse_number(tick.text) is not None for tick in own.ticks)
+        if stray and (donor.scale or len(donor.ticks) >= 2) and own.label in (None, donor.label):
             own = replace(donor, label=own.label or donor.label)
         if own.label is None and [tick.text for tick in own.ticks] == [tick.text for tick in donor.ticks]:
             own = replace(own, label=donor.label)

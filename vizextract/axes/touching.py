@@ -33,9 +33,10 @@ def split_area(panel: Panel, reader: Reader) -> list[Box]:
             continue
         ticks = [tick for tick in find_ticks(panel, side, reader) if parse_number(tick.text) is not None]
         spans = list(pairwise([panel.area[axis], *cuts, panel.area[axis + 2]]))
-        counts = [sum(start - 2 <= tick.pixel <= end + 2 for tick in ticks) for start, end in spans]
-        whole = fit_scale(ticks)
-        if min(counts) >= 1 and (whole is None or whole.crookedness < 1e-6 and whole.agreeing < 0.7 * len(ticks)):
+        parts = [[tick for tick in ticks if start - 2 <= tick.pixel <= end + 2] for start, end in spans]
+        whole, ways = fit_scale(ticks), {scale.slope > 0 for scale in map(fit_scale, parts) if scale}
+        one_axis = whole and (whole.crookedness > 1e-6 or whole.agreeing >= 0.7 * len(ticks))
+        if all(parts) and len(ways) == 1 and not one_axis:
             ends = ("left", "right") if axis == 0 else ("top", "bottom")
             return [panel.area._replace(**dict(zip(ends, span, strict=True))) for span in spans]
     return [panel.area]

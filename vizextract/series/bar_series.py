@@ -8,6 +8,7 @@ from vizextract.geometry import Array, Box
 from vizextract.series.bars import OUTLINE, OUTLINE_WIDTH, SLIVER, STACK_GAP, Bar, fill_under, usual_width
 from vizextract.series.colors import hex_color
 from vizextract.series.grouping import Groups, group
+from vizextract.series.lanes import by_lanes
 from vizextract.series.stacks import recut
 from vizextract.series.track import Track
 from vizextract.series.view import View
@@ -86,6 +87,14 @@ def labelled(view: View, stacks: list[list[Bar]]) -> tuple[Groups, dict[Bar, int
     return groups, labels, bool(stacked)
 
 
+def _same_parting(one: dict[Bar, int], other: dict[Bar, int]) -> bool:
+    return (
+        len({(one[bar], label) for bar, label in other.items()})
+        == len(set(other.values()))
+        == len({one[bar] for bar in other})
+    )
+
+
 def bar_tracks(view: View, bars: list[Bar], flat: bool) -> list[Track]:
     usual = view.area.left if flat else view.area.bottom
     base, width = _baseline(bars, usual), usual_width(bars)
@@ -95,10 +104,12 @@ def bar_tracks(view: View, bars: list[Bar], flat: bool) -> list[Track]:
     if cut := recut(view, stacks, _fills(view), flat):
         stacks, base = cut, _baseline([bar for stack in cut for bar in stack], usual)
     groups, labels, stacked = labelled(view, stacks)
+    if (lanes := by_lanes(view, stacks, bars_in_legend(view), flat)) and not _same_parting(labels, lanes[1]):
+        (groups, labels), stacked = lanes, False
     tight = np.median([b[0].box.left - a[0].box.right for a, b in pairwise(stacks)] or [np.inf]) < SLIVER
     tracks, columns = [], {stack[0].box.left: stack for stack in stacks}
     for label, entry in enumerate(groups.entries):
-        pieces = [own for stack in stacks if (own := [bar for bar in stack if labels[bar] == label])]
+        pieces = [own for stack in stacks if (own := [bar for bar in stack if labels.get(bar) == label])]
         if not pieces:
             continue
         ends = []

@@ -82,7 +82,7 @@ def _point_chart(picture: Picture, view: View, models: Models) -> Drawing:
         closer = float(np.clip(size, GOOD_MARKER, 0.8 * LARGE_MARKER) / size)
         view = look_at(picture.image, view.panel, view.prior, models, (closer, closer))
         found = markers.detect(view, models)
-    view = with_whole_legend(view, found.points[found.convincing])
+    view = lines.with_whole_lines(with_whole_legend(view, found.points[found.convincing]))
     plotted = markers.in_plot(view, found)
     strokes = lines.find_strokes(view)
     marker_swatches, line_swatches = markers.in_legend(view, found), lines.lines_in_legend(view, strokes)
@@ -117,7 +117,6 @@ def _as_many_as_given(tracks: list[Track], count: int | None) -> list[Track]:
 
 
 def find_series(picture: Picture, panel: Panel, prior: Prior, models: Models) -> Drawing:
-    """The series in the legend's order, then the others from the top down, then guides."""
     view = look_at(picture.image, panel, prior, models)
     if view.is_picture:
         return Drawing([], False, view, {})
@@ -127,7 +126,6 @@ def find_series(picture: Picture, panel: Panel, prior: Prior, models: Models) ->
         measure_error_bars(drawing.view, track, [other for other in drawing.tracks if other is not track], drawing.flat)
         track = replace(track.moved(drawing.view.to_image), size=track.size / zoom)
         tracks.append(with_exact_ends(track, picture.shapes, drawing.flat) if picture.shapes else track)
-    tracks.sort(key=lambda track: (track.guide, track.entry is None, track.entry, track.points[:, 1].mean()))
     return replace(drawing, tracks=tracks)
 
 

@@ -9,7 +9,7 @@ from vizextract.series import maps
 from vizextract.series.lines import FLOOR, share_on
 from vizextract.series.paths import vertices
 from vizextract.series.track import Track
-from vizextract.series.view import View
+from vizextract.series.view import OVERHANG, View
 
 ON_LINE, SAME_X = 0.4, 0.3  # of a marker's size
 COVERED = 0.88  # the share of a straight link that must lie on a line
@@ -30,11 +30,11 @@ def _linked(view: View, markers: Track, lines: list[Track], inked: Array) -> boo
     return any(share_on(view, markers.points, [line.points], ON_LINE * markers.size * 0.6) > 0.9 for line in lines)
 
 
-def _uncover(track: Track, others: list[Track], inked: Array) -> None:
-    """Add the markers that hide under other series' at the same x: those that the track's line runs to."""
-    points, hiding = track.points, np.vstack([other.points for other in others])
-    if (np.abs(points[:, :1] - hiding[:, 0]).min(axis=1) < SAME_X * track.size).mean() < MOST:
-        return
+def _uncover(track: Track, others: list[Track], on_frame: Array, inked: Array) -> None:
+    """Add the markers that the track's line runs to, and that hide under other series' at the same x or in the frame."""
+    points, hiding = track.points, np.vstack([np.empty((0, 2)), *(other.points for other in others)])
+    aligned = (np.abs(points[:, :1] - hiding[:, 0]).min(axis=1, initial=np.inf) < SAME_X * track.size).mean() >= MOST
+    hiding = np.vstack([hiding, on_frame]) if aligned else on_frame[on_frame[:, 0] < points[0, 0] - track.size]
     for _ in range(len(points)):
         free = hiding[np.abs(hiding[:, :1] - points[:, 0]).min(axis=1) > 2 * SAME_X * track.size][:MOST_HIDING]
         scores = []
@@ -54,7 +54,8 @@ def _uncover(track: Track, others: list[Track], inked: Array) -> None:
 
 def _split(markers: Track, lines: list[Track]) -> list[Track]:
     """Markers of one look that lie on several lines are several series."""
-    if markers.entry is not None or len(lines) < 2 or markers.cloud is not None:
+    doubled = (np.diff(markers.points[:, 0]) < SAME_X * markers.size).sum() > len(markers.points) / 3
+    if (markers.entry is not None and not doubled) or len(lines) < 2 or markers.cloud is not None:
         return [markers]
     gaps = np.column_stack([distances(markers.points, line.points[::2]).min(axis=1) for line in lines])
     owner = gaps.argmin(axis=1)
@@ -93,10 +94,12 @@ def join(
     ]
     inked = dilated(view.masks[maps.LINE], 3) > FLOOR
     linked = [track for track in markers if _linked(view, track, lines, inked)]
+    starts = np.reshape([line.points[0] for line in lines], (-1, 2))
+    grounded = starts[abs(starts[:, 1] - view.area.bottom) < OVERHANG * 1.5]
     for track in linked:
         track.mark, track.cloud = "line+marker", None
-        if len(markers) > 1 and len(track.points) <= MOST_HIDING and track.exact is None:
-            _uncover(track, [other for other in markers if other is not track], inked)
+        if len(track.points) <= MOST_HIDING and track.exact is None:
+            _uncover(track, [other for other in markers if other is not track], grounded, inked)
     joins: list[Array] = [track.points for track in markers if track.mark == "line+marker"]
     taken = {track.entry for track in markers} - {None}
     size, rest = max((track.size for track in markers), default=0), []

@@ -16,6 +16,7 @@ from vizextract.series.view import View
 TALLEST, WIDEST = 1.9, 6.0
 IN_LINE = 0.4
 ROW_REACH = 3.0
+CORNER = 3.5, 2.0  # across and down
 STROKE = 4  # a lone mark this many times wider than high can only be a line's swatch
 
 
@@ -38,6 +39,14 @@ def _listed_together(a: LegendEntry, b: LegendEntry) -> bool:
     in_column = 0.7 * em < down < ROW_REACH * em and min(across, edges[0]) < IN_LINE * em and across < 2 * em
     in_row = down < IN_LINE * em and across > 0 and Role.LEGEND in (a.text[0].role, b.text[0].role)
     return bool(in_column or (in_row and a.text[0].box.gap(b.swatch) < ROW_REACH * em))
+
+
+def _in_corner(entry: LegendEntry, area: Box) -> bool:
+    """Whether a word and a mark stand exactly in a row, where a legend of one entry would."""
+    text = entry.text[0]
+    insets = abs(np.subtract(text.box.joined(entry.swatch), area)).reshape(2, 2).min(axis=0) / text.em
+    in_row = abs(entry.swatch.centre - text.box.centre)[1] < IN_LINE / 2 * text.em
+    return bool(in_row and text.box.width > 1.6 * text.em and (insets < CORNER).all())
 
 
 def _is_marker(text: TextBox, markers: Array, area: Box) -> bool:
@@ -66,6 +75,7 @@ def with_whole_legend(view: View, markers: Array) -> View:
         entry
         for entry in entries
         if entry in strokes
+        or (detached == [entry] and _in_corner(entry, view.panel.area))
         or any(_listed_together(entry, other) or _listed_together(other, entry) for other in entries)
         or (
             entry.text[0].role == Role.LEGEND

@@ -1,11 +1,11 @@
 """Finds lines: groups their pixels by look, then traces each along its cheapest path."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
-from vizextract.geometry import Array, along, dilated, distances, sample
+from vizextract.geometry import Array, Box, along, dilated, distances, opened, sample
 from vizextract.networks import softmax
 from vizextract.series import maps
 from vizextract.series.colors import hex_color, saturated
@@ -23,6 +23,8 @@ LOOK_SLACK = 0.9  # the extra squared distance from a group's centre at which a 
 SHORTEST = 0.12  # of the plot's width: the least ink of its own that a line has
 MOST_OF_A_LOOK = 10
 HOOK = 15  # pixels
+COLORED, THICKEST = 70, 15  # RGB levels between a colour's channels, and pixels across a line
+STEP_INK = 90  # RGB levels from the paper
 FILL_DEPTH, FILL_TINT = 3, 30  # pixels from a line to where its fill shows, and RGB levels by which that differs
 
 
@@ -47,6 +49,27 @@ def _middles(chance: Array) -> Array:
     )
     crest = np.where(up + down < left + right, (here >= up) & (here > down), (here >= left) & (here > right))
     return np.asarray(crest & (chance > FLOOR))
+
+
+def with_whole_lines(view: View) -> View:
+    """The line mask, spread over all of each coloured stroke that is largely a line and has no markers.
+
+    The network can miss a stretch that is very steep, level or thick, but nothing else has a line's colour.
+    """
+    pixels = view.image.astype(np.int16) - view.paper.astype(np.int16)
+    red, green, blue = cv2.split(pixels)
+    colored = (cv2.max(cv2.max(red, green), blue) - cv2.min(cv2.min(red, green), blue) > COLORED) & ~view.written
+    colored &= ~dilated(opened(colored, (THICKEST, THICKEST)), 5) & view.plotted
+    count, parts = cv2.connectedComponents(colored.view(np.uint8))
+    own = parts[colored]
+    lined, marked, barred = (
+        np.bincount(own, view.masks[kind][colored] > FLOOR, count) / np.bincount(own, minlength=count).clip(1)
+        for kind in (maps.LINE, maps.MARKER, maps.ERROR_BAR)
+    )
+    whole = ((lined > 0.3) & (lined < 0.8) & (marked < 0.03) & (barred < 0.1))[parts]
+    masks = view.masks.copy()
+    masks[maps.LINE][whole] = np.maximum(masks[maps.LINE][whole], 2 * FLOOR)
+    return replace(view, masks=masks) if whole.any() else view
 
 
 def find_strokes(view: View) -> Strokes:
@@ -105,6 +128,21 @@ def _trimmed(path: Array, gaps: Array) -> Array:
     return path[min(own[0], HOOK) : max(own[-1] + 1, len(path) - HOOK)] if len(path) > 3 * HOOK else path
 
 
+def _squared(view: View, course: Array) -> Array:
+    """A course with corners where it skips the upright stroke of a step, which the network takes for a rule."""
+    for index in np.flatnonzero(abs(np.diff(course[:, 1])) > HOOK / 2)[::-1]:
+        start, end = course[index : index + 2]
+        rows, columns = (
+            Box.around(course[index : index + 2]).slices[0],
+            slice(max(int(start[0]) - 2, 0), int(end[0]) + 3),
+        )
+        upright = (view.ink[rows, columns] > STEP_INK).mean(axis=0)
+        if upright.max(initial=0) > 0.95 and (sample(view.ink, along(np.array([start, end]))) > STEP_INK).mean() < 0.6:
+            x = columns.start + 0.5 + np.flatnonzero(upright > 0.95).mean()
+            course = np.insert(course, index + 1, [(x, start[1]), (x, end[1])], axis=0)
+    return course
+
+
 def _near(shape: tuple[int, ...], path: Array, reach: int) -> Array:
     mask = np.zeros(shape, np.uint8)
     cv2.polylines(mask, [path.astype(np.int32)], False, (1,), 2 * reach + 1)
@@ -142,9 +180,11 @@ def line_tracks(view: View, strokes: Strokes, swatches: dict[int, Array]) -> lis
     gaps = distances(features, groups.centres) ** 2
     ownership = 0.5 ** ((gaps - gaps.min(axis=1, keepdims=True)) / LOOK_SLACK)
     inked = np.maximum(dilated(view.masks[maps.LINE], 3) / FLOOR, view.masks[maps.MARKER]).clip(0, 1)
-    base = (BLANK_COST + (EDGE_COST - BLANK_COST) * np.maximum(inked, 0.7 * (view.written | ~view.plotted))).astype(
-        np.float32
-    )
+    base = (
+        BLANK_COST
+        + (EDGE_COST - BLANK_COST)
+        * np.maximum(inked, 0.7 * (view.written | ~view.plotted | (view.masks[maps.ERROR_BAR] > FLOOR)))
+    ).astype(np.float32)
 
     depth, found = cv2.distanceTransform((view.masks[maps.LINE] > 0.5).view(np.uint8), cv2.DIST_L2, 3), []
     for label, entry in enumerate(groups.entries):
@@ -155,7 +195,13 @@ def line_tracks(view: View, strokes: Strokes, swatches: dict[int, Array]) -> lis
             if course is None:
                 continue
             own = path[ownership[path, label] >= np.median(ownership[path, label])]
-            track = Track("line", course, hex_color(colors[own]), None if rank else entry, doubts=groups.doubts(label))
+            track = Track(
+                "line",
+                _squared(view, course),
+                hex_color(colors[own]),
+                None if rank else entry,
+                doubts=groups.doubts(label),
+            )
             track.margin = groups.margin(label)
             track.size = float(np.median(sample(depth, points[path]))) * 2 - 1
             track.sureness = float(sample(view.masks[maps.LINE], points[path]).mean())

@@ -92,8 +92,11 @@ def _name_by_headings(panel: Panel, tracks: list[Track], reader: Reader) -> None
 
 
 def name_series(image: Array, view: View, tracks: list[Track], reader: Reader) -> None:
+    """Also puts the tracks in order: the legend's, then the others from the top down, then guides."""
     panel = view.panel
+    tracks.sort(key=lambda track: track.points[:, 1].mean())
     _match_by_color(image, view, tracks)
+    tracks.sort(key=lambda track: (track.guide, track.entry is None, track.entry or 0))
     for track in tracks:
         if track.entry is not None:
             name = reader.text((panel.legend or view.prior.legend)[track.entry].text)

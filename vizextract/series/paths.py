@@ -5,7 +5,7 @@ from itertools import combinations
 import cv2
 import numpy as np
 
-from vizextract.geometry import Array, along, runs
+from vizextract.geometry import Array, distances, runs
 
 TOUCH, RUN_UP = 3.5, 14  # pixels: lines this near have met, and this much either side shows their directions
 STRAIGHT = 0.9  # pixels by which a line may stray from its simplified form
@@ -59,13 +59,15 @@ def untangle(paths: list[Array]) -> list[Array]:
     return paths
 
 
-def _turns_into(a: Array, b: Array) -> bool:
-    """Whether path `b` goes on from the end of `a` without a corner."""
-    a, b = along(a), along(b)
-    if min(len(a), len(b)) < 2 * RUN_UP or np.hypot(*(a[-1] - b[0])) > RUN_UP:
-        return False
-    out, on = a[-1] - a[-RUN_UP], b[RUN_UP] - b[0]
-    return bool(out @ on > 0)
+def _continued(a: Array, b: Array) -> Array | None:
+    """Path `a` and then `b`, if `b` goes on from the end of `a` without a corner."""
+    tail = 3 * RUN_UP
+    if min(len(a), len(b)) < 2 * tail:
+        return None
+    gaps = distances(a[-tail:], b[:tail])
+    last, first = np.unravel_index(gaps.argmin(), gaps.shape)
+    a, b = a[: len(a) - tail + last + 1], b[first:]
+    return np.vstack([a, b]) if gaps.min() < 2 * RUN_UP and (a[-1] - a[-tail]) @ (b[tail] - b[0]) > 0 else None
 
 
 def looped(paths: list[Array]) -> list[Array | None]:
@@ -74,10 +76,8 @@ def looped(paths: list[Array]) -> list[Array | None]:
     for i, j in [*combinations(range(len(paths)), 2)] * 2:
         a, b = whole[i], whole[j]
         for first, second in () if a is None or b is None else ((a, b[::-1]), (b[::-1], a), (a, b), (b, a)):
-            if (first[-1, 0] - first[-RUN_UP * 2 :][0, 0]) * (
-                second[: RUN_UP * 2][-1, 0] - second[0, 0]
-            ) < 0 and _turns_into(first, second):
-                whole[i], whole[j] = np.vstack([first, second]), None
+            if (both := _continued(first, second)) is not None:
+                whole[i], whole[j] = both, None
                 break
     return whole
 

@@ -50,7 +50,7 @@ def _cuts(costs: Array) -> tuple[float, list[int]]:
 
 
 def recut(view: View, stacks: list[list[Bar]], fills: list[tuple[Array, Array]], flat: bool) -> list[list[Bar]] | None:
-    """`fills` are the swatches' colours and features. None unless the bars are stacks of them, in the legend's order."""
+    """`fills` are the swatches' colours and features. None unless the bars are stacks of them, in order."""
     colors = solid(np.reshape([color for color, _ in fills], (-1, 3)))
     if len(fills) < 2 or (distances(colors, colors) + DISTINCT * np.eye(len(fills))).min() < DISTINCT:
         return None

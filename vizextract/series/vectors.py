@@ -17,6 +17,7 @@ from vizextract.series.track import Track
 from vizextract.series.view import View
 
 LARGEST_MARKER = 0.12  # of the plot area's longer side
+MOST_LINKED = 2000  # markers on one line
 SEEN = 0.45  # the share of a shape that the network must take for a mark
 TOUCH, SNAP = 0.05, 3.0  # pixels: ends this near are one point, and measured places this near a corner are on it
 
@@ -109,7 +110,7 @@ def _lines(view: View, shapes: list[Shape]) -> tuple[list[Track], set[int]]:
         if len(points) < 2 or np.ptp(points[:, 0]) < SHORTEST * view.area.width:
             continue
         points, entry = (
-            points[:: 1 if points[0, 0] <= points[-1, 0] else -1],
+            points[:: -1 if (np.diff(points[:, 0]) <= 0).all() else 1],
             keys.get((chain.style.stroke and chain.style.stroke[:3], chain.style.dashes)),
         )
         path, ruled = along(points), len(points) < 6 and (abs(np.diff(points, axis=0)).min(axis=1) < TOUCH).all()
@@ -125,12 +126,14 @@ def vector_tracks(view: View, shapes: tuple[Shape, ...]) -> tuple[tuple[list[Tra
     shown = Box.around(view.to_image(Box(0, 0, *view.image.shape[1::-1]).quad))
     near = [shape for shape in shapes if not Box.around(shape.points).gap(shown)]
     markers, lines = _markers(view, near), _lines(view, near)
-    for marked, line in product(markers[0], lines[0]):  # a line gives the order of markers that loop back
+    for marked, line in product(markers[0], lines[0]):  # its line has the markers' order, and their very anchors
         course = np.asarray(line.exact)
-        if course.shape == marked.points.shape and (np.diff(course[:, 0]) < 0).any():
-            order = distances(course, marked.points).argmin(axis=1)
-            if abs(marked.points[order] - course).max() < 1:
-                marked.points = marked.exact = marked.points[order]
+        if (
+            course.shape == marked.points.shape
+            and len(course) <= MOST_LINKED
+            and distances(marked.points, course).min(axis=1).max() < marked.size / 4
+        ):
+            marked.points = marked.exact = course
     return markers, lines
 
 

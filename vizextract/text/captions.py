@@ -1,6 +1,7 @@
 """A panel's title and axis labels."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from vizextract.facets.blocks import paragraphs
@@ -9,6 +10,7 @@ from vizextract.facets.panel import Block, Panel, TextBox, block_box
 from vizextract.geometry import Box
 from vizextract.text.reader import Reader
 
+LETTER_REACH = 3.0  # ems
 _LETTER = re.compile(r"\(?([A-La-l])(?:\)|\.\s|\.?$)")
 _UNIT = re.compile(r"(?:\((?P<round>.+)\)|\[(?P<square>.+)\]|\s/\s(?P<slash>[^()]+))$")
 
@@ -46,18 +48,25 @@ def _role(line: TextBox, area: Box, reader: Reader) -> Role:
     return line.role
 
 
-def _letter(panel: Panel, title: str | None, reader: Reader) -> str | None:
+def _letter(panel: Panel, title: str | None, lines: Sequence[TextBox], reader: Reader) -> str | None:
     """A letter that is all or the start of a line near the panel's top left corner, or of its title."""
-    corner, upper = Box(*panel.area[:2], *panel.area[:2]), panel.area.top + 0.25 * panel.area.height
-    lines = panel.with_role(Role.OTHER, Role.TITLE, Role.DIRECT, Role.MULTIPLIER, Role.LEGEND_TITLE, Role.Y_LABEL)
-    short = [line for line in lines if line.box.top < upper and line.box.left < panel.area.centre[0]]
-    texts = [reader.readings(line)[0].text for line in sorted(short, key=lambda line: line.box.gap(corner))[:2]]
+    area = panel.area
+    near = [
+        line
+        for line in lines
+        if area.top - LETTER_REACH * line.em < line.box.bottom
+        and line.box.top < area.top + area.height / 4
+        and min(panel.box.left, area.left) - LETTER_REACH * line.em < line.box.left < area.centre[0]
+        and not (line in panel.texts and line.role in (Role.X_TICK, Role.LEGEND))
+    ]
+    near.sort(key=lambda line: line.box.gap(Box(*area[:2], *area[:2])) + 2 * line.em * (line.role == Role.Y_TICK))
+    texts = [reader.in_words(line).text for line in near[:2]]
     found = next(filter(None, map(_LETTER.match, [*texts, title or ""])), None)
     return found[1] if found else None
 
 
-def read_captions(panel: Panel, reader: Reader, lettered: bool) -> Captions:
-    """`lettered` says that the panel is one of several, or has a caption, so that a letter may name it."""
+def read_captions(panel: Panel, reader: Reader, figure: Sequence[TextBox]) -> Captions:
+    """`figure` is all the text of a figure whose panels may have letters; a letter is often taken for a neighbour's."""
     panel = replace(panel, texts=tuple(replace(line, role=_role(line, panel.area, reader)) for line in panel.texts))
 
     def longest(blocks: list[Block]) -> str | None:
@@ -75,7 +84,7 @@ def read_captions(panel: Panel, reader: Reader, lettered: bool) -> Captions:
             top, titles = reader.text((line,)), others
             break
     title = longest(paragraphs(titles))
-    letter = _letter(panel, title, reader) if lettered else None
+    letter = _letter(panel, title, figure, reader) if figure else None
     title = None if letter and title and title.strip("(). ") == letter else title
     return Captions(title, bottom, top, left, right, letter)
 

@@ -61,7 +61,10 @@ def at_categories(track: Track, categories: Categories) -> Track:
     """A bare line with one point for each category that it passes."""
     (first, *_, last), reach = track.points[:, 0], np.diff(categories.pixels).min(initial=np.inf) * 0.3
     x = categories.pixels[(categories.pixels > first - reach) & (categories.pixels < last + reach)]
-    return replace(track, points=np.column_stack([x, np.interp(x, *track.points.T)])) if len(x) else track
+    if not len(x):
+        return track
+    errors = None if track.y_errors is None else track.y_errors[abs(x[:, None] - track.points[:, 0]).argmin(axis=1)]
+    return replace(track, points=np.column_stack([x, np.interp(x, *track.points.T)]), y_errors=errors)
 
 
 def _straightened(track: Track, frame: Frame) -> Track:
