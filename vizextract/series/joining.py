@@ -7,7 +7,7 @@ import numpy as np
 from vizextract.geometry import Array, along, dilated, distances, sample
 from vizextract.series import maps
 from vizextract.series.lines import FLOOR, share_on
-from vizextract.series.paths import vertices
+from vizextract.series.paths import turns, vertices
 from vizextract.series.track import Track
 from vizextract.series.view import OVERHANG, View
 
@@ -68,8 +68,7 @@ def _split(markers: Track, lines: list[Track]) -> list[Track]:
 
 def _is_noise(line: Track) -> bool:
     """Whether a line turns up and down so often that it can only be measured data."""
-    turns = np.diff(np.sign(np.diff(vertices(line.points)[:, 1]))) != 0
-    return bool(turns.sum() > NOISY * np.ptp(line.points[:, 0]) > NOISY * 100)
+    return bool(turns(line.points) > NOISY * np.ptp(line.points[:, 0]) > NOISY * 100)
 
 
 def _is_stray(view: View, markers: Track, lines: list[Track], only_lines: bool) -> bool:

@@ -95,6 +95,11 @@ def _simplified(path: Array, slack: float) -> Array:
     return cv2.approxPolyDP(path.astype(np.float32), slack, False)[:, 0].astype(float)
 
 
+def turns(path: Array) -> int:
+    """How often a path changes between rising and falling."""
+    return int(np.count_nonzero(np.diff(np.sign(np.diff(_simplified(_steadied(path), STRAIGHT)[:, 1])))))
+
+
 def _even_steps(path: Array) -> Array | None:
     """The x of every vertex, where the path's bends show that it was drawn through evenly spaced data."""
     corners = _simplified(_steadied(path), 2 * STRAIGHT)
@@ -103,7 +108,8 @@ def _even_steps(path: Array) -> Array | None:
     if (bends > 0.3).sum() < 8:
         return None
     counts = np.arange(len(bends) * 0.6, min(MOST_VERTICES, span / 2.5), 0.05)
-    echo = np.exp(2j * np.pi * np.outer(counts, corners[1:-1, 0] - start) / span) @ bends / bends.sum()
+    phases = np.outer(counts, 2 * np.pi * (corners[1:-1, 0] - start) / span).astype(np.float32)
+    echo = (np.cos(phases) @ bends + 1j * (np.sin(phases) @ bends)) / bends.sum()
     if not len(echo) or abs(echo).max() < 0.4 + 1.5 / np.sqrt(len(bends)):
         return None
     best = abs(echo).argmax()
