@@ -35,11 +35,17 @@ def _candidates(panel: Panel, side: Side, ticks: list[Tick]) -> list[TextBox]:
     ]
 
 
+def _fits(tick: Tick, scale: Scale) -> bool:
+    value = parse_number(tick.text)
+    return value is not None and abs(scale.place(np.array([value]))[0] - tick.pixel) < 2 * tick.em
+
+
 def with_multiplier(scale: Scale, panel: Panel, side: Side, ticks: list[Tick], reader: Reader) -> Scale:
     """The scale with its multiplier applied; with a doubt where there seems to be one that cannot be read."""
-    if scale.kind != "linear" or any(re.search(_FACTOR, tick.text) for tick in ticks[1:-1]):
+    if scale.kind != "linear" or sum(bool(re.search(_FACTOR, tick.text)) for tick in ticks) > 1:
         return scale
-    for line in _candidates(panel, side, ticks):
+    fitting = [tick for tick in ticks if not re.search(_FACTOR, tick.text) or _fits(tick, scale)]
+    for line in _candidates(panel, side, fitting):
         readings = reader.readings(line, numeric=True)
         texts = [reading.text.replace(" ", "") for reading in readings]
         for found in filter(None, map(_MULTIPLIER.fullmatch, texts)):
