@@ -20,7 +20,7 @@ def _unsaturated(colors: Array, _paper: Array) -> Array:
     return solid(colors) / 2  # about the spread that saturated colours have
 
 
-def _nearest_swatch(features: Array, swatches: dict[int, Array], fewest: float) -> Groups:
+def _nearest_swatch(features: Array, swatches: dict[int, Array], *_: Any) -> Groups:
     """No k-selection and no k-means: a series for each swatch, or one in all."""
     return Groups(np.array(list(swatches.values()) or [features.mean(axis=0)]), [*swatches] or [None])
 
@@ -30,9 +30,9 @@ def _everywhere(name: str, value: Callable[..., Any] | float, *modules: str) -> 
 
 
 PARTS = {
-    "saturation": _everywhere("saturated", _unsaturated, "markers", "lines"),
+    "saturation": _everywhere("saturated", _unsaturated, "markers", "strokes"),
     "k-means": _everywhere("group", _nearest_swatch, "markers", "lines", "bar_series"),
-    "embedding": _everywhere("EMBEDDING_WEIGHT", 0.0, "markers", "lines", "bars"),
+    "embedding": _everywhere("EMBEDDING_WEIGHT", 0.0, "markers", "strokes", "bars"),
     "cnn": {"vizextract.relations.judge.CNN_SAY_IN_CLOUD": 0.0},
 }
 

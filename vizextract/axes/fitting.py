@@ -36,7 +36,7 @@ def _interpretations(ticks: list[Tick]) -> Iterator[tuple[Kind, Array]]:
     """
     texts = [[tick.readings[0].text, tick.readings[-1].text] for tick in ticks]
     if any(RAISED.search(text) for pair in texts for text in pair):  # then 10-5 is a power whose exponent was flattened
-        texts = [[re.sub(r"10-(?=\d\d?$)", "10^-", text) for text in pair] for pair in texts]
+        texts = [[re.sub(r"10[-−~](?=\d\d?$)", "10^-", text) for text in pair] for pair in texts]
     for point in ".,":
         values = np.array([[parse_number(text, point) for text in pair] for pair in texts], float)
         yield "linear", values

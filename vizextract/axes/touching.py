@@ -9,6 +9,7 @@ from vizextract.axes.numbers import parse_number
 from vizextract.axes.ticks import Side, find_ticks
 from vizextract.facets.panel import Panel
 from vizextract.geometry import Array, Box, runs
+from vizextract.reasons import UNEVEN
 from vizextract.text.reader import Reader
 
 DARK, RULED = 140, 0.93  # the grey level of a frame, and the share of a row that a shared one covers
@@ -34,9 +35,10 @@ def split_area(panel: Panel, reader: Reader) -> list[Box]:
         ticks = [tick for tick in find_ticks(panel, side, reader) if parse_number(tick.text) is not None]
         spans = list(pairwise([panel.area[axis], *cuts, panel.area[axis + 2]]))
         parts = [[tick for tick in ticks if start - 2 <= tick.pixel <= end + 2] for start, end in spans]
-        whole, ways = fit_scale(ticks), {scale.slope > 0 for scale in map(fit_scale, parts) if scale}
-        one_axis = whole and (whole.crookedness > 1e-6 or whole.agreeing >= 0.7 * len(ticks))
-        if all(parts) and len(ways) == 1 and not one_axis:
+        whole, scales = fit_scale(ticks), [fit_scale(part) for part in parts if len(part) > 1]
+        ways = {scale.slope > 0 if scale and UNEVEN not in scale.doubts else None for scale in scales}
+        one_axis = whole and (UNEVEN in whole.doubts or whole.agreeing >= 0.7 * len(ticks))
+        if all(parts) and ways in ({True}, {False}) and not one_axis:
             ends = ("left", "right") if axis == 0 else ("top", "bottom")
             return [panel.area._replace(**dict(zip(ends, span, strict=True))) for span in spans]
     return [panel.area]

@@ -33,7 +33,7 @@ def with_exact_ticks(panel: Panel, shapes: tuple[Shape, ...]) -> Panel:
     return replace(panel, x_ticks=moved[0], y_ticks=moved[1], exact=frozenset(exact))
 
 
-def _ruled(profile: Array, guess: float, reach: float) -> float | None:
+def ruled_at(profile: Array, guess: float, reach: float) -> float | None:
     """The middle of the line near `guess`, or else the step between two backgrounds there."""
     start = max(round(guess - reach), 0)
     part = profile[start : round(guess + reach) + 1]
@@ -53,7 +53,7 @@ def framed_ends(image: Array, panel: Panel, axis: int) -> tuple[float | None, fl
     ticks = (panel.x_ticks, panel.y_ticks)[axis][:, axis]
     ends = []
     for guess in area[axis::2]:
-        end = _ruled(np.median(band, axis=0), guess, reach) if band.size else None
+        end = ruled_at(np.median(band, axis=0), guess, reach) if band.size else None
         near = ticks[abs(ticks - guess) < reach / 2]
         ends.append(float(near[0]) if end is None and len(near) else end)
     return ends[0], ends[1]

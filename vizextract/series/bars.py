@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from vizextract.facets.maps import Role
-from vizextract.geometry import Array, Box, dilated, peaks, sample
+from vizextract.geometry import Array, Box, dilated, opened, peaks, sample
 from vizextract.series import maps
 from vizextract.series.colors import solid
 from vizextract.series.view import View
@@ -16,6 +16,8 @@ EMBEDDING_WEIGHT = 0.35
 THIN = 8  # pixels of the view; thinner bars deserve a closer look
 SLIVER = 2.2  # pixels of the view; edges nearer than this are one
 EDGE = 0.45
+BLANK_DOUBT = np.float32(0.3)  # taken off the facet network's chance of a bar where there is only paper
+RULED = 0.96  # the share of the plot area that a grid line or frame crosses
 OUTLINE = 130  # RGB levels from the paper
 EVEN, PALEST = 12, 30  # RGB levels: the most that a patch of one colour varies, and the least it differs from the paper
 COLOR_STEP = 35  # summed RGB levels of a step that is an edge with even chance
@@ -67,13 +69,13 @@ def _edges(view: View, smooth: Array, axis: int) -> Array:
     return np.asarray(np.maximum(learned, seen * 0.8) + 0.2 * np.minimum(learned, seen))
 
 
-def _outlined(view: View) -> Array:
+def outlined(view: View) -> Array:
     """The insides of white bars: rectangles of paper with a stroke all round that is no grid line or frame."""
     stroke = view.ink > OUTLINE
     rows, columns = view.area.slices
     ruled = [
-        dilated((stroke[:, columns].mean(axis=1) > 0.9)[None], 5)[0],
-        dilated((stroke[rows].mean(axis=0) > 0.9)[None], 5)[0],
+        dilated((stroke[:, columns].mean(axis=1) > RULED)[None], 5)[0],
+        dilated((stroke[rows].mean(axis=0) > RULED)[None], 5)[0],
     ]
     _, patches, facts, _ = cv2.connectedComponentsWithStats((~stroke).view(np.uint8), connectivity=4)
     left, top, width, height, size = facts.T
@@ -92,13 +94,17 @@ def _outlined(view: View) -> Array:
 
 def _insides(view: View, smooth: Array, expected: Array) -> Array:
     """The chance of a bar. A patch of one colour is judged as a whole, as the networks are surest near its rim."""
-    chance = np.maximum(view.masks[maps.BAR], cv2.erode(expected, np.ones((9, 9), np.uint8)))
+    blank = ~dilated(view.ink > PALEST, THIN + 1)
+    chance = np.maximum(view.masks[maps.BAR], cv2.erode(expected, np.ones((9, 9), np.uint8)) - blank * BLANK_DOUBT)
     even = cv2.morphologyEx(smooth, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)).max(axis=2) < EVEN
     patches = cv2.connectedComponents((even & (view.ink > PALEST)).view(np.uint8), connectivity=4)[1]
     means = np.bincount(patches.ravel(), chance.ravel()) / np.bincount(patches.ravel()).clip(1)
     means[0] = 0
     chance = np.maximum(chance, dilated((means > 0.3)[patches], 3) * np.float32(0.8))
-    chance[_outlined(view)] = 1
+    chance[outlined(view)] = 1
+    mask, (height, width) = chance > 0.5, (round(side * RULED) for side in (view.area.height, view.area.width))
+    frame = opened(mask, (1, width)) | opened(mask, (height, 1))  # a thick one passes for bars
+    chance[frame & ~dilated(opened(mask & ~frame, (3, 3)), 2 * STACK_GAP + 1) & ~opened(mask, (THIN, THIN))] = 0
     for text in view.panel.with_role(Role.VALUE):  # a number hides the bar under it
         rows, columns = view.box(text.box).grown(2).slices
         if (patch := chance[rows, columns]).size:

@@ -4,10 +4,11 @@ from itertools import groupby
 
 import numpy as np
 
-from vizextract.geometry import Array, Box
+from vizextract.facets.rules import ruled_at
+from vizextract.geometry import Array, Box, opened, regions
 from vizextract.series import maps
 from vizextract.series.bar_series import BASELINE_SLACK, labelled
-from vizextract.series.bars import STACK_GAP, Bar, usual_width
+from vizextract.series.bars import STACK_GAP, Bar, fill_under, outlined, usual_width
 from vizextract.series.colors import hex_color
 from vizextract.series.error_bars import stem_ends
 from vizextract.series.track import Track
@@ -18,15 +19,31 @@ RIM = 3  # pixels of the view inside a box that its outline may take
 CLEAR_MEDIAN = 30  # RGB levels from the fill
 
 
-def _body(column: list[Bar]) -> list[Bar]:
-    """The longest run of touching pieces."""
-    runs: list[list[Bar]] = []
-    for bar in column:
-        if runs and bar.box.top - runs[-1][-1].box.bottom < STACK_GAP:
-            runs[-1].append(bar)
-        else:
-            runs.append([bar])
-    return max(runs, key=lambda run: run[-1].box.bottom - run[0].box.top)
+def _bodies(view: View, bars: list[Bar], flat: bool) -> list[Bar]:
+    """Each box whole, from the mask: its median and its whiskers' stems cut it into several bars."""
+    inside = (view.masks[[maps.BAR, maps.BAR_EDGE]].max(axis=0) > 0.4) | outlined(view)
+    mask, ink = (part.T if flat else part for part in (opened(inside & view.plotted, (STACK_GAP,) * 2), view.ink))
+    bodies = []
+    for rows, columns in regions(mask):
+        box = Box(columns.min(), rows.min(), columns.max() + 1, rows.max() + 1)
+        if box.width > 0.5 * usual_width(bars):
+            profile = ink[:, box.grown(-RIM).slices[1]].mean(axis=1)
+            top, bottom = (ruled_at(profile, side, RIM + 1) or side for side in (box.top + 1, box.bottom - 1))
+            points = box.centre + np.dstack(np.meshgrid(*[np.linspace(-0.35, 0.35, 9)] * 2)).reshape(-1, 2) * (
+                box.width,
+                box.height,
+            )
+            bodies.append(
+                Bar(box._replace(top=top, bottom=bottom), *fill_under(view, points[:, :: -1 if flat else 1]), 1.0)
+            )
+    return sorted(bodies, key=lambda body: body.box.left)
+
+
+def _grounded(bars: list[Bar]) -> bool:
+    """Whether most columns of bars end at one level."""
+    columns = [np.array([bar.box[1::2] for bar in own]) for _, own in groupby(bars, key=lambda bar: bar.box.left)]
+    ends = np.array([(column.min(), column.max()) for column in columns])
+    return len(ends) > 2 and max((abs(ends - at).min(axis=1) < BASELINE_SLACK).mean() for at in ends.ravel()) > 0.7
 
 
 def _median(view: View, box: Box, flat: bool) -> float | None:
@@ -54,16 +71,11 @@ def _five(view: View, box: Box, flat: bool) -> Array:
 
 def box_tracks(view: View, bars: list[Bar], flat: bool) -> list[Track]:
     """Empty where the bars are not boxes."""
-    bodies = [_body(list(column)) for _, column in groupby(bars, key=lambda bar: bar.box.left)]
-    boxes = [body[0].box.joined(body[-1].box) for body in bodies]
-    ends = np.array([(box.top, box.bottom) for box in boxes])
-    grounded = max((abs(ends - level).min(axis=1) < BASELINE_SLACK).mean() for level in ends.ravel())
-    if grounded > 0.7 and len(boxes) > 2:
+    if _grounded(bars) or not (mains := _bodies(view, bars, flat)):
         return []
-    fives = np.array([_five(view, box, flat) for box in boxes])
+    fives = np.array([_five(view, body.box, flat) for body in mains])
     if np.isfinite(fives[:, ::2, 1]).all(axis=1).mean() < WHISKERED:
         return []
-    mains = [max(body, key=lambda bar: bar.box.height) for body in bodies]
     groups, labels, _ = labelled(view, [[bar] for bar in mains])
     tracks = []
     for label, entry in enumerate(groups.entries):
@@ -72,7 +84,7 @@ def box_tracks(view: View, bars: list[Bar], flat: bool) -> list[Track]:
         seen, color = fives[own], hex_color(np.array([mains[index].color for index in own]))
         fallback = np.stack([seen[:, 1], seen[:, 1], seen[:, 1::2].mean(axis=1), seen[:, 3], seen[:, 3]], axis=1)
         whole = np.where(np.isnan(seen), fallback, seen)[..., :: -1 if flat else 1]
-        track = Track("box", whole[:, 2].copy(), color, entry, usual_width(bars), boxes=whole)
+        track = Track("box", whole[:, 2].copy(), color, entry, usual_width(mains), boxes=whole)
         track.doubts = groups.doubts(label) + ["a box shows no median or whisker"] * bool(np.isnan(seen).any())
         tracks.append(track)
     return tracks

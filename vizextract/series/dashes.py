@@ -14,6 +14,7 @@ STEP = 0.5  # pixels between samples
 GAP = 0.5  # of the ink near it, below which a sample is in a gap
 SOLID = 0.93  # the share of a line without gaps, from which it has no dashes
 WEIGHTS = np.array([4.0, 1.0, 0.7, 1.2])  # of a pattern's parts
+TRADED = "its dashes change along it, so it may have been confused with another line"
 CLEAR = 0.25  # how much worse two lines must fit when they trade swatches
 
 
@@ -37,6 +38,12 @@ def _swatch_pattern(view: View, entry: int) -> Array:
     middle = rows.start + 0.5 + np.average(np.arange(len(ink)), weights=ink.sum(axis=1) ** 2 + 1e-9)
     inked = np.flatnonzero(ink.max(axis=0) >= GAP * ink.max()) + columns.start
     return _pattern(view, np.array([[inked[0] + 0.4, middle], [inked[-1] + 0.6, middle]]))
+
+
+def _changes(view: View, path: Array) -> bool:
+    """Whether a line's dashes differ along it, as where it has traded tails with another."""
+    shares = [_pattern(view, part)[0] / WEIGHTS[0] for part in np.array_split(path, 4) if len(part) > 10]
+    return bool(shares and max(shares) > SOLID and np.ptp(shares) > 0.1)
 
 
 def match_by_dashes(view: View, tracks: list[Track], swatches: dict[int, Array]) -> None:
@@ -65,3 +72,4 @@ def match_by_dashes(view: View, tracks: list[Track], swatches: dict[int, Array])
         for (row, column), loss in zip(pairs.items(), losses.min(axis=1), strict=True):
             lines[row].entry, lines[row].margin = own[column], float(loss)
             lines[row].doubts = [ALIKE] * bool(loss < 4 * CLEAR or len(lines) != len(own))
+            lines[row].doubts += [TRADED] * _changes(view, lines[row].points)

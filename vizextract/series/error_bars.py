@@ -13,6 +13,7 @@ from vizextract.series.track import Track
 from vizextract.series.view import View
 
 CONTRAST, FAINT = 22, 8  # RGB levels by which a stroke differs from both its sides
+STEM_INK = 120  # RGB levels of a stem that needs no word from the network
 LIKELY = 0.25  # the network's mean chance along a stem that has no cap to show for itself
 USUAL = 0.35  # a series has error bars when this share of its points do
 TRIED = 5  # points of a series are looked at before all are
@@ -97,16 +98,20 @@ def _reach(view: View, point: Array, axis: int, track: Track, others: list[Track
 
 
 def _add_stemmed_points(view: View, track: Track) -> bool:
-    """Give a bare line a vertex wherever the network sees an error bar cross it. Returns whether there are some."""
+    """Give a bare line a vertex wherever a short upright stroke crosses it. Returns whether there are some."""
     x = np.arange(int(track.points[0, 0]) - 1, track.points[-1, 0] + 2) + 0.5
-    if len(x) < GAP or (np.diff(track.points[:, 0]) < 0).any():
+    if len(x) < GAP or (np.diff(track.points[:, 0]) < -GAP).any():
         return False
-    path, lifts = np.column_stack([x, np.interp(x, *track.points.T)]), track.size / 2 + np.arange(2, 7)
-    above, below = (
-        np.mean([sample(view.masks[maps.ERROR_BAR], path + (0, sign * lift)) for lift in lifts], axis=0)
-        for sign in (-1, 1)
-    )
-    stems = path[peaks((above + below)[None], 2 * LIKELY, 2 * GAP + 1)[1]]
+    path, lifts = np.column_stack([x, np.interp(x, *track.points.T)]), track.size / 2 + np.arange(2, 7, 2)
+
+    def upright(points: Array) -> Array:
+        here, left, right = (sample(view.ink, points + (shift, 0)) for shift in (0, -FLANK, FLANK))
+        return np.maximum(sample(view.masks[maps.ERROR_BAR], points), (here - np.maximum(left, right)) / STEM_INK)
+
+    above, below = (np.min([upright(path + (0, sign * lift)) for lift in lifts], axis=0).clip(0) for sign in (-1, 1))
+    ruled = sample(view.ink[view.area.slices[0]].mean(axis=0)[None], path) > 0.5 * STEM_INK * np.minimum(above, below)
+    crossed = (np.minimum(above, below) * ~ruled).astype(np.float32)
+    stems = path[peaks(crossed[None], 2 * LIKELY, 2 * GAP + 1)[1]]
     if len(stems) < 3 or np.ptp(stems[:, 0]) < np.ptp(x) / 2:
         return False
     bends = track.points[abs(track.points[:, :1] - stems[:, 0]).min(axis=1) > GAP]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from vizextract.facets.panel import Panel
-from vizextract.geometry import Array
+from vizextract.geometry import Array, dilated
 from vizextract.inputs.picture import Picture
 from vizextract.networks import Models
 from vizextract.series import bars, lines, maps, markers
@@ -16,15 +16,18 @@ from vizextract.series.error_bars import measure_error_bars
 from vizextract.series.joining import join
 from vizextract.series.legend import with_whole_legend
 from vizextract.series.prior import Key, Prior
+from vizextract.series.strokes import find_strokes, lines_in_legend, with_whole_lines
 from vizextract.series.track import Track
 from vizextract.series.vectors import vector_tracks, with_exact_ends
 from vizextract.series.view import View, look_at
 
 SMALL_MARKER, GOOD_MARKER, LARGE_MARKER = 6.5, 9.0, 17.0  # pixels of the view
+GOOD_LINE, THICK_LINE = 4.0, 5.5  # the same
 FEWEST_DOTS = 25
 SURE_AMONG_SHAPES = 0.8
 WIDEST_BAR = 0.92  # of the plot area; what fills it from side to side is a picture, such as a heat map
 FEWEST_BAR_PIXELS = 100
+HATCHED = 0.15  # of the plot area
 MOSTLY_BARS = 0.15  # of the plot area; so much is worth a try on the facet network's word alone
 
 
@@ -47,6 +50,9 @@ class Drawing:
 def _bar_chart(image: Array, view: View, models: Models) -> Drawing | None:
     size = np.array(image.shape[1::-1])
     expected, lying = bars.expected_bars(view, size)
+    near = dilated(expected > 0.5, 2 * bars.THIN + 1)
+    if ((view.masks[maps.BAR] > 0.5) & view.plotted & ~near).sum() > HATCHED * view.plotted.sum():
+        view.masks[maps.BAR] *= near  # only the facet network sees enough to tell a patterned background from bars
     barred, lined, marked = (
         ((view.masks[kind] > 0.5) & view.plotted).sum() for kind in (maps.BAR, maps.LINE, maps.MARKER)
     )
@@ -78,14 +84,17 @@ def _point_chart(picture: Picture, view: View, models: Models) -> Drawing:
     found = markers.detect(view, models)
     plotted = markers.in_plot(view, found)
     size = float(np.median(plotted.sizes)) if len(plotted) >= 3 else GOOD_MARKER
-    if not SMALL_MARKER < size < LARGE_MARKER:
-        closer = float(np.clip(size, GOOD_MARKER, 0.8 * LARGE_MARKER) / size)
+    closer = 1.0 if SMALL_MARKER < size < LARGE_MARKER else float(np.clip(size, GOOD_MARKER, 0.8 * LARGE_MARKER) / size)
+    strokes_shown = [swatch.height for swatch in view.swatches if swatch.width > 5 * swatch.height]
+    if len(strokes_shown) > 1 and (width := float(np.median(strokes_shown))) > THICK_LINE:
+        closer = max(GOOD_LINE / width, 0.55)
+    if closer != 1:
         view = look_at(picture.image, view.panel, view.prior, models, (closer, closer))
         found = markers.detect(view, models)
-    view = lines.with_whole_lines(with_whole_legend(view, found.points[found.convincing]))
+    view = with_whole_lines(with_whole_legend(view, found.points[found.convincing]))
     plotted = markers.in_plot(view, found)
-    strokes = lines.find_strokes(view)
-    marker_swatches, line_swatches = markers.in_legend(view, found), lines.lines_in_legend(view, strokes)
+    strokes = find_strokes(view)
+    marker_swatches, line_swatches = markers.in_legend(view, found), lines_in_legend(view, strokes)
     marked, traced = (
         markers.marker_tracks(view, plotted, marker_swatches),
         lines.line_tracks(view, strokes, line_swatches),

@@ -6,8 +6,9 @@ import numpy as np
 
 from vizextract.geometry import Array, along, dilated, distances, sample
 from vizextract.series import maps
-from vizextract.series.lines import FLOOR, share_on
+from vizextract.series.lines import share_on
 from vizextract.series.paths import turns, vertices
+from vizextract.series.strokes import FLOOR
 from vizextract.series.track import Track
 from vizextract.series.view import OVERHANG, View
 
@@ -31,7 +32,7 @@ def _linked(view: View, markers: Track, lines: list[Track], inked: Array) -> boo
 
 
 def _uncover(track: Track, others: list[Track], on_frame: Array, inked: Array) -> None:
-    """Add the markers that the track's line runs to, and that hide under other series' at the same x or in the frame."""
+    """Add the markers that the track's line runs to, hidden under other series' at the same x or in the frame."""
     points, hiding = track.points, np.vstack([np.empty((0, 2)), *(other.points for other in others)])
     aligned = (np.abs(points[:, :1] - hiding[:, 0]).min(axis=1, initial=np.inf) < SAME_X * track.size).mean() >= MOST
     hiding = np.vstack([hiding, on_frame]) if aligned else on_frame[on_frame[:, 0] < points[0, 0] - track.size]

@@ -1,101 +1,26 @@
 """Finds lines: groups their pixels by look, then traces each along its cheapest path."""
 
-from dataclasses import dataclass, replace
-
 import cv2
 import numpy as np
 
-from vizextract.geometry import Array, Box, along, dilated, distances, opened, sample
-from vizextract.networks import softmax
+from vizextract.geometry import Array, Box, along, dilated, distances, sample
 from vizextract.series import maps
-from vizextract.series.colors import hex_color, saturated
+from vizextract.series.colors import hex_color
 from vizextract.series.dashes import match_by_dashes
 from vizextract.series.grouping import group
 from vizextract.series.paths import cheapest_path, looped, untangle
+from vizextract.series.strokes import FLOOR, Strokes
 from vizextract.series.track import Track
-from vizextract.series.view import View
+from vizextract.series.view import OVERHANG, View
 
-FLOOR = 0.4
-EMBEDDING_WEIGHT, DASH_WEIGHT = 0.5, 0.5
 # What a step onto a pixel costs; one onto the middle of a line of the right look earns up to 1.
 BLANK_COST, EDGE_COST, OTHER_LINE_COST = 0.6, 0.12, 0.03
 LOOK_SLACK = 0.9  # the extra squared distance from a group's centre at which a pixel is half its own
 SHORTEST = 0.12  # of the plot's width: the least ink of its own that a line has
 MOST_OF_A_LOOK = 10
 HOOK = 15  # pixels
-COLORED, THICKEST = 70, 15  # RGB levels between a colour's channels, and pixels across a line
 STEP_INK = 90  # RGB levels from the paper
 FILL_DEPTH, FILL_TINT = 3, 30  # pixels from a line to where its fill shows, and RGB levels by which that differs
-
-
-@dataclass(frozen=True)
-class Strokes:
-    """The pixels along the middles of lines."""
-
-    points: Array
-    colors: Array
-    features: Array
-
-
-def _middles(chance: Array) -> Array:
-    depth = cv2.distanceTransform((chance > FLOOR).astype(np.uint8), cv2.DIST_L2, 3)
-    height = np.pad(cv2.GaussianBlur(chance + depth / 2, (0, 0), 0.9), 1)
-    here, up, down, left, right = (
-        height[1:-1, 1:-1],
-        height[:-2, 1:-1],
-        height[2:, 1:-1],
-        height[1:-1, :-2],
-        height[1:-1, 2:],
-    )
-    crest = np.where(up + down < left + right, (here >= up) & (here > down), (here >= left) & (here > right))
-    return np.asarray(crest & (chance > FLOOR))
-
-
-def with_whole_lines(view: View) -> View:
-    """The line mask, spread over all of each coloured stroke that is largely a line and has no markers.
-
-    The network can miss a stretch that is very steep, level or thick, but nothing else has a line's colour.
-    """
-    pixels = view.image.astype(np.int16) - view.paper.astype(np.int16)
-    red, green, blue = cv2.split(pixels)
-    colored = (cv2.max(cv2.max(red, green), blue) - cv2.min(cv2.min(red, green), blue) > COLORED) & ~view.written
-    colored &= ~dilated(opened(colored, (THICKEST, THICKEST)), 5) & view.plotted
-    count, parts = cv2.connectedComponents(colored.view(np.uint8))
-    own = parts[colored]
-    lined, marked, barred = (
-        np.bincount(own, view.masks[kind][colored] > FLOOR, count) / np.bincount(own, minlength=count).clip(1)
-        for kind in (maps.LINE, maps.MARKER, maps.ERROR_BAR)
-    )
-    whole = ((lined > 0.3) & (lined < 0.8) & (marked < 0.03) & (barred < 0.1))[parts]
-    masks = view.masks.copy()
-    masks[maps.LINE][whole] = np.maximum(masks[maps.LINE][whole], 2 * FLOOR)
-    return replace(view, masks=masks) if whole.any() else view
-
-
-def find_strokes(view: View) -> Strokes:
-    chance = view.masks[maps.LINE]
-    points = np.argwhere(_middles(chance))[:, ::-1] + 0.5
-    weight = (view.ink / 100) ** 3 * chance * (1.02 - view.masks[maps.MARKER]) + 1e-9
-    weighted = np.dstack([view.image * weight[..., None], weight])
-    near, wide = (sample(cv2.blur(weighted, (size, size)), points) for size in (3, 11))
-    total = near + 0.15 * wide  # the wide one carries the colour across the gaps of dashes
-    colors, traits = total[:, :3] / total[:, 3:], view.traits(points)
-    features = [
-        saturated(colors, view.paper),
-        traits[:, maps.EMBEDDING] * EMBEDDING_WEIGHT,
-        softmax(traits[:, maps.DASH]) * DASH_WEIGHT,
-    ]
-    return Strokes(points, colors, np.hstack(features))
-
-
-def lines_in_legend(view: View, strokes: Strokes) -> dict[int, Array]:
-    """The features of each legend entry that shows a line."""
-    found = {}
-    for index, swatch in enumerate(view.swatches):
-        inside = swatch.grown(1).contains(strokes.points)
-        if inside.sum() >= max(4, swatch.width * 0.25):
-            found[index] = np.median(strokes.features[inside], axis=0)
-    return found
 
 
 def _trace(base: Array, points: Array, ownership: Array, shortest: float) -> list[Array]:
@@ -209,7 +134,10 @@ def line_tracks(view: View, strokes: Strokes, swatches: dict[int, Array]) -> lis
             found.append((track.entry is not None, ownership[path, label].sum(), track))
     tracks: list[Track] = []
     for listed, _, track in sorted(found, key=lambda item: item[:2], reverse=True):
-        if share_on(view, track.points, [other.points for other in tracks], 2) < (0.97 if listed else 0.65):
+        axis = not listed and np.ptp(track.points[:, 1]) < OVERHANG > abs(track.points[:, 1].mean() - view.area.bottom)
+        if not axis and share_on(view, track.points, [other.points for other in tracks], 2) < (
+            0.97 if listed else 0.65
+        ):
             tracks.append(track)
     match_by_dashes(view, tracks, swatches)
     return tracks

@@ -136,6 +136,7 @@ def marker_tracks(view: View, markers: Markers, swatches: dict[int, Array]) -> l
         return []
     groups = group(markers.features, swatches, max(2.5, 0.04 * len(markers)), view.prior, "markers")
     labels, tracks = groups.assign(markers.features), []
+    heaped = ((view.masks[maps.MARKER] > 0.5) & view.plotted).sum() > (markers.sizes**2).sum()  # more than they cover
     for label, entry in enumerate(groups.entries):
         own = markers[labels == label]
         if not len(own) or (entry is None and np.sort(own.chances)[-2:].mean() < CLEAR):
@@ -150,7 +151,7 @@ def marker_tracks(view: View, markers: Markers, swatches: dict[int, Array]) -> l
             float(np.median(np.sqrt(own.chances) * own.realness)),
             float(groups.unclear(own.features).mean()),
         )
-        if len(own) >= FEWEST_IN_CLOUD and _crowding(own.points, size * 0.8).mean() > BURIED:
+        if len(own) >= FEWEST_IN_CLOUD and (heaped or _crowding(own.points, size * 0.8).mean() > BURIED):
             track.cloud = _cloud(view, markers, labels, label)
         tracks.append(track)
     return tracks

@@ -5,11 +5,12 @@ from itertools import combinations
 import cv2
 import numpy as np
 
-from vizextract.geometry import Array, distances, runs
+from vizextract.geometry import Array, along, distances, runs
 
 TOUCH, RUN_UP = 3.5, 14  # pixels: lines this near have met, and this much either side shows their directions
 STRAIGHT = 0.9  # pixels by which a line may stray from its simplified form
 MOST_VERTICES = 250
+MOST_TURNS = 6  # of one pass of a loop
 
 
 def cheapest_path(cost: Array) -> Array:
@@ -62,7 +63,7 @@ def untangle(paths: list[Array]) -> list[Array]:
 def _continued(a: Array, b: Array) -> Array | None:
     """Path `a` and then `b`, if `b` goes on from the end of `a` without a corner."""
     tail = 3 * RUN_UP
-    if min(len(a), len(b)) < 2 * tail:
+    if min(len(a), len(b)) < 2 * tail or max(turns(a), turns(b)) > MOST_TURNS:
         return None
     gaps = distances(a[-tail:], b[:tail])
     last, first = np.unravel_index(gaps.argmin(), gaps.shape)
@@ -129,4 +130,5 @@ def vertices(path: Array) -> Array:
         sides = heights(corners, x + np.array([-0.5, 0.5]) * (steps[1] - steps[0]))
         if len(near) and (near.min() < sides.min() or near.max() > sides.max()):
             points[index, 1] = near.min() if sides.min() - near.min() > near.max() - sides.max() else near.max()
-    return corners if abs(steps[[0, -1]] - path[[0, -1], 0]).max() > 2 * TOUCH else points
+    missed = distances(corners, along(points, 2)).min(axis=1) > TOUCH
+    return corners if missed.mean() > 0.15 or abs(steps[[0, -1]] - path[[0, -1], 0]).max() > 2 * TOUCH else points

@@ -12,7 +12,8 @@ from vizextract.inputs.picture import Shape
 from vizextract.series import maps
 from vizextract.series.colors import hex_color
 from vizextract.series.grouping import MOST_GROUPS
-from vizextract.series.lines import FLOOR, SHORTEST
+from vizextract.series.lines import SHORTEST
+from vizextract.series.strokes import FLOOR
 from vizextract.series.track import Track
 from vizextract.series.view import View
 

@@ -11,7 +11,8 @@ from vizextract.text.spelling import tidied, with_scripts
 from vizextract.text.strips import decode, strip
 
 HEIGHT = 48
-SQUEEZE = 0.7  # of a strip's width, and so of its time; down to here it reads as well
+SQUEEZE = 0.75  # of a strip's width, and so of its time; words read as well
+SHORT = 4.5  # ems; shorter text may be a number, and would lose one of two equal digits
 FOREIGN = 0.25  # the share of East Asian letters from which a line is believed to have any
 
 
@@ -26,7 +27,8 @@ def _model() -> tuple[Path, list[str], Array]:
 def read_ppocr(image: Array, quad: Array) -> tuple[str, float]:
     """The text in `quad`, and how sure the reading is."""
     path, alphabet, symbols = _model()
-    grey = strip(image, quad, HEIGHT, SQUEEZE)
+    length, em = np.hypot(*(quad[[1, 3]] - quad[0]).T)
+    grey = strip(image, quad, HEIGHT, SQUEEZE if length > SHORT * em else 1.0)
     (chances,) = session(path).run(None, {"x": np.stack([grey.astype(np.float32) / 127.5 - 1] * 3)[None]})
     letters, steps, sureness = decode(chances[0])
     if 0 < symbols[letters].sum() < max(2, FOREIGN * len(letters)):  # a stray one is a swatch or a misread dash

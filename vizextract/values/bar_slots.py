@@ -9,7 +9,7 @@ from vizextract.geometry import Array
 from vizextract.series.track import Track
 
 SAME_LENGTH = 2.5  # pixels
-USUAL = 0.6  # a series seen in this share of the categories is taken to be in all of them
+USUAL = 0.6  # a series seen in this share of the categories that have bars is taken to be in all of them
 
 
 def _rejoined(track: Track, slots: Array, axis: int) -> Track:
@@ -29,13 +29,14 @@ def _rejoined(track: Track, slots: Array, axis: int) -> Track:
 def one_bar_each(tracks: list[Track], categories: Categories, axis: int, baseline: float) -> list[Track]:
     """Give each series a bar of no length in the categories that it lacks, as that is how zero is drawn."""
     filled = []
+    barred = {slot for track in tracks for slot in categories.slots(track.points[:, axis])}
     for track in tracks:
         track = _rejoined(track, categories.slots(track.points[:, axis]), axis)
         slots = categories.slots(track.points[:, axis])
         if len(set(slots)) < len(slots):
             track = replace(track, doubts=[*track.doubts, "it has several bars in one category"])
         missing = [slot for slot, label in enumerate(categories.labels) if slot not in slots and label is not None]
-        if track.bases is not None and missing and len(set(slots)) >= USUAL * len(categories.labels):
+        if track.bases is not None and missing and len(set(slots)) >= USUAL * len(barred):
             places = np.full((len(missing), 2), baseline)
             places[:, axis] = categories.pixels[missing] + np.median(track.points[:, axis] - categories.pixels[slots])
             points, bases = np.vstack([track.points, places]), np.vstack([track.bases, places])

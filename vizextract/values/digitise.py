@@ -8,7 +8,7 @@ from vizextract.axes.calibrate import Ruler, Rulers
 from vizextract.axes.scales import Categories, Scale
 from vizextract.axes.skew import find_skew
 from vizextract.axes.stored import axis_of
-from vizextract.chart import Chart, Layout
+from vizextract.chart import Chart, Layout, Series
 from vizextract.geometry import Array, Box
 from vizextract.inputs.picture import Picture
 from vizextract.networks import Models
@@ -23,6 +23,8 @@ from vizextract.values.measure import Frame, at_categories, measure, values_and_
 from vizextract.values.printed import AGREES, printed_values, scale_from_printed, value_labels, without_misreadings
 from vizextract.values.second_axis import on_second_axis
 
+UNEVEN_SLOTS = 2.2  # the widest step between categories over the narrowest
+
 
 def _axis_doubts(name: str, ruler: Ruler, scale: Scale | Categories | None) -> list[str]:
     if isinstance(scale, Scale):
@@ -31,6 +33,16 @@ def _axis_doubts(name: str, ruler: Ruler, scale: Scale | Categories | None) -> l
         return [] if any(scale.labels) else [of_axis(name, "has categories whose labels were not found")]
     cause = "has tick labels that are not numbers in order" if len(ruler.ticks) > 1 else "has no readable tick values"
     return [of_axis(name, cause)]
+
+
+def _category_doubts(categories: Categories, series: list[Series]) -> list[str]:
+    """Signs that labels were split or missed, where no marker or bar confirms them."""
+    steps = np.diff(categories.pixels)
+    if any(one.mark == "line" for one in series) and len(steps) and steps.max() > UNEVEN_SLOTS * steps.min():
+        return [of_axis("x", "has categories that are unevenly spaced, so a label may be split or missing")]
+    used = {label for one in series for label, _ in one.points}
+    empty = [label for label in categories.labels if label not in used and label and series[0].mark == "box"]
+    return [f"No box was found at {label!r}." for label in empty]
 
 
 def _along_bars(scale: Scale, baseline: float, flat: bool) -> Scale:
@@ -77,6 +89,7 @@ def digitise(
         for track, numbers, own in zip(tracks, printed, frames, strict=True)
     ]
     reasons = _axis_doubts("x", x_ruler, x) + _axis_doubts("y", y_ruler, frame.y)
+    reasons += _category_doubts(x, series) if isinstance(x, Categories) and frame.y else []
     reasons += _axis_doubts("y2", second, second.scale) if second else []
     y = _along_bars(frame.y, baseline, flat) if frame.by_length and frame.y and baseline is not None else frame.y
     lean, rise = frame.skew.slopes.round(5).tolist()

@@ -61,6 +61,9 @@ def at_categories(track: Track, categories: Categories) -> Track:
     """A bare line with one point for each category that it passes."""
     (first, *_, last), reach = track.points[:, 0], np.diff(categories.pixels).min(initial=np.inf) * 0.3
     x = categories.pixels[(categories.pixels > first - reach) & (categories.pixels < last + reach)]
+    spanning = len(categories.pixels) > 2 and abs(categories.pixels[[0, -1]] - (first, last)).max() < 2 * reach
+    if spanning and any(abs(np.diff(categories.pixels, 2)) > reach / 3):  # slanted labels place their ticks roughly
+        x = np.linspace(first, last, len(categories.pixels))
     if not len(x):
         return track
     errors = None if track.y_errors is None else track.y_errors[abs(x[:, None] - track.points[:, 0]).argmin(axis=1)]

@@ -85,8 +85,7 @@ def scale_from_printed(tracks: list[Track], printed: list[Array], axis: int, sla
         [t.points[:, axis] if t.bases is None else abs(t.points - t.bases)[:, axis] for t in tracks]
     )
     values = np.concatenate(printed)
-    if np.isfinite(values).mean() < LABELLED / 2:
-        return None
+    marks = len(values)
     pixels, values = pixels[np.isfinite(values)][:100], values[np.isfinite(values)][:100]
     if bars:
         pixels, values = np.append(pixels, 0), np.append(np.abs(values), 0)
@@ -99,7 +98,7 @@ def scale_from_printed(tracks: list[Track], printed: list[Array], axis: int, sla
         < slack + abs(reach[:, None]).clip(max=4 * slack) / 2
     )
     best = agree[agree.sum(axis=1).argmax()]
-    if best.sum() < max(3, 0.6 * len(values)):
+    if best.sum() < max(3, 0.6 * len(values), LABELLED * min(marks, 100)):
         return None
     knots = np.array([pixels.min(), pixels.max()])
     return Scale(
