@@ -177,3 +177,29 @@ def test_grouped_bars_of_one_look_are_told_apart_by_their_places():
         axes.set_xticks(X[:3], ["Clay", "Loam", "Sand"])
 
     assert [ys(series) for series in read(draw).series] == [pytest.approx(y[:3], abs=1) for y in (FALLING, RISING)]
+
+
+@pytest.mark.parametrize("style", ["-", "o-", "bar"])
+def test_steep_lines_and_thin_bars_have_no_error_bars(style):
+    x, y = np.arange(70), np.random.default_rng(0).normal(size=70)
+    (series,) = read(lambda axes: axes.bar(x, y, 0.4) if style == "bar" else axes.plot(x, y, style)).series
+    assert (series.x_errors, series.y_errors) == (None, None)
+
+
+def test_two_jagged_lines_that_end_together_are_not_a_loop():
+    x, y = np.arange(40), np.random.default_rng(1).normal(size=40)
+    chart = read(lambda axes: (axes.plot(x, y + np.linspace(14, 0.3, 40), "k"), axes.plot(x, y[::-1] - y[0] + y[-1], "k")))
+    assert all((np.diff([x for x, _ in series.points]) > -0.5).all() for series in chart.series)
+
+
+def test_crossing_lines_that_look_alike_are_never_verified():
+    assert read(lambda axes: (axes.plot(X, RISING, "k"), axes.plot(X, FALLING, "k"))).status == "review"
+
+
+def test_a_lone_legend_entry_is_no_data_point():
+    def draw(axes):
+        axes.plot(X, RISING, "o", label="Wells")
+        axes.legend(loc="upper left", frameon=False, markerfirst=False)
+
+    (series,) = read(draw).series
+    assert (series.name, ys(series)) == ("Wells", pytest.approx(RISING, abs=0.6))

@@ -78,6 +78,7 @@ def outlined(view: View) -> Array:
         dilated((stroke[rows].mean(axis=0) > RULED)[None], 5)[0],
     ]
     _, patches, facts, _ = cv2.connectedComponentsWithStats((~stroke).view(np.uint8), connectivity=4)
+    facts[0] = 0, 0, 1, 1, 0  # the strokes themselves, which have no box where there are none
     left, top, width, height, size = facts.T
     free_sides = 4 - np.sum(
         [ruled[0][top], ruled[0][top + height - 1], ruled[1][left], ruled[1][left + width - 1]], axis=0
@@ -88,7 +89,6 @@ def outlined(view: View) -> Array:
         & (free_sides >= 3)
         & (size < view.plotted.sum() / 3)
     )
-    chosen[0] = False
     return dilated(chosen[patches], 3)
 
 

@@ -10,7 +10,7 @@ from vizextract.series import maps
 from vizextract.series.bar_series import BASELINE_SLACK, labelled
 from vizextract.series.bars import STACK_GAP, Bar, fill_under, outlined, usual_width
 from vizextract.series.colors import hex_color
-from vizextract.series.error_bars import stem_ends
+from vizextract.series.stems import stem_ends
 from vizextract.series.track import Track
 from vizextract.series.view import View
 

@@ -1,5 +1,7 @@
 """Tells lines of one colour apart by their dashes, measured along the whole line and along each swatch."""
 
+from itertools import combinations
+
 import cv2
 import numpy as np
 
@@ -7,6 +9,7 @@ from vizextract.geometry import Array, along, distances, runs, sample
 from vizextract.matching import match, swap_costs
 from vizextract.series.colors import rgb, saturated
 from vizextract.series.grouping import ALIKE, APART
+from vizextract.series.paths import RUN_UP, meetings
 from vizextract.series.track import Track
 from vizextract.series.view import View
 
@@ -14,7 +17,7 @@ STEP = 0.5  # pixels between samples
 GAP = 0.5  # of the ink near it, below which a sample is in a gap
 SOLID = 0.93  # the share of a line without gaps, from which it has no dashes
 WEIGHTS = np.array([4.0, 1.0, 0.7, 1.2])  # of a pattern's parts
-TRADED = "its dashes change along it, so it may have been confused with another line"
+TRADED = "it meets a line of its colour, and its dashes do not show which way it goes on"
 CLEAR = 0.25  # how much worse two lines must fit when they trade swatches
 
 
@@ -40,10 +43,15 @@ def _swatch_pattern(view: View, entry: int) -> Array:
     return _pattern(view, np.array([[inked[0] + 0.4, middle], [inked[-1] + 0.6, middle]]))
 
 
-def _changes(view: View, path: Array) -> bool:
-    """Whether a line's dashes differ along it, as where it has traded tails with another."""
-    shares = [_pattern(view, part)[0] / WEIGHTS[0] for part in np.array_split(path, 4) if len(part) > 10]
-    return bool(shares and max(shares) > SOLID and np.ptp(shares) > 0.1)
+def _may_have_traded(view: View, a: Array, b: Array) -> bool:
+    """Whether two lines meet, and their dashes do not clearly show that each goes on as itself."""
+    for middle in (run.mean() for run in meetings(a, b)):
+        parts = [line[side * (line[:, 0] - middle) > RUN_UP] for line in (a, b) for side in (-1, 1)]
+        if min(map(len, parts)) > 2 * RUN_UP:
+            patterns = np.array([_pattern(view, part) for part in parts])
+            if swap_costs(distances(patterns[::2], patterns[1::2]) ** 2)[0, 1] < 4 * CLEAR:
+                return True
+    return False
 
 
 def match_by_dashes(view: View, tracks: list[Track], swatches: dict[int, Array]) -> None:
@@ -72,4 +80,12 @@ def match_by_dashes(view: View, tracks: list[Track], swatches: dict[int, Array])
         for (row, column), loss in zip(pairs.items(), losses.min(axis=1), strict=True):
             lines[row].entry, lines[row].margin = own[column], float(loss)
             lines[row].doubts = [ALIKE] * bool(loss < 4 * CLEAR or len(lines) != len(own))
-            lines[row].doubts += [TRADED] * _changes(view, lines[row].points)
+
+
+def doubt_trades(view: View, tracks: list[Track]) -> None:
+    """Doubt the bare lines of one colour that may have been traced into each other."""
+    lines = [track for track in tracks if track.mark == "line" and not track.guide and track.exact is None]
+    for a, b in combinations(lines, 2):
+        hues = saturated(np.array([rgb(a.color), rgb(b.color)]), view.paper)[:, :3]
+        if np.linalg.norm(hues[0] - hues[1]) < APART / 2 and _may_have_traded(view, along(a.points), along(b.points)):
+            a.doubts, b.doubts = ([*dict.fromkeys([*line.doubts, TRADED])] for line in (a, b))

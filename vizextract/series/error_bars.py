@@ -1,75 +1,20 @@
 """Measures the error bars of markers, bars and lines. Lengths are in pixels of the view."""
 
-from typing import NamedTuple
-
 import numpy as np
 
-from vizextract.geometry import Array, distances, peaks, runs, sample
+from vizextract.geometry import Array, distances, peaks, sample
 from vizextract.reasons import TANGLED_ERROR_BARS
 from vizextract.series import maps
 from vizextract.series.colors import rgb, saturated
 from vizextract.series.grouping import APART
+from vizextract.series.stems import CONTRAST, FAINT, FLANK, GAP, LIKELY, End, stem_ends
 from vizextract.series.track import Track
 from vizextract.series.view import View
 
-CONTRAST, FAINT = 22, 8  # RGB levels by which a stroke differs from both its sides
 STEM_INK = 120  # RGB levels of a stem that needs no word from the network
-LIKELY = 0.25  # the network's mean chance along a stem that has no cap to show for itself
-USUAL = 0.35  # a series has error bars when this share of its points do
+USUAL = 0.5  # a series has error bars when this share of its points do
 TRIED = 5  # points of a series are looked at before all are
 MOST_POINTS = 100  # among more, error bars cannot be told apart
-GAP = 4  # may be missing from a stem
-FLANK = 3  # from a stroke to its sides
-CAP = np.array([-3, -2, 2, 3])  # from a stem to where its cap shows
-_ACROSS = np.arange(-FLANK - 1, FLANK + 2)
-
-
-class End(NamedTuple):
-    """How far from its point an error bar may end, and the colour of the ink there."""
-
-    reach: float
-    color: Array
-
-
-def _ridge(here: Array, before: Array, after: Array) -> Array:
-    """The contrast of a thin stroke between two sides."""
-    before, after = here - before, here - after
-    return np.asarray(np.minimum(abs(before), abs(after)).max(axis=-1) * ((before * after).sum(axis=-1) > 0))
-
-
-def stem_ends(view: View, point: Array, direction: Array, hidden: float, least: float = CONTRAST) -> list[End]:
-    """Where a stroke from a point may end in one direction: at each cap, and where the stem stops."""
-    way = int(abs(direction).argmax())
-    room = (view.area.grown(GAP)[way + 2 * int(direction[way] > 0)] - point[way]) * direction[way]
-    steps = np.arange(int(min(room, view.area.height / 2)))
-    if len(steps) <= hidden + GAP:
-        return []
-    line = point + np.outer(np.arange(-FLANK, len(steps) + FLANK), direction)
-    band = sample(view.image, (line[:, None] + np.outer(_ACROSS, direction[::-1])).reshape(-1, 2))
-    band, stem = band.reshape(len(line), -1, 3).astype(np.float32), line[FLANK:-FLANK]
-    inner, (lined, marked, _, _, chance) = band[FLANK:-FLANK], sample(view.masks.transpose(1, 2, 0), stem).T
-    contrast = _ridge(inner[:, FLANK:-FLANK], inner[:, : -2 * FLANK], inner[:, 2 * FLANK :]).max(axis=1)
-    grid = np.median(contrast[len(stem) * 3 // 4 :]) * (len(stem) > view.area.height / 4)
-    inked = (contrast > least + 1.3 * grid) | (chance > 0.5)
-    carried = np.flatnonzero(inked | (steps <= hidden) | (marked > 0.5))
-    carried = runs(carried, GAP)[0]
-    carried = carried[inked[carried] & (carried > hidden)]
-    if len(carried) < 2:
-        return []
-    wings = band[: carried[-1] + GAP + 2 * FLANK, CAP + FLANK + 1]
-    spread = _ridge(wings[FLANK:-FLANK], wings[: -2 * FLANK], wings[2 * FLANK :]).min(axis=1)
-    capped = (spread > max(least, 0.45 * np.median(contrast[carried]))) & (steps[: len(spread)] > hidden + 1)
-    caps = [
-        End(float(run.mean()), wings[FLANK + run[spread[run].argmax()]].mean(axis=0))
-        for run in runs(np.flatnonzero(capped), 1)
-    ]
-    if caps and caps[-1].reach > carried[-1] - GAP:
-        return caps
-    other = (lined + marked + sample(view.written, stem))[carried]
-    alone = len(carried) > 2 * GAP and other.mean() < 0.4 and carried[-1] < len(steps) - 2 * GAP and direction[1]
-    tip = inner[carried[-2:]].reshape(-1, 3)
-    end = End(float(carried[-1]), tip[abs(tip - view.paper).sum(axis=1).argmax()])
-    return [*caps, end] if chance[carried].mean() > LIKELY or (alone and not grid > CONTRAST) else []
 
 
 def _own(view: View, ends: list[End], track: Track, others: list[Track]) -> list[float]:
@@ -82,9 +27,14 @@ def _own(view: View, ends: list[End], track: Track, others: list[Track]) -> list
     return [end.reach for end, theirs in zip(ends, foreign, strict=True) if not theirs] or [end.reach for end in ends]
 
 
+def _hidden(track: Track) -> float:
+    """How much of a stem the mark itself covers."""
+    return 1.5 if track.mark == "bar" else track.size / 2
+
+
 def _reach(view: View, point: Array, axis: int, track: Track, others: list[Track]) -> tuple[float, float, bool]:
     """The bar's ends, and whether there was a choice. Of several on one stem, the most symmetric pair is taken."""
-    hidden = 1.5 if track.mark == "bar" else track.size / 2
+    hidden = _hidden(track)
     before, after = (
         _own(view, stem_ends(view, point, np.eye(2)[axis] * sign, hidden), track, others) for sign in (-1, 1)
     )
@@ -97,46 +47,59 @@ def _reach(view: View, point: Array, axis: int, track: Track, others: list[Track
     return point[axis] - back, point[axis] + forth, len(pairs) > 1 and not abs(back - forth) < GAP / 2
 
 
-def _add_stemmed_points(view: View, track: Track) -> bool:
-    """Give a bare line a vertex wherever a short upright stroke crosses it. Returns whether there are some."""
-    x = np.arange(int(track.points[0, 0]) - 1, track.points[-1, 0] + 2) + 0.5
-    if len(x) < GAP or (np.diff(track.points[:, 0]) < -GAP).any():
-        return False
-    path, lifts = np.column_stack([x, np.interp(x, *track.points.T)]), track.size / 2 + np.arange(2, 7, 2)
+def _stemmed(view: View, line: Array, width: float) -> Array | None:
+    """A bare line's vertices, with one wherever a short upright stroke crosses it; None where few do."""
+    x = np.arange(int(line[0, 0]) - 1, line[-1, 0] + 2) + 0.5
+    if len(x) < GAP or (np.diff(line[:, 0]) < -GAP).any():
+        return None
 
     def upright(points: Array) -> Array:
         here, left, right = (sample(view.ink, points + (shift, 0)) for shift in (0, -FLANK, FLANK))
-        return np.maximum(sample(view.masks[maps.ERROR_BAR], points), (here - np.maximum(left, right)) / STEM_INK)
+        stroke = np.maximum(sample(view.masks[maps.ERROR_BAR], points), (here - np.maximum(left, right)) / STEM_INK)
+        return np.asarray(stroke.clip(0, 1) - sample(view.masks[maps.LINE], points))
 
-    above, below = (np.min([upright(path + (0, sign * lift)) for lift in lifts], axis=0).clip(0) for sign in (-1, 1))
-    ruled = sample(view.ink[view.area.slices[0]].mean(axis=0)[None], path) > 0.5 * STEM_INK * np.minimum(above, below)
-    crossed = (np.minimum(above, below) * ~ruled).astype(np.float32)
-    stems = path[peaks(crossed[None], 2 * LIKELY, 2 * GAP + 1)[1]]
+    path, lifts = np.column_stack([x, np.interp(x, *line.T)]), width / 2 + np.arange(3, 8, 2)
+    crossed = np.min([upright(path + (0, sign * lift)) for lift in lifts for sign in (-1, 1)], axis=0)
+    ruled = sample((view.ink[view.area.slices[0]] > CONTRAST).mean(axis=0)[None], path) > 0.8
+    stems = path[peaks((crossed * ~ruled)[None].astype(np.float32), LIKELY, 2 * GAP + 1)[1]]
     if len(stems) < 3 or np.ptp(stems[:, 0]) < np.ptp(x) / 2:
+        return None
+    bends = line[abs(line[:, :1] - stems[:, 0]).min(axis=1) > GAP]
+    between = (bends[:, 0] > stems[0, 0]) & (bends[:, 0] < stems[-1, 0])
+    bends = bends[~between | (abs(np.interp(bends[:, 0], *stems.T) - bends[:, 1]) > 2)]
+    return np.array(sorted(np.vstack([stems, bends]).tolist()))
+
+
+def _are_error_bars(view: View, points: Array, ends: Array, axis: int, hidden: float) -> bool:
+    """Steep lines, grid lines and neighbours give strokes too. Error bars are seen as such, or are all alike."""
+    reaches = ends - points[:, axis, None]
+    rows, sides = np.nonzero(np.isfinite(reaches))
+    if len(set(rows)) < max(USUAL * len(points), min(3, len(points))):
         return False
-    bends = track.points[abs(track.points[:, :1] - stems[:, 0]).min(axis=1) > GAP]
-    bends = bends[
-        (abs(np.interp(bends[:, 0], *stems.T) - bends[:, 1]) > 2)
-        | (abs(bends[:, 0] - stems[:, 0].mean()) > np.ptp(stems[:, 0]) / 2)
-    ]
-    if track.exact is None:
-        track.points = np.array(sorted(np.vstack([stems, bends]).tolist()))
-    return True
+    steps = np.sign(reaches[rows, sides]) * (hidden + (abs(reaches[rows, sides]) - hidden) * np.array([[0.3], [0.7]]))
+    probes = (points[rows] + steps[..., None] * np.eye(2)[axis]).reshape(-1, 2)
+    seen, lined = (sample(view.masks[kind], probes).mean() for kind in (maps.ERROR_BAR, maps.LINE))
+    symmetric, one_way = (abs(reaches.sum(axis=1)) < GAP / 2).mean(), np.isfinite(reaches).mean(axis=0).max()
+    return bool(seen > max(lined, LIKELY) or (lined < LIKELY and (symmetric > 0.6 or one_way > 0.85)))
 
 
 def measure_error_bars(view: View, track: Track, others: list[Track], flat: bool) -> None:
     """Fill in the track's `x_errors` and `y_errors`, which here mean across and down the picture."""
     if track.mark == "box" or track.guide or len(track.points) > MOST_POINTS:
         return
-    if track.mark == "line" and not _add_stemmed_points(view, track):
+    points = _stemmed(view, track.points, track.size) if track.mark == "line" else track.points
+    if points is None:
         return
+    points = points if track.exact is None else track.points
     for axis in [int(not flat)] if track.mark in ("bar", "line") else [0, 1]:
-        trial = track.points[:: len(track.points) // TRIED + 1]
-        if np.isnan([_reach(view, point, axis, track, [])[:2] for point in trial]).all():
+        if np.isnan([_reach(view, point, axis, track, [])[:2] for point in points[:: len(points) // TRIED + 1]]).all():
             continue
-        table = np.array([_reach(view, point, axis, track, others) for point in track.points])
-        ends = np.isfinite(table[:, :2])
-        if ends.any(axis=1).mean() >= USUAL * (1 if axis or flat else 2):
-            setattr(track, "xy"[axis] + "_errors", table[:, :2])
-            if table[:, 2].any() or len(set(ends.sum(axis=1)) - {0}) > 1:
+        table = np.array([_reach(view, point, axis, track, others) for point in points])
+        ends = table[:, :2]
+        if track.bases is not None:  # a thin bar is itself a stroke from its tip
+            ends[np.isnan(ends[np.arange(len(ends)), (points > track.bases)[:, axis].astype(int)])] = np.nan
+        if _are_error_bars(view, points, ends, axis, _hidden(track)):
+            track.points = points
+            setattr(track, "xy"[axis] + "_errors", ends)
+            if table[:, 2].any() or len(set(np.isfinite(ends).sum(axis=1)) - {0}) > 1:
                 track.doubts.append(TANGLED_ERROR_BARS)

@@ -12,6 +12,7 @@ from vizextract.networks import Models
 from vizextract.series import bars, lines, maps, markers
 from vizextract.series.bar_series import bar_tracks, bars_in_legend
 from vizextract.series.boxes import box_tracks
+from vizextract.series.dashes import doubt_trades
 from vizextract.series.error_bars import measure_error_bars
 from vizextract.series.joining import join
 from vizextract.series.legend import with_whole_legend
@@ -111,6 +112,7 @@ def _point_chart(picture: Picture, view: View, models: Models) -> Drawing:
         marked = [track for track in marked if track.sureness > SURE_AMONG_SHAPES]
     tracks = join(view, marked, traced, marker_entries, line_entries)
     lines.doubt_stacked_areas(view, tracks)
+    doubt_trades(view, tracks)
     return Drawing(tracks, False, view, {"markers": marker_swatches, "lines": line_swatches})
 
 

@@ -38,7 +38,7 @@ def heights(path: Array, columns: Array) -> Array:
     return np.asarray(np.interp(columns, path[:, 0], path[:, 1]))
 
 
-def _meetings(a: Array, b: Array) -> list[Array]:
+def meetings(a: Array, b: Array) -> list[Array]:
     columns = np.arange(max(a[0, 0], b[0, 0]), min(a[-1, 0], b[-1, 0]))
     touching = columns[np.abs(heights(a, columns) - heights(b, columns)) < TOUCH]
     return runs(touching, RUN_UP / 2)
@@ -48,7 +48,7 @@ def untangle(paths: list[Array]) -> list[Array]:
     """Where two paths of one look meet, swap their tails if both then bend less."""
     paths = list(paths)
     for i, j in combinations(range(len(paths)), 2):
-        for run in _meetings(paths[i], paths[j]):
+        for run in meetings(paths[i], paths[j]):
             a, b, middle = paths[i], paths[j], run.mean()
             probes = np.array([run[0] - RUN_UP, run[0], run[-1], run[-1] + RUN_UP])
             if probes[0] < max(a[0, 0], b[0, 0]) or probes[-1] > min(a[-1, 0], b[-1, 0]):

@@ -12,13 +12,10 @@ from vizextract.geometry import Array, along
 from vizextract.networks import Models
 from vizextract.reasons import MISLABELLED
 from vizextract.relations.judge import judge
-from vizextract.relations.trend import spearman
 from vizextract.series.track import Track
 from vizextract.stored import PIXEL_DIGITS
+from vizextract.values.ranks import levelled, rho_of
 
-TIE = 0.6  # pixels; marks nearer than this in height are level with each other
-WOBBLE = 2.0  # pixels by which the trace of a level line strays, beyond half its width
-EVEN = 0.1  # of their mean: the most that even steps differ
 CONTRADICTS = 4  # times the slack within which a printed number agrees
 LENGTH_SLACK = 3  # times that slack, where rounded printed numbers are themselves the scale
 
@@ -104,15 +101,6 @@ def values_and_slack(track: Track, frame: Frame) -> tuple[Array, Array]:
     return values, np.array([frame.y.step(value) for value in values]) * CONTRADICTS * frame.printed_slack
 
 
-def _levelled(heights: Array) -> Array:
-    """Heights with those that cannot be told apart made equal, so that noise does not rank them."""
-    order, levelled, level = np.argsort(heights), heights.copy(), -np.inf
-    for index in order:
-        level = level if heights[index] - level < TIE else heights[index]
-        levelled[index] = level
-    return levelled
-
-
 def _intervals(ends: Array | None, scale: Scale | Categories | None) -> tuple[Interval | None, ...] | None:
     if ends is None or not isinstance(scale, Scale) or scale.kind == "date":
         return None
@@ -137,19 +125,6 @@ def _with_printed(measured: Array, printed: Array, scale: Scale, slack: float) -
     return np.where(miss < slack, np.abs(printed) * signs, rounded), miss < slack, doubts
 
 
-def _rho(track: Track, x: Array, y: Array) -> float:
-    """A line is sampled evenly first, as its bends are no fair sample of it."""
-    steps = np.diff(x)
-    if track.mark == "line" and np.ptp(track.points[:, 1]) < WOBBLE + track.size / 2:
-        return 0.0
-    if track.mark == "line" and (steps < -WOBBLE).any():  # it loops back
-        return spearman(*along(np.column_stack([x, y])).T)
-    if track.mark == "line" and len(steps) and np.ptp(steps) > EVEN * steps.mean():
-        even = np.linspace(x[0], x[-1], 100)
-        return spearman(even, _levelled(np.interp(even, x, y)))
-    return spearman(_levelled(x), y)
-
-
 def measure(track: Track, printed: Array, frame: Frame, models: Models) -> Series:
     drawn, track = track, _straightened(track, frame)
     frame = frame if track.exact is not None else frame.coarse
@@ -157,7 +132,7 @@ def measure(track: Track, printed: Array, frame: Frame, models: Models) -> Serie
     if track.cloud is not None:
         doubts.append("its markers are too dense to separate, so the points are only those that stand out")
     points: list[Point] = []
-    ranked = heights = _levelled(_rises(track, frame))
+    ranked = heights = levelled(_rises(track, frame))
     if frame.x and frame.y:
         ys, exact, contradictions = _with_printed(
             _y_values(track, frame, frame.y), printed, frame.y, frame.printed_slack
@@ -170,7 +145,10 @@ def measure(track: Track, printed: Array, frame: Frame, models: Models) -> Serie
             xs = [frame.x.written(x) for x in frame.x.values(x_pixels)]
         points = list(zip(xs, ys.tolist(), strict=True))
 
-    places, rho = np.column_stack([x_pixels * frame.signs[0], heights]), _rho(track, x_pixels, ranked) * frame.signs[0]
+    places, rho = (
+        np.column_stack([x_pixels * frame.signs[0], heights]),
+        rho_of(track, x_pixels, ranked) * frame.signs[0],
+    )
     ink = along(places) if track.mark.startswith("line") else places
     verdict = judge(rho, ink if track.cloud is None else track.cloud * frame.signs, track.cloud is not None, models)
     errors = (track.x_errors, track.y_errors)
