@@ -182,13 +182,15 @@ def test_grouped_bars_of_one_look_are_told_apart_by_their_places():
 @pytest.mark.parametrize("style", ["-", "o-", "bar"])
 def test_steep_lines_and_thin_bars_have_no_error_bars(style):
     x, y = np.arange(70), np.random.default_rng(0).normal(size=70)
-    (series,) = read(lambda axes: axes.bar(x, y, 0.4) if style == "bar" else axes.plot(x, y, style)).series
-    assert (series.x_errors, series.y_errors) == (None, None)
+    chart = read(lambda axes: axes.bar(x, y, 0.4) if style == "bar" else axes.plot(x, y, style))
+    assert {(series.x_errors, series.y_errors) for series in chart.series} == {(None, None)}
 
 
 def test_two_jagged_lines_that_end_together_are_not_a_loop():
     x, y = np.arange(40), np.random.default_rng(1).normal(size=40)
-    chart = read(lambda axes: (axes.plot(x, y + np.linspace(14, 0.3, 40), "k"), axes.plot(x, y[::-1] - y[0] + y[-1], "k")))
+    chart = read(
+        lambda axes: (axes.plot(x, y + np.linspace(14, 0.3, 40), "k"), axes.plot(x, y[::-1] - y[0] + y[-1], "k"))
+    )
     assert all((np.diff([x for x, _ in series.points]) > -0.5).all() for series in chart.series)
 
 

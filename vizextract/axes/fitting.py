@@ -137,7 +137,7 @@ def fit_scale(ticks: list[Tick]) -> Scale | None:
     if (
         scale.agreeing < QUORUM * numeric.sum()
         or scale.agreeing < 0.4 * len(ticks)
-        or (scale.agreeing < 3 and dissent.any())
+        or (scale.agreeing < 3 and (dissent.any() or not clear.any()))
     ):
         return None
     odd = [index for index in np.flatnonzero(dissent) if not _outvoted(ticks[index], levels[index, 0], scale, dissent)]

@@ -74,7 +74,7 @@ def _are_error_bars(view: View, points: Array, ends: Array, axis: int, hidden: f
     """Steep lines, grid lines and neighbours give strokes too. Error bars are seen as such, or are all alike."""
     reaches = ends - points[:, axis, None]
     rows, sides = np.nonzero(np.isfinite(reaches))
-    if len(set(rows)) < max(USUAL * len(points), min(3, len(points))):
+    if len(set(rows)) < max(USUAL * len(points), min(2, len(points))):
         return False
     steps = np.sign(reaches[rows, sides]) * (hidden + (abs(reaches[rows, sides]) - hidden) * np.array([[0.3], [0.7]]))
     probes = (points[rows] + steps[..., None] * np.eye(2)[axis]).reshape(-1, 2)

@@ -17,7 +17,7 @@ from vizextract.verify.compare import CHECKS, compare
 
 # The fitted chance of a wrong series, above which it goes to review. Generated charts are harder than most real ones,
 # so the real chance is far lower.
-MOST_RISK = 0.28
+MOST_RISK = 0.16
 FAMILIES = {
     "line": "lines",
     "line+marker": "markers",
