@@ -114,11 +114,14 @@ def _learn(run: Run, learner: Learner, progress: Progress, team: Team) -> None:
 def train(run: Run, team: Team) -> tuple[nn.Module, dict[str, Any]]:
     """Train until the budget or the slice is spent. Returns the averaged network and facts about the run."""
     torch.manual_seed(run.seed)
-    torch.set_flush_denormal(True)
     learner = Learner(run.task, team, run.weights, team.precision(run.precision))
     progress = _resume(run, learner, team)
     if progress.seconds < run.minutes * 60:
-        _learn(run, learner, progress, team)
+        torch.set_flush_denormal(True)
+        try:
+            _learn(run, learner, progress, team)
+        finally:
+            torch.set_flush_denormal(False)  # it holds for the whole process
     cpu = f"{platform.machine()} CPU, {torch.get_num_threads()} thread(s)"
     last = progress.history[-1] if progress.history else {}
     return learner.average.module.cpu(), {

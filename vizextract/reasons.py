@@ -3,7 +3,10 @@
 Results store their reasons as sentences, so a stored one is known by these words: they are part of the JSON's schema.
 """
 
-AXES = {"x": "The x axis", "y": "The y axis", "y2": "The second y axis"}
+from typing import Literal, cast
+
+AxisName = Literal["x", "y", "y2"]
+AXES: dict[AxisName, str] = {"x": "The x axis", "y": "The y axis", "y2": "The second y axis"}
 SERIES = "Series "
 BY_A_PERSON = "A person has gone over it; only the reader's own check makes a chart verified."
 
@@ -24,7 +27,7 @@ TANGLED_ERROR_BARS = "some of its error bars overlap other marks, so their ends 
 
 
 def of_axis(axis: str, doubt: str) -> str:
-    return f"{AXES[axis]} {doubt}."
+    return f"{AXES[cast(AxisName, axis)]} {doubt}."
 
 
 def of_series(name: str | None, number: int, doubt: str) -> str:

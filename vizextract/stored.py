@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, fields, is_dataclass
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
@@ -69,7 +69,7 @@ def validated(kind: type[Thing], record: Any, what: str) -> Thing:
     from pydantic import ValidationError
 
     try:
-        (thing,) = _adapter(kind).validate_python([record])
+        (thing,) = _adapter(cast(Any, kind)).validate_python([record])
     except ValidationError as error:
         fault = error.errors()[0]
         place = ".".join(map(str, fault["loc"][1:]))

@@ -23,6 +23,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from vizextract import VizExtractError, check
+from vizextract.reasons import BY_A_PERSON
 
 MARKS = ["line+marker", "line", "scatter", "bar"]
 MISMATCH = ("contradicted", {"value_mismatch"})
@@ -83,7 +84,7 @@ def test_an_unread_series_is_not_supported():
 
 
 def test_a_person_s_correction_can_be_contradicted():
-    drawn = doubted(chart({"North": altered(NORTH, 6, 12)}), "A person has gone over it; only the reader verifies.")
+    drawn = doubted(chart({"North": altered(NORTH, 6, 12)}), BY_A_PERSON)
     assert outcome(check(replace(drawn, reader="person"), TABLE)) == MISMATCH
 
 

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from vizextract.series.colors import saturated
 from vizextract.series.grouping import APART, group
+from vizextract.series.prior import Prior
 
 WHITE = np.full(3, 255.0)
 
@@ -16,13 +17,13 @@ def blobs(count, seed):
 @given(st.integers(1, 8), st.integers(0, 99))
 def test_k_is_found_without_a_legend(count, seed):
     features, labels = blobs(count, seed)
-    found = group(features, {}, fewest=3).assign(features)
+    found = group(features, {}, 3, Prior(), "markers").assign(features)
     assert len(set(found)) == len(set(zip(found, labels, strict=True))) == count
 
 
 def test_groups_take_their_legend_entries_and_strangers_get_none():
     features, _ = blobs(3, 0)
-    groups = group(features * 2, {7: np.eye(8)[1] * 3.5, 4: np.eye(8)[0] * 3.5}, fewest=3)
+    groups = group(features * 2, {7: np.eye(8)[1] * 3.5, 4: np.eye(8)[0] * 3.5}, 3, Prior(), "markers")
     assert [groups.entries[label] for label in groups.assign(features * 2)[::20]] == [4, 7, None]
 
 

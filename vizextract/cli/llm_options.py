@@ -56,4 +56,4 @@ def llm_reader(mode: Mode, provider: Protocol | None, model: str | None, **setti
         raise VizExtractError(f"--reader {mode} needs --provider (anthropic or openai) and --model")
     from vizextract.llm.reader import LlmReader
 
-    return LlmReader(provider.value, model, mode=mode.value, **settings)
+    return LlmReader(provider.value, model, mode="auto" if mode == "auto" else "llm", **settings)

@@ -13,6 +13,7 @@ from vizextract.cli.messages import complain
 from vizextract.errors import VizExtractError
 
 if TYPE_CHECKING:
+    from vizextract.chart import Chart
     from vizextract.hints import Hints, Range
 
 TIMEOUT = 900.0  # seconds for one file
@@ -111,7 +112,7 @@ def parse_hints(
 ) -> "Hints":
     from vizextract.hints import Hints
 
-    charts = ()
+    charts: tuple[Chart, ...] = ()
     if calibration:
         from vizextract.export.files import load
 

@@ -1,9 +1,10 @@
 """Which parts of a reading an accusation may rest on. Each answer is None, or the reason why not."""
 
 from dataclasses import dataclass
+from typing import cast
 
 from vizextract.chart import Chart, Series
-from vizextract.reasons import AXES, BY_A_PERSON, MISLABELLED, SERIES, TANGLED_ERROR_BARS
+from vizextract.reasons import AXES, BY_A_PERSON, MISLABELLED, SERIES, TANGLED_ERROR_BARS, AxisName
 
 
 def clause(sentence: str) -> str:
@@ -19,7 +20,7 @@ class Trust:
 
     def about(self, axis: str) -> list[str]:
         """The reader's doubts about the axis x, y or y2."""
-        return [text for text in self.chart.reasons if text.startswith(AXES[axis])]
+        return [text for text in self.chart.reasons if text.startswith(AXES[cast(AxisName, axis)])]
 
     @property
     def general(self) -> list[str]:

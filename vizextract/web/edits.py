@@ -6,10 +6,10 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from vizextract.chart import ScaleKind
+from vizextract.reasons import AxisName as AxisName
 
 Pixel = tuple[float, float]
 Typed = float | str | None  # a number or a date as a person writes it
-AxisName = Literal["x", "y", "y2"]
 End = Literal["x_low", "x_high", "y_low", "y_high", "y_q1", "y_q3"]
 
 
