@@ -54,7 +54,7 @@ def study(picture: Picture, models: Models, engine: Engine, hints: Hints) -> lis
     figure = [line for panel in panels for line in panel.texts if len(panels) > 1]
     captions = [read_captions(panel, reader, figure) for panel in panels]
     rulers = [calibrate(panel, own, reader) for panel, own in zip(panels, captions, strict=True)]
-    shared = share_axes([panel.area for panel in panels], rulers)
+    shared = share_axes(picture.image, panels, rulers)
     for drawing, words, own, axes in zip(drawings, captions, rulers, shared, strict=True):
         hinted = with_hints(axes, hints, picture, drawing.view.panel, drawing.flat)
         if _has_axes(own, axes) or hinted != axes or (len(drawings) == 1 and picture.page is None):

@@ -11,21 +11,21 @@ from vizextract.geometry import Array, peaks
 
 FEWEST = 6  # minor ticks
 MOST_DECADES = 2.6  # more would have a second label
-CONTRAST = 25  # grey levels
+CONTRAST = 10  # grey levels
 _STEPS = np.log10(np.outer(10.0 ** np.arange(-4, 4), np.arange(1, 10))).ravel()
 
 
-def _strokes(image: Array, panel: Panel, side: Side, em: float) -> list[Array]:
+def strokes_along(image: Array, panel: Panel, side: Side, em: float) -> list[Array]:
     """The places of the strokes along an axis, for each of a few rows beside it, inside and out."""
     axis, found = int(side in ("left", "right")), []
     line = framed_ends(image, panel, 1 - axis)[side in ("bottom", "right")] or getattr(panel.area, side)
     start, end = max(int(panel.area[axis]), 0), int(panel.area[axis + 2])
-    for offset in np.array([-0.2, -0.13, 0.13, 0.2]) * em:
+    for offset in np.array([-0.5, -0.2, -0.13, 0.13, 0.2, 0.5]) * em:
         row = (image.swapaxes(0, 1) if axis else image)[int(line + offset) :][:1, start:end].mean(axis=2)
         if row.size:
             ink = np.convolve(abs(row[0] - np.median(row)), [0.3, 0.45, 0.25], "same").astype(np.float32)
             found.append(start + 0.5 + peaks(ink[None], max(CONTRAST, 0.25 * ink.max()), 5)[1])
-    return [places for places in found if FEWEST <= len(places) < 12 * MOST_DECADES]
+    return [places for places in found if len(places)]
 
 
 def scale_from_minor_ticks(image: Array, panel: Panel, side: Side, tick: Tick) -> Scale | None:
@@ -38,7 +38,8 @@ def scale_from_minor_ticks(image: Array, panel: Panel, side: Side, tick: Tick) -
     lengths, slack, best = np.r_[lengths, -lengths], 1 + (high - low) / 400, (0.0, 0.0)
     expected = tick.pixel + np.outer(lengths, _STEPS)
     shown = (expected > low + 2 * slack) & (expected < high - 2 * slack)
-    for places in _strokes(image, panel, side, tick.em):
+    rows = strokes_along(image, panel, side, tick.em)
+    for places in (places for places in rows if FEWEST <= len(places) < 12 * MOST_DECADES):
         nearness = (1 - (abs(expected[..., None] - places).min(axis=2) / slack) ** 2).clip(0) * shown
         hits = (nearness > 0).sum(axis=1)
         sound = (hits >= FEWEST) & (hits >= 0.85 * shown.sum(axis=1)) & (hits >= 0.8 * (len(places) - 2))

@@ -19,7 +19,8 @@ from vizextract.series.legend import with_whole_legend
 from vizextract.series.prior import Key, Prior
 from vizextract.series.strokes import find_strokes, lines_in_legend, with_whole_lines
 from vizextract.series.track import Track
-from vizextract.series.vectors import vector_tracks, with_exact_ends
+from vizextract.series.vector_ends import with_exact_ends
+from vizextract.series.vectors import vector_tracks
 from vizextract.series.view import View, look_at
 
 SMALL_MARKER, GOOD_MARKER, LARGE_MARKER = 6.5, 9.0, 17.0  # pixels of the view
@@ -136,7 +137,7 @@ def find_series(picture: Picture, panel: Panel, prior: Prior, models: Models) ->
     for track in _as_many_as_given(drawing.tracks, prior.count):
         measure_error_bars(drawing.view, track, [other for other in drawing.tracks if other is not track], drawing.flat)
         track = replace(track.moved(drawing.view.to_image), size=track.size / zoom)
-        tracks.append(with_exact_ends(track, picture.shapes, drawing.flat) if picture.shapes else track)
+        tracks.append(with_exact_ends(track, picture.shapes, panel.area, drawing.flat) if picture.shapes else track)
     return replace(drawing, tracks=tracks)
 
 

@@ -18,6 +18,7 @@ from vizextract.series.track import Track
 from vizextract.series.view import View
 
 LARGEST_MARKER = 0.12  # of the plot area's longer side
+LEAVES = "it leaves the plot area, and is given only as far as it is shown"
 MOST_LINKED = 2000  # markers on one line
 SEEN = 0.45  # the share of a shape that the network must take for a mark
 TOUCH, SNAP = 0.05, 3.0  # pixels: ends this near are one point, and measured places this near a corner are on it
@@ -94,6 +95,20 @@ def _chains(shapes: list[Shape]) -> list[Shape]:
     return [replace(chain[0], points=np.vstack([shape.points for shape in chain])) for chain in chains]
 
 
+def _shown(line: Array, area: Box) -> tuple[Array, bool]:
+    """The part of a polyline inside the plot area, and whether it leaves through the top or the bottom."""
+    inside = area.grown(2 * SNAP).contains(line)
+    parts = [line[index : index + 1] for index in np.flatnonzero(inside[:1])]
+    for index in range(1, len(line)) if not inside.all() else ():
+        if not inside[index - 1 : index + 1].all() and not Box.around(line[index - 1 : index + 1]).gap(area):
+            steps = np.linspace(line[index - 1], line[index], 500)
+            parts.append(steps[area.contains(steps)][:: max(area.contains(steps).sum() - 1, 1)])
+        parts += [line[index : index + 1]] * int(inside[index])
+    beside = (line[:, 0] < area.left) | (line[:, 0] > area.right)
+    line = line if inside.all() else np.vstack([line[:0], *parts])
+    return line[abs(np.diff(line, axis=0, prepend=np.inf)).max(axis=1) > 0], bool((~inside & ~beside).any())
+
+
 def _lines(view: View, shapes: list[Shape]) -> tuple[list[Track], set[int]]:
     keys: dict[Hashable, int] = {}
     for shape in shapes:
@@ -104,10 +119,7 @@ def _lines(view: View, shapes: list[Shape]) -> tuple[list[Track], set[int]]:
     tracks: list[Track] = []
     inked = dilated(np.maximum(view.masks[maps.LINE], view.masks[maps.MARKER]), 3) > FLOOR
     for chain in _chains(shapes):
-        points = view.to_view(chain.points)
-        points = points[
-            view.area.grown(SNAP).contains(points) & np.r_[True, abs(np.diff(points, axis=0)).max(axis=1) > 0]
-        ]
+        points, leaves = _shown(view.to_view(chain.points), view.area)
         if len(points) < 2 or np.ptp(points[:, 0]) < SHORTEST * view.area.width:
             continue
         points, entry = (
@@ -115,10 +127,10 @@ def _lines(view: View, shapes: list[Shape]) -> tuple[list[Track], set[int]]:
             keys.get((chain.style.stroke and chain.style.stroke[:3], chain.style.dashes)),
         )
         path, ruled = along(points), len(points) < 6 and (abs(np.diff(points, axis=0)).min(axis=1) < TOUCH).all()
-        if (sample(inked, path) & sample(view.plotted, path)).mean() > (0.9 if ruled else SEEN):
+        if (sample(inked, path) & sample(view.plotted, path)).mean() > (0.9 if ruled else SEEN / (1 + leaves)):
             entry = None if entry in [track.entry for track in tracks] else entry
             size = chain.style.width * float(view.zoom.mean())
-            tracks.append(Track("line", path, _color(chain), entry, size, exact=points))
+            tracks.append(Track("line", path, _color(chain), entry, size, exact=points, doubts=[LEAVES] * leaves))
     return tracks, set(keys.values())
 
 
@@ -136,34 +148,3 @@ def vector_tracks(view: View, shapes: tuple[Shape, ...]) -> tuple[tuple[list[Tra
         ):
             marked.points = marked.exact = course
     return markers, lines
-
-
-def snapped(places: Array, known: Array) -> Array:
-    """Each coordinate moved to the nearest known one, where that is close."""
-    if not len(known):
-        return places
-    nearest = known[np.abs(np.nan_to_num(places)[..., None] - known).argmin(axis=-1)]
-    return np.where(np.abs(nearest - places) < SNAP, nearest, places)
-
-
-def with_exact_ends(track: Track, shapes: tuple[Shape, ...], flat: bool) -> Track:
-    """The ends of bars, boxes and error bars moved onto the shapes that draw them. All is in the image's pixels."""
-    boxes = np.reshape([Box.around(shape.points) for shape in shapes], (-1, 4))
-    track, axis = track.moved(np.copy), int(not flat)
-    moved = False
-    for index, point in enumerate(track.points if track.mark != "line" or track.y_errors is not None else ()):
-        for side, ends in enumerate((track.x_errors, track.y_errors)):
-            if ends is not None:
-                crossed = boxes[(boxes[:, 1 - side] < point[1 - side] + 1) & (boxes[:, 3 - side] > point[1 - side] - 1)]
-                ends[index] = snapped(ends[index], crossed[:, [side, side + 2]].ravel())
-        if track.bases is not None or track.boxes is not None:
-            middles, widths = boxes[:, 1 - axis :: 2].mean(axis=1), np.diff(boxes[:, 1 - axis :: 2])[:, 0]
-            own = (abs(middles - point[1 - axis]) < SNAP) & (
-                (abs(widths - track.size) < 3 * SNAP) | (track.mark == "box")
-            )
-            levels, moved = boxes[own][:, axis::2].ravel().round(3), moved or bool(own.any())
-            for places in (track.points, track.bases, track.boxes):
-                if places is not None:
-                    places[index, ..., axis] = snapped(places[index, ..., axis], levels)
-                    places[index, ..., 1 - axis] = snapped(places[index, ..., 1 - axis], middles[own])
-    return replace(track, exact=track.points) if moved else track

@@ -19,6 +19,7 @@ from vizextract.text.captions import Captions
 from vizextract.text.reader import Reader
 from vizextract.values.bar_slots import one_bar_each
 from vizextract.values.categories import find_categories
+from vizextract.values.limits import doubt_cut_off, floating_bars, turned_page
 from vizextract.values.measure import Frame, at_categories, measure, values_and_slack
 from vizextract.values.printed import AGREES, printed_values, scale_from_printed, value_labels, without_misreadings
 from vizextract.values.second_axis import on_second_axis
@@ -84,12 +85,14 @@ def digitise(
         measured, slacks = zip(*map(values_and_slack, tracks, frames), strict=True)
         printed = [_in_axis_units(*own) for own in zip(printed, measured, frames, strict=True)]
         printed = without_misreadings(printed, list(measured), list(slacks), labels, reader)
+    doubt_cut_off(picture.image, drawing, tracks, printed)
     series = [
         replace(measure(track, numbers, own, models), axis="y" if own is frame else "y2")
         for track, numbers, own in zip(tracks, printed, frames, strict=True)
     ]
     reasons = _axis_doubts("x", x_ruler, x) + _axis_doubts("y", y_ruler, frame.y)
     reasons += _category_doubts(x, series) if isinstance(x, Categories) and frame.y else []
+    reasons += floating_bars(drawing, y) + turned_page(panel, rulers)
     reasons += _axis_doubts("y2", second, second.scale) if second else []
     y = _along_bars(frame.y, baseline, flat) if frame.by_length and frame.y and baseline is not None else frame.y
     lean, rise = frame.skew.slopes.round(5).tolist()

@@ -13,6 +13,7 @@ from vizextract.inputs.pdf.words import Line, joined
 GAP = 10  # between the parts of one drawing
 LABEL_REACH, PANEL_GAP, CAPTION_REACH = 16, 60, 70
 SMALLEST, SHORTEST_AXIS, THIN = 36, 30, 2.5
+FEWEST_TICKS = 5
 PROSE = 40  # letters, from which a line among others like it is running text
 CELLS = 400  # along a page's longer side
 CAPTION = re.compile(
@@ -36,8 +37,9 @@ class Figure:
         straight = ruled | np.array([0 < part.segments < 6 for part in self.drawn])
         marks = ~ruled & (sides[:, 0] < 0.9 * self.box.width) | np.array([part.segments > 5 for part in self.drawn])
         has_axis = (sides[straight].max(axis=1, initial=0) > SHORTEST_AXIS).sum() > 1 or len(self.drawn) > 40
+        ticked = (ruled & (sides.max(axis=1) < GAP)).sum() >= FEWEST_TICKS
         large = min(self.box.width, self.box.height) > SMALLEST
-        return bool(large and (pictured > 3 * SMALLEST**2 or (has_axis and marks.any())))
+        return bool(large and (pictured > 3 * SMALLEST**2 or (has_axis and (ticked or marks.any()))))
 
 
 def drawings(drawn: list[Graphic], page: Box) -> list[Figure]:
@@ -113,11 +115,13 @@ def figures(parts: list[Figure], lines: list[Line], page: Box) -> list[Figure]:
     labels = [line.box for line in lines if not any(box.contains(line.box.centre) for box in running)]
     labels += [part.box for part in parts if not part.may_be_chart and part.box.width < 0.7 * page.width]
     whole: list[Figure] = []
-    for figure in (part for part in parts if part.may_be_chart):
+    drawn_out = [part for part in parts if part.may_be_chart]
+    nearest = [min(drawn_out, key=lambda part: part.box.gap(label), default=None) for label in labels]
+    for figure in drawn_out:
+        own = [label for label, part in zip(labels, nearest, strict=True) if part is figure]
         figure = replace(figure, caption=_caption_of(figure.box, captions, prose))
         for _ in range(4):  # ticks, axis label, legend, title
-            near = [label for label in labels if _labels(label, figure.box)]
-            labels = [label for label in labels if not _labels(label, figure.box)]
+            near = [label for label in own if _labels(label, figure.box)]
             figure = replace(figure, box=reduce(Box.joined, near, figure.box))
         while kin := [
             other for other in whole if other.caption == figure.caption and other.box.gap(figure.box) < PANEL_GAP
