@@ -19,6 +19,7 @@ from vizextract.series.view import View
 
 LARGEST_MARKER = 0.12  # of the plot area's longer side
 LEAVES = "it leaves the plot area, and is given only as far as it is shown"
+SAME_FORM, MOST_FORMS = 0.15, 60  # of a shape's size; and how many of one colour a shape is held against
 MOST_LINKED = 2000  # markers on one line
 SEEN = 0.45  # the share of a shape that the network must take for a mark
 TOUCH, SNAP = 0.05, 3.0  # pixels: ends this near are one point, and measured places this near a corner are on it
@@ -42,7 +43,7 @@ def _glyphs(shapes: list[Shape], largest: float) -> Iterator[list[Shape]]:
     run: list[Shape] = []
     for shape in (shape for shape in shapes if 0 < np.ptp(shape.points, axis=0).max() < largest):
         size = np.ptp(shape.points, axis=0).max()
-        twin = any(other.style == shape.style and _form(other) == _form(shape) for other in run)
+        twin = any(_alike(other, shape) for other in run)
         if run and (
             twin or abs(Box.around(shape.points).centre - Box.around(run[0].points).centre).max() > 0.02 * size
         ):
@@ -52,10 +53,12 @@ def _glyphs(shapes: list[Shape], largest: float) -> Iterator[list[Shape]]:
     yield from [run] if run else []
 
 
-def _form(shape: Shape) -> Hashable:
-    """The same for shapes that differ only in place and size."""
-    steps = (shape.points[:3] - Box.around(shape.points).centre) / np.ptp(shape.points, axis=0).max()
-    return len(shape.points), shape.closed, tuple(np.round(steps.ravel() * 4 + 0.23).tolist())
+def _alike(a: Shape, b: Shape) -> bool:
+    """Whether shapes differ only in place and size. Writers round coordinates, so small ones vary a little."""
+    if (a.style[:2], len(a.points), a.closed) != (b.style[:2], len(b.points), b.closed):
+        return False
+    this, that = ((one.points - one.points.min(axis=0)) / np.ptp(one.points, axis=0).max() for one in (a, b))
+    return bool(abs(this - that).max() < SAME_FORM)
 
 
 def _entry(view: View, points: Array) -> int | None:
@@ -63,13 +66,17 @@ def _entry(view: View, points: Array) -> int | None:
 
 
 def _markers(view: View, shapes: list[Shape]) -> tuple[list[Track], set[int]]:
-    kinds: dict[Hashable, list[list[Shape]]] = defaultdict(list)
+    kinds: dict[Hashable, list[list[list[Shape]]]] = defaultdict(list)
     for glyph in _glyphs(shapes, LARGEST_MARKER * max(view.panel.area.width, view.panel.area.height)):
         sides = np.ptp(np.vstack([shape.points for shape in glyph]), axis=0)
         if sides.min() > 0.55 * sides.max() and (len(glyph) > 1 or len(glyph[0].points) > 3):
-            kinds[tuple((shape.style[:2], _form(shape)) for shape in glyph)].append(glyph)
+            painted = kinds[tuple(shape.style[:2] for shape in glyph)]
+            kind = next((kind for kind in painted[-MOST_FORMS:] if all(map(_alike, kind[0], glyph))), None)
+            if kind is None:
+                painted.append(kind := [])
+            kind.append(glyph)
     tracks, entries, marked = [], set(), dilated(view.masks[maps.MARKER], 3) > FLOOR
-    for glyphs in kinds.values():
+    for glyphs in (kind for painted in kinds.values() for kind in painted):
         centres = view.to_view(np.array([_centre(glyph[0]) for glyph in glyphs]))
         points = centres[sample(view.plotted, centres) & view.area.grown(1 + SNAP).contains(centres)]
         entry, fewest = _entry(view, centres), 2

@@ -49,7 +49,7 @@ def _axis_error(rulers: Rulers, drawing: Drawing) -> float:
     for axis, scale in enumerate((rulers.across.scale, rulers.upright.scale)):
         if scale and (drawing.tracks[0].mark not in SLOTTED or axis != drawing.flat):
             reach = np.abs(points[:, axis] - scale.pixels.mean()).max() / np.ptp(scale.pixels) * 2
-            errors.append((scale.residual + 0.3) * max(reach, 1) / max(np.ptp(points[:, axis]), 1))
+            errors.append((scale.residual + 0.3 * scale.grain) * max(reach, 1) / max(np.ptp(points[:, axis]), 1))
     return float(max(errors))
 
 
