@@ -56,7 +56,8 @@ def _uncover(track: Track, others: list[Track], on_frame: Array, inked: Array) -
 def _split(markers: Track, lines: list[Track]) -> list[Track]:
     """Markers of one look that lie on several lines are several series."""
     doubled = (np.diff(markers.points[:, 0]) < SAME_X * markers.size).sum() > len(markers.points) / 3
-    if (markers.entry is not None and not doubled) or len(lines) < 2 or markers.cloud is not None:
+    known = markers.entry is not None or markers.exact is not None  # to be of one look
+    if (known and not doubled) or len(lines) < 2 or markers.cloud is not None:
         return [markers]
     gaps = np.column_stack([distances(markers.points, line.points[::2]).min(axis=1) for line in lines])
     owner = gaps.argmin(axis=1)
