@@ -8,8 +8,9 @@ from unittest.mock import patch
 
 import numpy as np
 
-from vizextract.cli.app import app
+from vizextract import extract
 from vizextract.geometry import Array
+from vizextract.inputs.files import files_under
 from vizextract.series.colors import solid
 from vizextract.series.grouping import Groups
 
@@ -42,4 +43,5 @@ if __name__ == "__main__":
     with ExitStack() as stack:
         for target, value in PARTS[sys.argv[1]].items():
             stack.enter_context(patch(target, value))
-        app(["infer", "--json", *sys.argv[2:]])
+        for file in (file for folder in sys.argv[2:] for file in files_under(folder)):  # workers would not be patched
+            print(extract(file).to_json())

@@ -194,3 +194,10 @@ def test_a_rounded_source_accuses_nobody():
 def test_a_fragment_with_a_misread_name_is_not_a_missing_series():
     fragment = chart({"on 31st March": HUMP[:3]}, YEARS[:3], x_axis=chart().x_axis).series
     assert outcome(check(doubted(replace(chart(), series=chart().series + fragment)), TABLE)) == INCONCLUSIVE
+
+
+def test_the_tip_of_a_sharp_peak_that_is_read_short_accuses_nobody():
+    x, true = np.arange(120.0), np.where(np.arange(120) == 60, 90.0, 20 + np.arange(120) / 10)
+    table = pd.DataFrame({"Year": x, "North": true})
+    drawn = [chart({"North": np.where(x == 60, tip, true).tolist()}, x.tolist(), "line") for tip in (86.5, 70)]
+    assert [check(one, table).verdict for one in drawn] == ["supported", "contradicted"]

@@ -15,6 +15,7 @@ MOST_EXACT = 4000  # source points; more are merged where they cannot be told ap
 MOST_SAMPLES = 200_000  # of a line
 OVERSHOOT = 0.15  # of a source's range: how far a curve through its points may swing beyond them
 LINE_END = 3.0  # times the error, where a bare line ends; a tip is often read short or long
+NEEDLE = 2.5  # the slope of both flanks of a sharp peak
 STEPPED = 0.85  # of a line's width
 SLOT = 100.0  # errors between two categories
 BLOCK = 128
@@ -112,6 +113,13 @@ def _is_stepped(line: Array) -> bool:
     return bool(run[(rise <= 1) & (run > FAR)].sum() > STEPPED * run.sum())
 
 
+def _needles(source: Array) -> Array:
+    """The peaks and troughs so sharp that their flanks merge, and a line seems to end there."""
+    run, rise = np.diff(source, axis=0).T
+    steep = np.sign(rise) * (abs(rise) > NEEDLE * run)
+    return np.asarray(np.pad(steep, (1, 0)) * np.pad(steep, (0, 1)) < 0)
+
+
 def _line(line: Array, source: Array) -> tuple[Array, Array, Array]:
     """Which source points a bare line shows, their distances from it, and which of its vertices have no counterpart.
 
@@ -127,7 +135,7 @@ def _line(line: Array, source: Array) -> tuple[Array, Array, Array]:
     treads = source[(level[beside, None] + (-1, 1)).clip(0, len(source) - 1), 1]  # where a step's corner may be
     corners = np.where(_is_stepped(line), abs(treads - line[beside, 1:]).min(axis=1, initial=np.inf), np.inf)
     np.maximum.at(misses, level[beside], np.minimum(nearest(line[beside], path_of(source))[0], corners))
-    misses[(source[:, 0] < line[0, 0] + FAR) | (source[:, 0] > line[-1, 0] - FAR)] /= LINE_END
+    misses[(source[:, 0] < line[0, 0] + FAR) | (source[:, 0] > line[-1, 0] - FAR) | _needles(source)] /= LINE_END
     anchored = nearest(line, source)[0] <= 1
     after = np.searchsorted(line[:, 0], source[:, 0]).clip(1, len(line) - 1)
     passed = (misses > 1) & anchored[after - 1] & anchored[after]

@@ -1,5 +1,6 @@
 """Groups bars into series. Inside this module bars are upright: flat ones are transposed."""
 
+from dataclasses import replace
 from itertools import groupby, pairwise
 
 import numpy as np
@@ -102,7 +103,7 @@ def bar_tracks(view: View, bars: list[Bar], flat: bool) -> list[Track]:
     if not stacks:
         return []
     if cut := recut(view, stacks, _fills(view), flat):
-        stacks, base = cut, _baseline([bar for stack in cut for bar in stack], usual)
+        stacks, base = cut, _baseline([replace(own[0], box=own[0].box.joined(own[-1].box)) for own in cut], usual)
     groups, labels, stacked = labelled(view, stacks)
     if (lanes := by_lanes(view, stacks, bars_in_legend(view), flat)) and not _same_parting(labels, lanes[1]):
         (groups, labels), stacked = lanes, False
