@@ -85,3 +85,8 @@ def test_figures_in_two_columns_keep_their_own_labels_and_captions():
     found = extract(file.getvalue()).charts
     assert [chart.figure for chart in found] == ["1", "2"]
     assert np.array([ys(chart.series[0]) for chart in found]) == pytest.approx(np.outer([1, 2], RISING), abs=0.05)
+
+
+def test_markers_too_large_for_the_networks_are_read_or_doubted():
+    chart = one(lambda axes: axes.plot(X, RISING, "o-", markersize=34), "png")
+    assert chart.status == "review" or ys(chart.series[0]) == pytest.approx(RISING, abs=1)

@@ -18,6 +18,8 @@ from vizextract.verify.compare import CHECKS, compare
 # The fitted chance of a wrong series, above which it goes to review. Generated charts are harder than most real ones,
 # so the real chance is far lower.
 MOST_RISK = 0.16
+# What the networks have never seen, the fit has not seen either. Loose ink is found without them, and has a limit.
+MOST_LOOSE_INK = 0.2
 FAMILIES = {
     "line": "lines",
     "line+marker": "markers",
@@ -66,6 +68,8 @@ def _judged(series: Series, checks: dict[str, float], trusted_chart: bool, liste
         reasons.append("the legend does not list it")
     if sigmoid(np.array(terms.sum() + bias)) > MOST_RISK:
         reasons.append(list(CHECKS.values())[terms.argmax()])
+    elif checks["unexplained_ink"] > MOST_LOOSE_INK:
+        reasons.append(CHECKS["unexplained_ink"])
     verified = trusted_chart and not reasons
     return replace(series, status="verified" if verified else "review", reasons=tuple(reasons), checks=checks)
 
