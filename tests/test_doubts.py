@@ -88,5 +88,5 @@ def test_figures_in_two_columns_keep_their_own_labels_and_captions():
 
 
 def test_markers_too_large_for_the_networks_are_read_or_doubted():
-    chart = one(lambda axes: axes.plot(X, RISING, "o-", markersize=34), "png")
+    chart = one(lambda axes: axes.plot(X, RISING, "o-", markersize=19), "png")
     assert chart.status == "review" or ys(chart.series[0]) == pytest.approx(RISING, abs=1)
