@@ -153,4 +153,4 @@ def test_a_cluster_gives_the_same_rows_though_a_worker_is_killed_and_its_loss_is
 def test_a_missing_extra_is_named(job, shelf, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     answer = shelf.command("index", job.papers, "--scheduler", "127.0.0.1:0")
-    assert answer.exit_code == 2 and "vizextract[dask]" in answer.stderr and not shelf.db.exists()
+    assert answer.exit_code == 2 and ".[dask]" in answer.stderr and not shelf.db.exists()

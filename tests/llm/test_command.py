@@ -84,4 +84,4 @@ def test_a_server_of_your_own_needs_no_key(server, blank, monkeypatch):
 def test_a_missing_extra_is_named(server, blank, monkeypatch):
     monkeypatch.setattr("vizextract.llm.reader.find_spec", lambda _: None)
     result = infer(blank, *LLM)
-    assert result.exit_code == 2 and "vizextract[llm]" in result.stderr
+    assert result.exit_code == 2 and ".[llm]" in result.stderr

@@ -45,7 +45,7 @@ class Cluster:
         try:
             from distributed import Client
         except ImportError:
-            raise VizExtractError("--scheduler needs the extra dask: pip install 'vizextract[dask]'") from None
+            raise VizExtractError("--scheduler needs the extra dask: pip install '.[dask]'") from None
         for name in ("distributed", "distributed.client"):  # they log tracebacks of what is raised here in a line
             logging.getLogger(name).setLevel(logging.CRITICAL)
         warnings.filterwarnings("ignore", "Sending large graph")

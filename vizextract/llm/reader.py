@@ -51,7 +51,7 @@ class LlmReader:
         if mode not in ("auto", "llm"):
             raise VizExtractError(f"unknown mode {mode!r}; choose auto or llm")
         if not (find_spec(provider) and find_spec("scipy")):
-            raise VizExtractError("reading with a model needs the extra llm: pip install 'vizextract[llm]'")
+            raise VizExtractError("reading with a model needs the extra llm: pip install '.[llm]'")
         self.provider, self.model, self.mode, self.concurrency = provider, model, mode, concurrency
         self._report: Callable[[str], None] = logging.getLogger("vizextract").warning
         self._client = Client(
