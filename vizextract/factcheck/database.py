@@ -50,7 +50,7 @@ def _from_postgres(url: Any, statement: str) -> Grid:
     try:
         import psycopg
     except ImportError:
-        raise InputError("PostgreSQL needs the extra .[postgres]") from None
+        raise InputError("PostgreSQL needs the extra postgres: pip install '.[postgres]'") from None
     settings = url.translate_connect_args(username="user", database="dbname") | dict(url.query)
     try:
         with closing(psycopg.connect(**{"connect_timeout": CONNECT_SECONDS} | settings)) as connection:
