@@ -64,7 +64,7 @@ def _whole_areas(areas: list[Box]) -> list[Box]:
     for area in areas:
         for other in [other for other in whole if other.gap(area) == 0]:
             whole.remove(other)
-            area = Box.around(np.vstack([area.quad, other.quad]))
+            area = area.joined(other)
         whole.append(area)
     return whole
 

@@ -22,11 +22,10 @@ def _take_rectangle(tip: Array, foot: Array, spans: Array, area: Box, axis: int)
     """Give a bar the ends of the shortest rectangle over its middle, part of which other bars or a legend may hide."""
     middle = (tip[axis] + foot[axis]) / 2
     spans = spans[(spans[:, 0] < middle - 1) & (spans[:, 1] > middle + 1)]
-    for end, level in zip(
-        (foot, tip),
-        spans[np.diff(spans).argmin()][:: 1 if foot[axis] < tip[axis] else -1] if len(spans) else (),
-        strict=False,
-    ):
+    if not len(spans):
+        return
+    ends = (foot, tip) if foot[axis] < tip[axis] else (tip, foot)
+    for end, level in zip(ends, spans[np.diff(spans).argmin()], strict=True):
         end[axis] = level if area[axis] - SNAP < level < area[axis + 2] + SNAP else end[axis]
 
 

@@ -79,8 +79,8 @@ def _markers(view: View, shapes: list[Shape]) -> tuple[list[Track], set[int]]:
     for glyphs in (kind for painted in kinds.values() for kind in painted):
         centres = view.to_view(np.array([_centre(glyph[0]) for glyph in glyphs]))
         points = centres[sample(view.plotted, centres) & view.area.grown(1 + SNAP).contains(centres)]
-        entry, fewest = _entry(view, centres), 2
-        if len(points) >= (fewest if entry is None else 1) and sample(marked, points).mean() > SEEN:
+        entry = _entry(view, centres)
+        if len(points) >= (2 if entry is None else 1) and sample(marked, points).mean() > SEEN:
             size = float(np.ptp(view.to_view(glyphs[0][0].points), axis=0).max())
             points = np.unique(points.round(4), axis=0)
             tracks.append(Track("scatter", points, _color(glyphs[0][0]), entry, size, exact=points))
@@ -143,6 +143,8 @@ def _lines(view: View, shapes: list[Shape]) -> tuple[list[Track], set[int]]:
 
 def vector_tracks(view: View, shapes: tuple[Shape, ...]) -> tuple[tuple[list[Track], set[int]], ...]:
     """The marker series and the lines, each with the legend entries that show such a mark."""
+    if not shapes:
+        return ([], set()), ([], set())
     shown = Box.around(view.to_image(Box(0, 0, *view.image.shape[1::-1]).quad))
     near = [shape for shape in shapes if not Box.around(shape.points).gap(shown)]
     markers, lines = _markers(view, near), _lines(view, near)

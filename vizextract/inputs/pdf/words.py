@@ -43,7 +43,7 @@ class Words:
                 and last.top < box.centre[1] < last.bottom
                 and -1 < (box.left - last.right) / (box.height + 1) < WIDE_GAP
             ):
-                lines[-1] = Line(f"{lines[-1].text} {word[0]}", Box.around(np.vstack([last.quad, box.quad])))
+                lines[-1] = Line(f"{lines[-1].text} {word[0]}", last.joined(box))
             else:
                 lines.append(Line(word[0], box))
         return lines
