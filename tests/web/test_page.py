@@ -137,6 +137,7 @@ def test_keys_rename_merge_and_select(page, opened, plain):
     enter(page, "y of point 1", "61,5")
     assert points(page) == {"a": [(2, 20), (3, 30), (5, 50)], "b": [(6, 61.5), (7, 72)]}
     field(page, "Merge into").select_option(label="a")
+    expect(field(page, "Name of series 2")).to_have_count(0)  # the merge redraws the fields
     enter(page, "Name of series 1", "both")
     assert points(page) == {"both": [(2, 20), (3, 30), (5, 50), (6, 61.5), (7, 72)]}
 
