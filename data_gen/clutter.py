@@ -32,6 +32,8 @@ def draw_underlay(canvas: Canvas, rng: Random, plot: Plot, area: Box) -> None:
             canvas.lines(
                 [ends], rng.choice([plot.tick_pen.color, "grey"]), rng.uniform(0.7, rng.choice([1.6, 3])), dashes
             )
+    for point in plot.pixels(area, plot.traces[0].points) if plot.spec.points < 25 and rng.random() < 0.015 else ():
+        canvas.lines([[point, (point[0], area.bottom)]], (plot.tick_pen.color, 0.4), 0.8)  # drop lines
     if plot.spec.kind == "line" and plot.spec.errors and plot.spec.smooth:
         for trace in plot.traces:
             points, reach = plot.pixels(area, trace.points), (0, rng.uniform(6, 25))
@@ -42,6 +44,7 @@ def draw_notes(canvas: Canvas, rng: Random, plot: Plot, area: Box) -> None:
     for _ in range(plot.spec.notes):
         color = rng.choice([plot.tick_pen.color] * 3 + [rng.choice(plot.traces).look.color])
         pen = replace(plot.legend_pen, size=plot.legend_pen.size * rng.uniform(0.9, 1.25), color=color)
+        pen = replace(pen, font=replace(pen.font, slant=0.22)) if rng.random() < 0.15 else pen
         text = "\n".join(words.note(rng) for _ in range(rng.choice([1, 1, 1, 2, 3])))
         size = np.array(pen.measure(text))
         corner = emptiest_corner(canvas, rng, area, size, 10)
@@ -49,9 +52,9 @@ def draw_notes(canvas: Canvas, rng: Random, plot: Plot, area: Box) -> None:
         if rng.random() < 0.3:
             start = corner + size * (0.5, 1) + (0, 3)
             step = np.array(rng.choice([(60, 0), (-60, 0), (0, 50), (rng.uniform(-60, 60), rng.uniform(15, 60))]))
-            draw_arrow(canvas, start, start + step, color, rng.uniform(0.8, 2.4))
+            draw_arrow(canvas, start, start + step, color, rng.uniform(0.8, rng.choice([2.4, 2.4, 5])))
     for trace, way in zip(
-        plot.traces[:2] if plot.spec.right_axis and rng.random() < 0.4 else (), (-1, 1), strict=False
+        plot.traces[:2] if plot.spec.right_axis and rng.random() < 0.6 else (), (-1, 1), strict=False
     ):
         reach = np.array([area.width * rng.uniform(0.1, 0.25), 0])  # arrows that point each series to its axis
         middle = emptiest_corner(canvas, rng, area, reach + (0, 12), 4) + reach / 2 + (0, 6)

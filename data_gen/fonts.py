@@ -30,6 +30,7 @@ class Typeface:
     script_zoom: float = 0.7
     script_rise: float = 0.38
     script_minus: str = "−"
+    slant: float = 0.0
 
 
 @cache
@@ -44,7 +45,8 @@ def pick_font(rng: Random, folder: Path | None, family: str, bold: bool) -> Type
     fonts = [path for path in font_files(folder) if ("Bol" in path.name) == bold]
     file = rng.choice([path for path in fonts if re.search(family, path.name)] or fonts)
     tracking = rng.choice([0, 0, 0, 0, -0.02, 0.04, 0.1])
-    return Typeface(file, tracking, rng.uniform(0.55, 0.9), rng.uniform(0.3, 0.62), rng.choice("−--"))
+    slant = 0.22 * (rng.random() < 0.05)
+    return Typeface(file, tracking, rng.uniform(0.55, 0.9), rng.uniform(0.3, 0.62), rng.choice("−--"), slant)
 
 
 @cache
@@ -69,11 +71,11 @@ def outline(font: Typeface, text: str) -> tuple[Array, Array, float]:
     """Vertices, path codes and width of `text`, in ems from the start of its baseline, y up."""
     parts, all_codes, x = [np.empty((0, 2))], [np.empty(0, np.uint8)], 0.0
     for letter in text:
-        rise = font.script_rise if letter in SUPERSCRIPTS else -0.17 if letter in SUBSCRIPTS else 0.0
+        rise = font.script_rise if letter in SUPERSCRIPTS else -font.script_rise / 2 if letter in SUBSCRIPTS else 0.0
         zoom = font.script_zoom if rise else 1.0
         letter = font.script_minus if letter == "⁻" else letter
         vertices, codes, advance = _glyph(font.file, SUPERSCRIPTS.get(letter, SUBSCRIPTS.get(letter, letter)))
-        parts.append(vertices * zoom + (x, rise))
+        parts.append(vertices @ [[zoom, 0], [font.slant * zoom, zoom]] + (x, rise))
         all_codes.append(codes)
         x += advance * zoom + font.tracking
     return np.vstack(parts), np.concatenate(all_codes), x

@@ -88,6 +88,11 @@ class Edge:
 def draw_background(canvas: Canvas, rng: Random, plot: Plot, area: Box, edges: list[Edge]) -> None:
     spec = plot.spec
     canvas.rectangle(area, spec.plot_color)
+    tint = (spec.ink if not spec.dark else "w", rng.uniform(0.08, 0.3))
+    if spec.backdrop == "hatched":
+        canvas.polygon(area.quad, None, None, rng.uniform(0.5, 1.2), (rng.choice("/\\x.") * rng.randint(4, 14), tint))
+    for share in np.linspace(0, 0.95, 20) if spec.backdrop == "graded" else ():
+        canvas.rectangle(area._replace(top=area.top + share * area.height), (tint[0], tint[1] / 20))
     if spec.stripes and not spec.dark:
         cuts = np.linspace(0, 1, min(spec.points, 30) + 1)
         for start, end in zip(cuts[1::2], cuts[2::2], strict=False):
@@ -107,6 +112,7 @@ def draw_background(canvas: Canvas, rng: Random, plot: Plot, area: Box, edges: l
 def draw_frame(canvas: Canvas, rng: Random, plot: Plot, area: Box, edges: list[Edge], tick: float) -> None:
     spec = plot.spec
     color = rng.choice([plot.tick_pen.color] * 3 + ["#888888", "#bbbbbb"])
+    color = plot.traces[0].look.color if rng.random() < 0.03 else color
     a, b, c, d = area.quad
     paths = {"box": [a, b, c, d, a], "axes": [a, d, c], "bottom": [a, d] if spec.horizontal else [d, c], "none": []}
     canvas.lines([paths[spec.frame]], color, spec.frame_width)

@@ -9,9 +9,9 @@ import numpy as np
 from data_gen import words
 from data_gen.canvas import Canvas
 from data_gen.labels import Ink
-from data_gen.looks import Look, draw_bars, draw_line, draw_markers
+from data_gen.looks import draw_bars, draw_line, draw_markers
 from data_gen.marks import bar_quads
-from data_gen.plot import Plot
+from data_gen.plot import Plot, Trace
 from vizextract.facets.maps import Role
 from vizextract.geometry import Array, Box
 
@@ -21,7 +21,13 @@ class Legend:
 
     def __init__(self, rng: Random, plot: Plot, room: float) -> None:
         self.plot, spec, pen = plot, plot.spec, plot.legend_pen
-        self.lined = spec.kind.startswith("line") or (plot.traces[0].fit is not None and rng.random() < 0.3)
+        self.fitted = plot.traces[0].fit is not None and rng.random() < 0.3
+        self.lined = self.fitted or any(trace.mark.startswith("line") for trace in plot.traces)
+        self.repeats = rng.choice([[0.0]] * 14 + [[-1.0, 1.0], [-1.0, 0.0, 1.0], [1.0]])  # the markers along a swatch
+        form = rng.choice(["{}"] * 5 + (["{} :", "{}:"] if spec.swatch_after else ["{}"] * 8 + [": {}", "- {}"]))
+        self.names = [form.format(trace.name) for trace in plot.traces]
+        if spec.legend_wrapped:
+            self.names = [pen.wrap(name, 5 * pen.size, 4) for name in self.names]
         wide = (
             rng.uniform(1.4, rng.choice([3.2, 3.2, 4.5])) if self.lined else rng.choice([0.7, 0.9, 1.0, 1.3, 2.0, 2.6])
         )
@@ -29,13 +35,13 @@ class Legend:
         self.patch = min(self.swatch, pen.size * rng.uniform(0.6, 1.5))
         self.gap, self.pad = pen.size * rng.uniform(0.1, rng.choice([0.9, 0.9, 1.8])), pen.size * rng.uniform(0.25, 0.7)
         self.pitch = max(
-            pen.size * rng.uniform(1.0, rng.choice([1.8, 1.8, 2.5])),
+            max(pen.measure(name)[1] for name in self.names) + pen.size * rng.uniform(0, rng.choice([0.8, 0.8, 1.5])),
             0 if spec.kind == "bar" else spec.marker_size * 1.15,
         )
         self.patch = min(self.patch, self.pitch - 1)
         self.round, self.tinted, self.opacity = rng.random() < 0.2, rng.random() < 0.1, rng.choice([1, 1, 0.8])
         self.title = words.phrase(rng, 1, 2) if spec.legend_title else ""
-        widths = [self.swatch + self.gap + pen.measure(trace.name)[0] for trace in plot.traces]
+        widths = [self.swatch + self.gap + pen.measure(name)[0] for name in self.names]
         space, flat = pen.size * rng.uniform(0.6, 2), plot.legend in ("top", "bottom")
         columns = (
             len(widths) if flat else 2 if plot.legend == "inside" and len(widths) > 3 and rng.random() < 0.3 else 1
@@ -50,8 +56,8 @@ class Legend:
         width = max(self.lefts[-1] - space, pen.measure(self.title)[0])
         self.size = np.array([width, self.drop + math.ceil(len(widths) / columns) * self.pitch]) + 2 * self.pad
 
-    def _draw_swatch(self, canvas: Canvas, left: float, middle: float, look: Look) -> None:
-        spec, centre = self.plot.spec, np.array([[left + self.swatch / 2, middle]])
+    def _draw_swatch(self, canvas: Canvas, left: float, middle: float, trace: Trace) -> None:
+        spec, look, centre = self.plot.spec, trace.look, np.array([[left + self.swatch / 2, middle]])
         half = np.array([self.swatch, max(look.width, self.plot.legend_pen.size * 0.6)]) / 2
         if spec.style == "ggplot2":
             canvas.rectangle(
@@ -66,12 +72,14 @@ class Legend:
             quad = Box(*(centre[0] - half), *(centre[0] + half)).quad
             draw_bars(canvas, ((quad - centre) * (0.65 if self.round else 1) + centre)[None], look, swatch=True)
         else:
-            if self.lined:
-                thin = look.width if spec.kind == "line" else min(look.width, look.size / 3.2)
+            lined, spread = self.fitted or trace.mark != "scatter", half[0] - look.size / 2
+            if lined:
+                thin = look.width if trace.mark == "line" else min(look.width, look.size / 3.2)
                 draw_line(canvas, centre + [[-half[0], 0], [half[0], 0]], replace(look, width=thin))
-            if spec.kind != "line":
-                draw_markers(canvas, centre, look)
-                half = np.maximum(half * (self.lined, 1), look.size / 2)
+            if trace.mark != "line":
+                repeats = self.repeats if spread > look.size and (lined or len(self.repeats) > 1) else [0.0]
+                draw_markers(canvas, centre + np.outer(repeats, (spread, 0)), look)
+                half = np.maximum(half * (lined or len(repeats) > 1, 1), look.size / 2)
         canvas.labels.swatches.append(Box(*(centre[0] - half), *(centre[0] + half)).quad)
 
     def draw(self, canvas: Canvas, corner: Array) -> None:
@@ -84,16 +92,16 @@ class Legend:
         left, top = corner + self.pad
         title_pen = replace(pen, font=self.plot.label_pen.font)
         canvas.text(self.title, (left, top + self.pitch / 2), title_pen, Role.LEGEND_TITLE, (0, 0.5))
-        for index, trace in enumerate(self.plot.traces):
+        for index, (trace, name) in enumerate(zip(self.plot.traces, self.names, strict=True)):
             row, column = divmod(index, len(self.widths))
             start, middle = left + self.lefts[column], top + self.drop + (row + 0.5) * self.pitch
             text_pen = replace(pen, color=trace.look.color) if self.tinted else pen
             if spec.swatch_after:
                 start += self.widths[column] - self.swatch
-                canvas.text(trace.name, (start - self.gap, middle), text_pen, Role.LEGEND, (1, 0.5))
+                canvas.text(name, (start - self.gap, middle), text_pen, Role.LEGEND, (1, 0.5))
             else:
-                canvas.text(trace.name, (start + self.swatch + self.gap, middle), text_pen, Role.LEGEND, (0, 0.5))
-            self._draw_swatch(canvas, start, middle, trace.look)
+                canvas.text(name, (start + self.swatch + self.gap, middle), text_pen, Role.LEGEND, (0, 0.5))
+            self._draw_swatch(canvas, start, middle, trace)
 
 
 def _busy(canvas: Canvas) -> Array:
@@ -133,6 +141,7 @@ def _spread(ink: Ink) -> Array:
 
 def draw_direct_labels(canvas: Canvas, rng: Random, plot: Plot, area: Box, at_end: bool) -> None:
     tinted, leader, slant = rng.random() < 0.7, rng.random() < 0.3, rng.uniform(-45, 45) * (rng.random() < 0.2)
+    inline = rng.random() < 0.15
     for trace in plot.traces:
         pen = replace(plot.legend_pen, color=trace.look.color) if tinted else plot.legend_pen
         points = plot.pixels(area, trace.points)
@@ -141,6 +150,10 @@ def draw_direct_labels(canvas: Canvas, rng: Random, plot: Plot, area: Box, at_en
             canvas.text(trace.name, (first[:, 0].mean(), first[:, 1].min() - 4), pen, Role.DIRECT, (0.5, 1))
         elif at_end:
             canvas.text(trace.name, points[-1] + (pen.size * 0.7, 0), pen, Role.DIRECT, (0, 0.5))
+        elif inline and trace.mark == "line":
+            point, half = points[rng.randrange(len(points) // 4, len(points))], np.array(pen.measure(trace.name)) / 2
+            canvas.rectangle(Box(*(point - half), *(point + half)).grown(2), plot.spec.plot_color)
+            canvas.text(trace.name, point, pen, Role.DIRECT)
         else:
             point, size = points[rng.randrange(len(points) // 3, len(points))], np.array(pen.measure(trace.name))
             reach = size + pen.size * (3 if leader else 1)

@@ -6,7 +6,7 @@ from functools import cache
 from random import Random
 
 import numpy as np
-from matplotlib.colors import to_hex, to_rgba
+from matplotlib.colors import CSS4_COLORS, to_hex, to_rgba
 from matplotlib.markers import MarkerStyle
 from matplotlib.path import Path
 
@@ -22,6 +22,8 @@ _DASHES = (  # in the order of vizextract.series.maps.DASHES; each row is one to
     ((), (3.7, 1.6), (1, 1.65), (6.4, 1.6, 1, 1.6)),
     ((), (4, 4), (1, 3), (4, 3, 1, 3)),
     ((), (2, 1.2), (1, 1), (5, 2.5, 1, 2.5, 1, 2.5)),
+    ((), (4, 3), (1, 1), (8, 3, 1, 3)),
+    ((), (8, 3), (1, 2), (8, 3, 1, 3, 1, 3)),
 )
 _CODES = "os^v<>D+x*ph"  # matplotlib's codes, in the order of SHAPES; its last shape stands for the rest
 _HATCHES = ("", "/", "\\", "x", ".", "-", "|", "+", "/")
@@ -40,18 +42,21 @@ class Look:
     edge_width: float
     hollow: bool
     hatch: tuple[str, Color] | None
-    halved: bool  # a hollow marker with its left half filled
+    inlay: str  # of a hollow marker: "half" for its left half filled, or the shape of a small marker inside it
 
 
 def dashed_like(look: Look, dash: int) -> Look:
     return replace(look, dash=dash, dashes=_DASHES[0][dash])
 
 
-def _colors(rng: Random, spec: Spec) -> list[str]:
+def colors_of(rng: Random, spec: Spec) -> list[str]:
+    """Eight colours of the figure's palette."""
     if spec.palette in PALETTES:
         colors = [f"#{color}" for color in PALETTES[spec.palette].split()]
         if rng.random() < 0.3:
             rng.shuffle(colors)
+    elif spec.palette == "named":
+        colors = rng.sample(sorted({str(color) for color in CSS4_COLORS.values() if min(to_rgba(color)) < 0.72}), 8)
     else:
         hue, count = rng.random(), max(spec.series, 2)
         if spec.palette == "shades":
@@ -63,7 +68,7 @@ def _colors(rng: Random, spec: Spec) -> list[str]:
 
 
 def random_looks(rng: Random, spec: Spec) -> list[Look]:
-    colors, black = _colors(rng, spec), spec.palette == "black"
+    colors, black = colors_of(rng, spec), spec.palette == "black"
     shapes = rng.sample(spec.shapes, len(spec.shapes)) if rng.random() < 0.4 else list(spec.shapes)
     hatches = [pattern * rng.choice([1, 2, 2, 3, 3, 4, 5, 6, 8, 12]) for pattern in rng.sample(_HATCHES, len(_HATCHES))]
     dashes = [0, *rng.sample([1, 2, 3], 3)][:: 1 if rng.random() < 0.8 else -1]
@@ -100,11 +105,11 @@ def random_looks(rng: Random, spec: Spec) -> list[Look]:
         elif hollow:
             face, edge = None if see_through else spec.plot_color, color
         dash = dashes[index % 4] if dashed else 0
-        size = spec.marker_size * (0.6 if spec.points > 150 else 1)
+        size = spec.marker_size * (0.6 if spec.points > 150 else rng.uniform(0.75, 1.2) if spec.vary_size else 1)
         width = edge_width if spec.kind == "bar" else min(edge_width, size / 5)
-        halved = hollow and rng.random() < 0.06
+        inlay = rng.choice(["half", "half", "o", "+", "x"]) if hollow and rng.random() < 0.12 else ""
         looks.append(
-            Look(color, spec.line_width, dash, patterns[dash], shape, size, face, edge, width, hollow, hatch, halved)
+            Look(color, spec.line_width, dash, patterns[dash], shape, size, face, edge, width, hollow, hatch, inlay)
         )
     return looks
 
@@ -121,11 +126,15 @@ def draw_markers(canvas: Canvas, points: Array, look: Look) -> None:
     marker = _marker(look.shape, look.face is None)
     vertices = np.asarray(marker.vertices) * look.size
     canvas.shapes([Path(vertices + point, marker.codes) for point in points], look.face, look.edge, look.edge_width)
-    if look.halved:
+    if look.inlay == "half":
         half = np.minimum(vertices, (0, np.inf))
         canvas.shapes([Path(half + point, marker.codes) for point in points], look.edge)
+    elif look.inlay:
+        inner, zoom = _marker(look.inlay, True), look.size * (0.2 if look.inlay == "o" else 0.8)
+        paths = [Path(np.asarray(inner.vertices) * zoom + point, inner.codes) for point in points]
+        canvas.shapes(paths, look.edge, look.edge, look.edge_width)
     style = min(_CODES.index(look.shape), len(SHAPES) - 1)
-    identity = hash((look.color, look.shape, look.hollow, look.halved))
+    identity = hash((look.color, look.shape, look.hollow, look.inlay))
     canvas.labels.inks.append(Ink("marker", points, look.size, identity, style, look.hollow))
 
 

@@ -10,7 +10,7 @@ from matplotlib.path import Path
 from data_gen.canvas import Canvas
 from data_gen.curves import smoothed
 from data_gen.labels import Ink
-from data_gen.looks import dashed_like, draw_bars, draw_line, draw_markers
+from data_gen.looks import colors_of, dashed_like, draw_bars, draw_line, draw_markers
 from data_gen.plot import Plot, Trace
 from vizextract.facets.maps import Role
 from vizextract.geometry import Array, Box
@@ -86,50 +86,63 @@ def _values(canvas: Canvas, rng: Random, plot: Plot, area: Box, trace: Trace) ->
             last = at
 
 
+def _bars(canvas: Canvas, rng: Random, plot: Plot, area: Box, trace: Trace) -> None:
+    spec, look, quads = plot.spec, trace.look, bar_quads(plot, area, trace)
+    quads, faces = quads.round() if rng.random() < 0.6 else quads, [look.face] * len(quads)
+    if spec.series == 1 and spec.motley and spec.palette != "black":
+        faces = (colors_of(rng, spec) * len(quads))[: len(quads)]
+    elif spec.series == 1 and len(quads) > 4 and rng.random() < 0.2:
+        faces[len(quads) // 3] = "#b0b0b0"
+    for face in dict.fromkeys(faces):
+        draw_bars(canvas, quads[[own == face for own in faces]], replace(look, face=face), spec.horizontal)
+    start, veil = rng.choice([0.1, 0.5]), (spec.plot_color, rng.uniform(0.06, 0.22))
+    for share in np.linspace(start, 0.95, 14) if spec.shaded and not spec.stacked else ():
+        lower = np.concatenate([quads[:, :2] + share * (quads[:, :1:-1] - quads[:, :2]), quads[:, 2:]], axis=1)
+        canvas.shapes([Path(quad) for quad in lower], veil)
+
+
+def _line(canvas: Canvas, rng: Random, plot: Plot, area: Box, trace: Trace) -> None:
+    """The trace's own line, or the fit through its markers."""
+    spec, look, points = plot.spec, trace.look, plot.pixels(area, trace.points)
+    black, fit_dash, gaps = rng.random() < 0.2 and not spec.dark, rng.choice([None, None, 0, 1, 2]), rng.random() < 0.06
+    if trace.mark != "line":
+        look = replace(look, width=min(look.width, look.size / 3.2), color="#000000" if black else look.color)
+    if trace.fit is not None:
+        draw_line(
+            canvas, smoothed(plot.pixels(area, trace.fit)), look if fit_dash is None else dashed_like(look, fit_dash)
+        )
+    if trace.mark == "scatter":
+        return
+    path = smoothed(points) if spec.smooth and len(points) < 40 else points
+    if spec.steps and not spec.loops:
+        path = np.column_stack([points[:, 0].repeat(2)[1:], points[:, 1].repeat(2)[:-1]])
+    if spec.filled and not spec.loops:
+        feet = [(path[-1, 0], area.bottom), (path[0, 0], area.bottom)]
+        canvas.polygon(np.vstack([path, feet]), (look.color, rng.uniform(0.2, 1.1 - 0.2 * spec.series)))
+        look = replace(look, width=0.01, dash=0, dashes=()) if rng.random() < 0.5 else look  # no outline
+    for width in (16, 12, 8, 5) if spec.glow else ():
+        canvas.lines([path], (look.color, 0.07), look.width + width)
+    draw_line(canvas, path, look)
+    if gaps and trace.mark != "line":
+        draw_markers(canvas, points, replace(look, shape="o", size=look.size * 1.6, face=spec.plot_color, edge=None))
+        canvas.labels.inks.pop()
+
+
 def draw_series(canvas: Canvas, rng: Random, plot: Plot, area: Box) -> None:
-    spec, seed = plot.spec, rng.random()
-    crisp, markers_last, plain_lines = rng.random() < 0.6, rng.random() < 0.5, rng.random() < 0.2
-    highlight, fit_dash, gaps = rng.random() < 0.2, rng.choice([None, None, 0, 1, 2]), rng.random() < 0.06
+    """Each step has the same random choices for every series."""
+    spec, markers_last = plot.spec, rng.random() < 0.5
+    body_seed, error_seed, value_seed = (rng.random() for _ in range(3))
+    marked = [trace for trace in plot.traces if trace.mark in ("scatter", "line+marker")]
     for trace in plot.traces:
-        points, look = plot.pixels(area, trace.points), trace.look
-        if spec.boxes:
-            _boxes(canvas, Random(seed), plot, area, trace)
-        elif spec.kind == "bar":
-            quads = bar_quads(plot, area, trace)
-            quads = quads.round() if crisp else quads
-            odd = (np.arange(len(quads)) == len(quads) // 3) & (highlight and spec.series == 1 and len(quads) > 4)
-            draw_bars(canvas, quads[~odd], look, spec.horizontal)
-            draw_bars(canvas, quads[odd], replace(look, face="#b0b0b0"), spec.horizontal)
-            for share in np.linspace(0.1, 0.9, 9) if spec.shaded and not spec.stacked else ():
-                lower = np.concatenate([quads[:, :2] + share * (quads[:, :1:-1] - quads[:, :2]), quads[:, 2:]], axis=1)
-                canvas.shapes([Path(quad) for quad in lower], (spec.plot_color, 0.13))
-        _error_bars(canvas, Random(seed), plot, area, trace)
-        if spec.kind != "line":
-            black = plain_lines and not spec.dark
-            look = replace(look, width=min(look.width, look.size / 3.2), color="#000000" if black else look.color)
-        if trace.fit is not None:
-            fit_look = look if fit_dash is None else dashed_like(look, fit_dash)
-            draw_line(canvas, smoothed(plot.pixels(area, trace.fit)), fit_look)
-        if spec.kind.startswith("line"):
-            path = smoothed(points) if spec.smooth and len(points) < 40 else points
-            if spec.steps and not spec.loops:
-                path = np.column_stack([points[:, 0].repeat(2)[1:], points[:, 1].repeat(2)[:-1]])
-            if spec.filled and not spec.loops:
-                feet = [(path[-1, 0], area.bottom), (path[0, 0], area.bottom)]
-                canvas.polygon(
-                    np.vstack([path, feet]), (look.color, Random(seed).uniform(0.2, 1.1 - 0.2 * spec.series))
-                )
-                look = replace(look, width=0.01, dash=0, dashes=()) if highlight or not crisp else look  # no outline
-            draw_line(canvas, path, look)
-            if gaps and spec.kind != "line":
-                draw_markers(
-                    canvas, points, replace(look, shape="o", size=look.size * 1.6, face=spec.plot_color, edge=None)
-                )
-                canvas.labels.inks.pop()
-        if spec.kind in ("scatter", "line+marker") and not markers_last:
-            draw_markers(canvas, points, trace.look)
+        if spec.kind == "bar":
+            (_boxes if spec.boxes else _bars)(canvas, Random(body_seed), plot, area, trace)
+        _error_bars(canvas, Random(error_seed), plot, area, trace)
+        if spec.kind != "bar":
+            _line(canvas, Random(body_seed), plot, area, trace)
+        if trace in marked and not markers_last:
+            draw_markers(canvas, plot.pixels(area, trace.points), trace.look)
     for trace in plot.traces:
-        if spec.kind in ("scatter", "line+marker") and markers_last:
+        if trace in marked and markers_last:
             draw_markers(canvas, plot.pixels(area, trace.points), trace.look)
         if (spec.values or not spec.value_axis) and spec.points * spec.series <= 50 and not (spec.boxes or spec.loops):
-            _values(canvas, Random(seed), plot, area, trace)
+            _values(canvas, Random(value_seed), plot, area, trace)

@@ -17,12 +17,13 @@ from vizextract.geometry import Array, Box
 from vizextract.relations.trend import relation_of, spearman
 
 
-@dataclass
+@dataclass(eq=False)
 class Trace:
     """One series, in axis positions. A bar runs from `base` to its y, and is `thickness` wide."""
 
     name: str
     look: Look
+    mark: str
     points: Array
     fit: Array | None = None
     base: Array | None = None
@@ -61,7 +62,7 @@ class Plot:
         series = [
             {
                 "name": trace.name if self.legend != "none" else None,
-                "mark": "box" if self.spec.boxes else self.spec.kind,
+                "mark": trace.mark,
                 "color": trace.look.color,
                 "relation": relation_of(spearman(trace.points[:, 0], np.array(self.values(trace)))),
                 "points": [list(p) for p in zip(self.x.values(trace.points[:, 0]), self.values(trace), strict=True)],
@@ -96,6 +97,8 @@ def _bars(rng: np.random.Generator, spec: Spec, x: Scale, y: Scale, traces: list
     shapes = curves.curves(rng, spec.curve, [np.linspace(0, 1, count)] * spec.series, 0.08)
     floor = rng.uniform(0.1, 0.65) ** 2
     heights = np.array([floor + (1 - floor) * values ** rng.choice([1, 1, 2, 4]) for values, _ in shapes])
+    if rng.random() < 0.12:  # one or two bars dwarf the rest
+        heights = np.maximum(heights / heights.max(), 0.1) ** 5 + 0.004
     if spec.stacked:
         full = rng.random() < 0.25
         heights *= (1 - zero) * (0.98 / heights.sum(0) if full else rng.uniform(0.8, 1) / heights.sum(0).max())
@@ -142,7 +145,9 @@ def _points(rng: np.random.Generator, spec: Spec, x: Scale, traces: list[Trace])
         shapes = curves.curves(rng, spec.curve, xs, rng.choice([0.004, 0.015, 0.04]))
     for trace, along, (noisy, clean) in zip(traces, xs, shapes, strict=True):
         trace.points = np.column_stack([along, noisy]) * span + low
-        if scatter and spec.fit:
+        if scatter and trace.mark == "line":
+            trace.points = (np.column_stack([along, clean]) * span + low).clip(0, 1)
+        elif scatter and spec.fit:
             trace.fit = (np.column_stack([along, clean]) * span + low).clip(0, 1)
 
 
@@ -158,14 +163,16 @@ def random_plot(rng: Random, spec: Spec, size: float, fonts: Path | None, varian
     title, x_label, y_label = words.phrase(rng, 1, rng.choice([4, 7, 14])), words.axis_label(rng), words.axis_label(rng)
     if spec.scrambled:
         title, x_label, y_label, *names = (words.scramble(rng) for _ in range(3 + spec.series))
-    traces = [Trace(name, look, np.empty((0, 2))) for name, look in zip(names, random_looks(rng, spec), strict=True)]
+    marked = rng.randint(1, max(spec.series - 1, 1)) if spec.mixed else spec.series
+    marks = ["box" if spec.boxes else spec.kind] * marked + ["line"] * (spec.series - marked)
+    traces = [Trace(*own, np.empty((0, 2))) for own in zip(names, random_looks(rng, spec), marks, strict=True)]
     if bar:
         _bars(numbers, spec, x, y, traces)
     else:
         _points(numbers, spec, x, traces)
     smooth_line = spec.kind == "line" and (spec.smooth or spec.loops or spec.steps)
     if spec.errors and spec.points <= 25 and not (smooth_line or spec.boxes or (bar and spec.stacked)):
-        for trace in traces:
+        for trace in traces[:marked]:
             trace.errors = numbers.uniform(0.3, 1, len(trace.points)) * rng.uniform(0.02, rng.choice([0.06, 0.15]))
 
     ink = "#dddddd" if spec.dark else spec.ink

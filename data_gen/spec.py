@@ -8,6 +8,7 @@ from typing import Any
 
 from data_gen.styles import PALETTES, STYLE_WEIGHTS, STYLES
 
+_DARK_PAPERS = ["#111111", "#222831", "#404040", "#404040", "#4472c4", "#b040b8"]
 STYLE_LOYALTY = 0.88  # how often an attribute follows the style rather than its own distribution
 LIMITS: dict[str, Sequence[Any]] = {
     "series": range(1, 9),
@@ -15,7 +16,7 @@ LIMITS: dict[str, Sequence[Any]] = {
     "tick_count": range(3, 31),
     "x_scale": ["linear", "log", "category", "date"],
     "y_scale": ["linear", "log"],
-    "palette": [*PALETTES, "random", "shades"],
+    "palette": [*PALETTES, "random", "shades", "named"],
 }
 
 
@@ -103,19 +104,19 @@ class Spec:
     loops: bool = drawn(lambda rng, s: s.kind == "line" and s.series < 4 and rng.random() < 0.05)  # out and back
     errors: bool = chance(0.27)
     fit: bool = chance(0.35)  # a fitted line through each scatter series
+    mixed: bool = drawn(lambda rng, s: s.kind == "scatter" and s.series > 1 and rng.random() < 0.15)  # some are lines
     # Colours and marks
     dark: bool = chance(0.05)
-    paper: str = drawn(
-        lambda rng, s: rng.choice(
-            ["#111111", "#222831", "#404040"] if s.dark else ["#ffffff"] * 14 + ["#f0f0f0", "#fff1e5"]
-        )
-    )
+    paper: str = drawn(lambda rng, s: rng.choice(_DARK_PAPERS if s.dark else ["#ffffff"] * 14 + ["#f0f0f0", "#fff1e5"]))
     plot_color: str = drawn(_plot_color)
+    backdrop: str = weighted(plain=94, hatched=3, graded=3)  # of the plot area
     ink: str = one_of("#000000", "#000000", "#222222", "#555555", "#808080")
-    palette: str = one_of(*PALETTES, "random", "random", "random", "shades")
+    palette: str = one_of(*PALETTES, "random", "random", "named", "shades")
     line_width: float = drawn(lambda rng, _: rng.uniform(0.9, rng.choice([1.6, 2.6, 2.6, 4, 6, 7.5])))
     vary_dash: bool = chance(0.5)
-    marker_size: float = between(4.5, 16)
+    glow: bool = chance(0.02)  # round lines
+    marker_size: float = drawn(lambda rng, _: 4.5 * rng.choice([3.5] * 7 + [6.5]) ** rng.random())
+    vary_size: bool = chance(0.25)
     shapes: str = one_of("os^vD<>*ph", "os^Dv", "os^Dv", "sDo^x*+", "o^s+xD*")
     vary_shape: bool = chance(0.6)
     hollow: str = weighted(none=6, some=3, all=1)
@@ -124,7 +125,8 @@ class Spec:
     opacity: float = one_of(1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 0.7, 0.5)
     bar_fill: float = drawn(lambda rng, _: min(1, rng.uniform(0.4, 1.05)))  # of a slot; 1 makes a histogram
     bar_edge: bool = chance(0.35)
-    shaded: bool = chance(0.06)  # bars that fade towards their base
+    shaded: bool = chance(0.08)  # bars that fade towards their base
+    motley: bool = drawn(lambda rng, s: s.series == 1 and rng.random() < 0.15)  # each bar has its own colour
     hatch: bool = chance(0.25)
     # The axes
     frame: str = weighted(box=5, axes=4, bottom=1, none=1)
@@ -153,14 +155,15 @@ class Spec:
     title_align: float = one_of(0.5, 0.5, 0.5, 0.5, 0.0, 0.0, 1.0)
     x_label: bool = chance(0.85)
     y_label: bool = chance(0.88)
-    labels_opposite: bool = drawn(lambda rng, s: rng.random() < (0.6 if s.scrambled else 0.01))
+    labels_opposite: bool = drawn(lambda rng, s: rng.random() < (0.7 if s.scrambled else 0.03))
     values: bool = chance(0.1)
     notes: int = one_of(0, 0, 0, 0, 1, 2)
-    inset: str = weighted(none=93, chart=3, picture=4)
+    inset: str = weighted(none=91, chart=3, picture=6)
     legend: str = weighted(inside=8, right=3, bottom=2, top=2, direct=1.5, none=1)
     legend_frame: bool = chance(0.45)
     legend_title: bool = chance(0.1)
-    swatch_after: bool = chance(0.12)
+    swatch_after: bool = chance(0.14)
+    legend_wrapped: bool = chance(0.05)
     # Wear
     antialias: bool = chance(0.95)
     scan: bool = drawn(
@@ -190,6 +193,7 @@ def random_spec(rng: Random, fixed: Mapping[str, Any]) -> Spec:
         setattr(spec, attribute.name, value)
     spec.horizontal &= spec.kind == "bar"
     spec.boxes &= spec.kind == "bar"
+    spec.mixed &= spec.kind == "scatter" and spec.points <= 14
     spec.stacked &= not spec.boxes
     spec.loops &= spec.kind == "line" and spec.x_scale in ("linear", "log")
     return Spec(**vars(spec))

@@ -34,11 +34,20 @@ STYLES: dict[str, dict[str, list[Any]]] = {
         y_scale=["linear"], curve=["noise"], negative=[True], stacked=[False], horizontal=[False], errors=[False],
         vary_dash=[True, False], line_width=[1.5, 2.1], scrambled=[True], title=[True], title_align=[0.0, 0.5, 1.0],
         text_share=[0.022, 0.025, 0.028], notes=[0], values=[False], bar_edge=[False], margin=[0.05, 0.07],
+        marker_size=[10.0, 14.0, 18.0], vary_shape=[False], hollow=["none"], vary_size=[False], marker_edge=[False],
     ),
     "excel": dict(
         font=["Carlito", _ARIAL, ""], frame=["bottom", "axes", "none"], tick_side=["none", "out"],
         grid=["y", "y", "xy", ""], palette=["office", "office2007"], legend=["right", "bottom", "inside"],
-        legend_frame=[False], padding=[0.0], ink=["#595959", "#000000"], minor_ticks=[False],
+        legend_frame=[False], padding=[0.0], ink=["#595959", "#000000", "#8c8c8c"], minor_ticks=[False],
+        backdrop=["plain"] * 5 + ["hatched", "graded"], shaded=[False, False, False, True], glow=[False] * 9 + [True],
+        line_width=[2.0, 3.0, 4.0, 5.5], bar_fill=[0.3, 0.4, 0.55, 0.7, 0.85],
+    ),
+    "bokeh": dict(
+        font=[_ARIAL], frame=["axes"], tick_side=["cross"], grid=["xy", ""], minor_ticks=[True], palette=["named"],
+        legend=["inside", "right", "bottom"], series=[1, 2, 3, 4, 5, 6, 7], motley=[True], title=[True], notes=[0],
+        title_align=[0.0], padding=[0.05], errors=[False], values=[False], vary_shape=[False], hollow=["none"],
+        fit=[False], mixed=[False], stacked=[False], bold=[False], line_width=[2.0], y_scale=["linear"],
     ),
     "origin": dict(
         font=[_ARIAL, _ARIAL, _TIMES], frame=["box", "box", "axes"], tick_side=["in", "out"], grid=[""],
@@ -93,5 +102,5 @@ STYLES: dict[str, dict[str, list[Any]]] = {
         errors=[True, False], top_axis=[True, False, False, False], line_width=[1.0, 1.3, 1.7, 2.2],
     ),
 }  # fmt: skip
-STYLE_WEIGHTS = dict(any=4, matplotlib=2, excel=2, origin=4, ggplot2=2, gnuplot=2, plotly=1.5, vega=1.5, newsroom=3)
-STYLE_WEIGHTS |= dict(dense=2, survey=0.7, journal=8)
+STYLE_WEIGHTS = dict(any=4, matplotlib=2, excel=3, origin=4, ggplot2=2, gnuplot=2, plotly=1.5, vega=1.5, newsroom=3)
+STYLE_WEIGHTS |= dict(dense=2.5, survey=0.9, bokeh=1, journal=8)

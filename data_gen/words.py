@@ -14,7 +14,7 @@ accuracy efficiency absorbance wavelength biomass activity expression survival m
 France Japan Brazil Kenya Canada India Germany Mexico Egypt Norway Chile Poland United States Kingdom
 """.split()
 UNITS = "nm s h min % °C K eV mg/L µg/ml m² cm⁻¹ kg a.u. mA/cm² MPa Hz days $ km/h Å mol⁻¹ V g/cm³ USD".split()
-FORMULAS = "SiO₂ Al₂O₃ H₂O CO₂ TiN O₂ N₂ CH₄ ZnO Fe Cu NH₃ Tₓ ΔG α β σ λ R² log₁₀ pH x y t T".split()
+FORMULAS = "SiO₂ Al₂O₃ H₂O CO₂ TiN O₂ N₂ CH₄ ZnO Fe Cu NH₃ Tₓ ΔG α β σ λ SiNₓ HfO₂ R² log₁₀ pH x y t T".split()
 MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
 
 
@@ -63,6 +63,11 @@ def series_names(rng: Random, count: int) -> list[str]:
             [f"{index * step:g} {unit}" for index in indices],
             [f"{rng.choice(FORMULAS)} = {index * step:g}" for index in indices],
             [rng.choice(FORMULAS) for _ in indices],
+            [
+                rng.choice([" → ", " + ", " - ", "/", ", "]).join(rng.sample(FORMULAS, rng.randint(2, 4)))
+                for _ in indices
+            ],
+            [f"{phrase(rng, 1, 2)} {rng.choice(['[{}]', '({})']).format(rng.randint(1, 99))}" for _ in indices],
             [rng.choice(["{}", "Q{}", "200{}"]).format(index) for index in indices],
         ],
         rng,

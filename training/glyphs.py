@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from random import Random
 
+import cv2
 import numpy as np
 from torch import Tensor
 from torch.nn import functional as F
@@ -12,7 +13,7 @@ from data_gen import Figure, generate
 from data_gen.labels import Labels
 from training.losses import Batch, embedding_loss, weighted_mean
 from training.raster import recoloured
-from vizextract.geometry import Array, Box, along, distances
+from vizextract.geometry import Array, Box, along, distances, peaks
 from vizextract.series import glyphs
 
 FIGURES_PER_BATCH = 4
@@ -41,6 +42,8 @@ def _decoys(figure: Figure, rng: np.random.Generator) -> Array:
         if places:
             places += [ink.points[[0, -1]] for ink in inks if kind == "line"] * 8
             kinds.append(np.vstack(places) + (rng.normal(0, inks[0].size / 2, 2) if kind == "marker" else 0))
+    depth = cv2.distanceTransform((figure.image.min(axis=2) < 170).view(np.uint8), cv2.DIST_L2, 3)
+    kinds += [np.vstack([np.column_stack(peaks(depth, 1.5, 7)[::-1]) + 0.5, labels.areas[0]])] * 2  # thick spots
     return np.vstack([rng.choice(places, 2 * DECOYS) for places in kinds])
 
 

@@ -1,5 +1,6 @@
 """Batches and losses for the mark network."""
 
+from collections import deque
 from collections.abc import Iterator
 from random import Random
 
@@ -20,6 +21,7 @@ from vizextract.series import maps
 CROP = 160
 CROPS_PER_FIGURE = 3
 FIGURES_PER_BATCH = 4
+KEPT_FIGURES = 200  # half of each batch is cut from these again, since a few crops leave most of a figure unseen
 PROBES = 40  # places in a crop at which the coarse output is trained
 KINDS = {"marker": 1, "line": 2, "bar": 3, "patch": 3}  # 0 is an unused probe
 CROWD = 25  # markers in a crop beyond which each counts for less
@@ -84,8 +86,10 @@ def targets(labels: Labels, rng: np.random.Generator) -> dict[str, Array]:
 def _focus(rng: Random, figure: Figure) -> Array:
     """A place worth looking at: mostly on a mark."""
     inks = [ink for ink in figure.labels.inks if len(ink.points) and ink.kind != "cover"]
-    if not inks or rng.random() < 0.08:
-        return np.array([rng.random(), rng.random()]) * figure.image.shape[1::-1]
+    if not inks or rng.random() < 0.14:  # on whatever is drawn, such as an arrow or a picture
+        contrast = abs(cv2.Laplacian(figure.image[::4, ::4, 1], cv2.CV_32F))
+        places = np.argwhere(contrast >= np.quantile(contrast, 0.95))
+        return np.asarray(places[rng.randrange(len(places)), ::-1] * 4.0)
     if figure.labels.texts and rng.random() < 0.1:
         text = rng.choice([text for text in figure.labels.texts if text.role >= Role.LEGEND] or figure.labels.texts)
         return np.asarray(text.quad.mean(axis=0))
@@ -106,8 +110,11 @@ def _crops(figure: Figure, rng: Random) -> Iterator[dict[str, Array]]:
 
 def batches(figures: Iterator[Figure], rng: Random) -> Iterator[dict[str, Array]]:
     """Crops, with those of one figure next to each other."""
+    recent: deque[Figure] = deque(maxlen=KEPT_FIGURES)
     while True:
-        samples = [crop for _ in range(FIGURES_PER_BATCH) for crop in _crops(next(figures), rng)]
+        fresh = [next(figures) for _ in range(FIGURES_PER_BATCH // 2)]
+        recent.extend(fresh)
+        samples = [crop for figure in fresh + rng.sample(recent, len(fresh)) for crop in _crops(figure, rng)]
         yield {key: np.stack([sample[key] for sample in samples]) for key in samples[0]}
 
 
