@@ -4,6 +4,8 @@ import shutil
 from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from PIL import Image
 from typer.testing import CliRunner
 
@@ -11,6 +13,7 @@ from benchmarks.bad_files import pdf, stream
 from vizextract import Range
 from vizextract.cli.app import app
 from vizextract.cli.options import parse_hints, parse_pages
+from vizextract.inputs.documents import MOST_PAGES
 
 SAVED = Path(__file__).parent / "export" / "schema-1.json"
 
@@ -79,8 +82,9 @@ def test_folders_are_searched_by_content_and_skip_other_files(tmp_path):
     ]
 
 
-def test_a_folder_without_images_is_an_error(tmp_path):
-    result = infer(tmp_path)
+@pytest.mark.parametrize("options", [[], ["--overlay", "one.png"]])
+def test_a_folder_without_images_is_an_error(tmp_path, options):
+    result = infer(tmp_path, *options)
     assert (result.exit_code, "no images" in result.stderr) == (1, True)
 
 
@@ -126,6 +130,13 @@ def test_bad_options_stop_with_one_line(example, option, value, cause):
 @pytest.mark.parametrize("text", ["2,5-7", " 2, 5 – 7,", "2 5 6 7", "5-7;2;6"])
 def test_pages_are_taken_as_people_type_them(text):
     assert parse_pages(text) == {2, 5, 6, 7}
+
+
+@given(st.lists(st.tuples(st.integers(1, 2 * MOST_PAGES), st.integers(0, 9)), min_size=1))
+def test_pages_are_all_those_of_the_ranges_that_a_document_can_have(ranges):
+    text = ",".join(f"{first}-{first + more}" for first, more in ranges)
+    meant = {first + step for first, more in ranges for step in range(more + 1)}
+    assert parse_pages(text) == {page for page in meant if page <= MOST_PAGES}
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """The command. Each subcommand has a module, whose heavy imports wait until it runs."""
 
+import os
 from typing import Annotated
 
 import typer
@@ -28,6 +29,8 @@ def main(
     version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
 ) -> None:
     """Read the title, axes, series and data points of charts."""
+    # Before NumPy and OpenCV load it. Its threads take longer to start than they save on arrays this small.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 for command in (infer, check, convert, index, query, serve, evaluate):

@@ -1,5 +1,6 @@
 """The options of `vizextract infer`."""
 
+import gc
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
@@ -9,6 +10,7 @@ import typer
 from vizextract.cli import llm_options as llm
 from vizextract.cli import options as shared
 from vizextract.llm import defaults
+from vizextract.relations import THRESHOLD
 
 
 def infer(
@@ -27,7 +29,7 @@ def infer(
     series: shared.Count = None,
     calibration: shared.Calibration = None,
     relations: shared.RelationsFile = None,
-    threshold: shared.Threshold = 0.4,
+    threshold: shared.Threshold = THRESHOLD,
     ocr: shared.Ocr = shared.Engine.ppocr,
     language: shared.Language = None,
     models: shared.ModelsFolder = None,
@@ -48,14 +50,15 @@ def infer(
     from vizextract.cli.reading import Outputs, infer_files
     from vizextract.relations.report import Relations
 
+    gc.freeze()  # or the collector walks all that was imported, now and again at exit
     with shared.one_line_errors():
         hints = shared.parse_hints(region, area, x_range, y_range, series, calibration)
-        chosen, kinds = shared.parse_pages(pages), Relations(relations, threshold)
+        chosen_pages, own_relations = shared.parse_pages(pages), Relations(relations, threshold)
         limits = dict(
             max_requests=max_requests, concurrency=concurrency, timeout=request_timeout, max_tokens=max_tokens
         )
         second = llm.llm_reader(reader, provider, model, cache=not no_cache and (cache or True), **limits)
-        options = Options(ocr.value, language, models, chosen, hints, kinds, second)
+        options = Options(ocr.value, language, models, chosen_pages, hints, own_relations, second)
         outputs = Outputs(as_json, output, overlay, kept=(calibration, relations))
         with second or nullcontext():
             succeeded = infer_files(paths, options, outputs, jobs, timeout)

@@ -69,19 +69,23 @@ def _parts(text: str) -> list[str]:
     return re.findall(r"[^\s,;()\[\]]+", re.sub("[−–]", "-", text))
 
 
+def _page_range(text: str, most: int) -> range:
+    """From `2`, `5-8` or `10-`."""
+    if found := re.fullmatch(r"(\d{1,9})(-(\d{1,9})?)?", text):
+        first = int(found[1])
+        last = int(found[3] or max(first, most)) if found[2] else first
+        if 1 <= first <= last:
+            return range(first, min(last, most) + 1)
+    raise VizExtractError(f"--pages takes numbers from 1 and ranges, such as 2,5-8, not {text!r}")
+
+
 def parse_pages(text: str | None) -> frozenset[int] | None:
     from vizextract.inputs.documents import MOST_PAGES
 
     if text is None:
         return None
-    pages: set[int] = set()
-    for part in _parts(re.sub(r"\s*[-–]\s*", "-", text)) or [text]:
-        found = re.fullmatch(r"(\d{1,9})(?:(-)(\d{0,9}))?", part)
-        first, last = (int(found[1]), int(found[3] or 10**9) if found[2] else int(found[1])) if found else (0, 0)
-        if not 1 <= first <= last:
-            raise VizExtractError(f"--pages takes numbers from 1 and ranges, such as 2,5-8, not {part!r}")
-        pages |= set(range(first, min(last, MOST_PAGES) + 1))
-    return frozenset(pages)
+    parts = _parts(re.sub(r"\s*[-–]\s*", "-", text)) or [text]
+    return frozenset(page for part in parts for page in _page_range(part, MOST_PAGES))
 
 
 def _box(option: str, text: str | None) -> tuple[float, float, float, float] | None:

@@ -40,5 +40,9 @@ class Tally:
     def __str__(self) -> str:
         statuses = ", ".join(f"{self.charts[status]} {status}" for status in ("verified", "review", "uncalibrated"))
         files = f"{self.files} file{'s' * (self.files != 1)} read in {monotonic() - self._began:.1f} s"
-        skipped = f"; {self.unchanged} unchanged" + f", {self.failed_earlier} with errors" * bool(self.failed_earlier)
-        return f"{files}, {self.failed} with errors; charts: {statuses}{skipped * bool(self.unchanged)}"
+        summary = f"{files}, {self.failed} with errors; charts: {statuses}"
+        if self.unchanged:
+            summary += f"; {self.unchanged} unchanged"
+        if self.failed_earlier:
+            summary += f", {self.failed_earlier} with errors"
+        return summary

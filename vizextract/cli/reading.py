@@ -1,27 +1,25 @@
-"""What `vizextract infer` does: reads each file, and prints, draws and saves the results."""
+"""What `vizextract infer` does: reads each file, and prints, draws and saves the results.
+
+The code of each kind of output is imported only where it is asked for.
+"""
 
 import os
 import sys
-from collections import Counter
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 
 from vizextract.api import Options, read
 from vizextract.batch.workers import Workers, cores, in_order
 from vizextract.cli.messages import complain
 from vizextract.cli.progress import Tally, progress
-from vizextract.cli.terminal import print_result
 from vizextract.errors import InputError, VizExtractError
-from vizextract.export.files import atomically, refuse_to_overwrite, save
 from vizextract.inputs.documents import read_all
-from vizextract.inputs.files import OVERLAY_SUFFIX, files_under
-from vizextract.overlay import draw_overlay
+from vizextract.inputs.files import STDIN, files_under
 from vizextract.result import Result
 
-STDIN = "-"
-FEWEST_FOR_WORKERS = 2  # files; one is read in this process, which starts sooner
+Job = tuple[str, Path | None]  # a file, and where its overlay goes
 
 
 @dataclass(frozen=True)
@@ -46,68 +44,67 @@ def listed_files(paths: list[str]) -> tuple[list[str], bool]:
     return files, complete
 
 
-def _overlay_paths(files: list[str], target: Path) -> list[Path]:
-    """Where each file's overlay goes. Files of the same name get numbers, and no input is ever overwritten."""
-    if target.suffix.lower() == ".png" and not target.is_dir():
-        if len(files) > 1:
-            raise VizExtractError(f"--overlay needs a folder for {len(files)} images, not the file {target}")
-        paths = [target]
-    else:
-        seen: Counter[str] = Counter()
-        paths = []
-        for stem in ("stdin" if file == STDIN else Path(file).stem for file in files):
-            name = stem
-            while seen[name.casefold()]:
-                seen[stem.casefold()] += 1
-                name = f"{stem}-{seen[stem.casefold()]}"
-            seen[name.casefold()] = 1
-            paths.append(target / f"{name}{OVERLAY_SUFFIX}")
-    inputs = {os.stat(file)[1:3] for file in files if os.path.exists(file)}  # inode and device
-    for path in paths:
-        if path.exists() and path.stat()[1:3] in inputs:
-            raise VizExtractError(f"--overlay would overwrite the input {path}")
-    return paths
+def _jobs(files: list[str], overlay: Path | None) -> list[Job]:
+    if not overlay:
+        return [(file, None) for file in files]
+    from vizextract.cli.overlays import overlay_paths
 
-
-def _draw_overlays(result: Result, path: Path) -> None:
-    """One for each picture; those of a document are numbered by page."""
-    for number, (picture, charts) in enumerate(result.pictures(), 1):
-        own = path
-        if charts[0].page and (len(result.charts) > len(charts) or path.name.endswith(OVERLAY_SUFFIX)):
-            own = path.with_name(f"{path.name.removesuffix(OVERLAY_SUFFIX)}.p{charts[0].page}-{number}{OVERLAY_SUFFIX}")
-            refuse_to_overwrite(own, [result.source])
-        with atomically(own) as file:
-            draw_overlay(picture, charts).save(file, "PNG")
+    return list(zip(files, overlay_paths(files, overlay), strict=True))
 
 
 def _read(file: str, options: Options, overlay: Path | None) -> Result:
     if options.llm:
         options = replace(options, llm=options.llm.reporting(lambda note: complain(f"{file}: {note}")))
     result = replace(read(read_all(sys.stdin.buffer) if file == STDIN else file, options), source=file)
-    try:
-        if overlay:
-            _draw_overlays(result, overlay)
-    except VizExtractError as error:
-        return replace(result, error=result.error or str(error))
+    if overlay:
+        from vizextract.cli.overlays import write_overlays
+
+        try:
+            write_overlays(result, overlay)
+        except VizExtractError as error:
+            return replace(result, error=result.error or str(error))
     return result
 
 
-def _results(files: list[str], options: Options, overlay: Path | None, jobs: int, timeout: float) -> Iterator[Result]:
-    overlays = _overlay_paths(files, overlay) if overlay else [None] * len(files)
-    apart = len(files) >= FEWEST_FOR_WORKERS and not options.llm  # which counts its requests in this process
+def _is_stream(file: str) -> bool:
+    """Whether it is a pipe or the like, which only this process can open."""
+    return file == STDIN or file.startswith("/dev/") or not os.path.isfile(file)
 
-    def one(job: tuple[str, Path | None]) -> Result:
-        file, target = job
-        call = (
-            partial(workers.call, _read) if apart and os.path.isfile(file) and not file.startswith("/dev/") else _read
-        )
+
+def _results(jobs: list[Job], options: Options, threads: int, timeout: float) -> Iterator[Result]:
+    """A lone file is read in this process, which starts sooner. So is all for a language model, to count requests."""
+    here = len(jobs) == 1 or options.llm
+
+    def one(job: Job) -> Result:
+        file, overlay = job
         try:
-            return call(file, options, target)
+            if here or _is_stream(file):
+                return _read(file, options, overlay)
+            return workers.call(_read, file, options, overlay)
         except InputError as error:
             return Result(file, (), str(error))
 
     with Workers(timeout) as workers:
-        yield from in_order(one, zip(files, overlays, strict=True), min(jobs, max(len(files), 1)))
+        yield from in_order(one, jobs, min(threads, max(len(jobs), 1)))
+
+
+def _shown(results: Iterator[Result], count: int, outputs: Outputs, tally: Tally) -> Iterator[Result]:
+    """Prints and counts the results as they pass."""
+    with progress(count) as advance:
+        for result in results:
+            tally.add(result)
+            advance()
+            if result.error:
+                complain(f"{result.source}: {result.error}")
+            if outputs.as_json:
+                print(result.to_json(), flush=True)
+            elif (result.charts or not result.error) and not (outputs.file and count > 1):
+                from vizextract.cli.terminal import print_result
+
+                print_result(result)
+            yield result
+    if outputs.file and tally.failed == tally.files and not tally.charts:
+        raise InputError(f"nothing was read, so {outputs.file} was not written")
 
 
 def infer_files(paths: list[str], options: Options, outputs: Outputs, jobs: int | None, timeout: float) -> bool:
@@ -115,28 +112,15 @@ def infer_files(paths: list[str], options: Options, outputs: Outputs, jobs: int 
     options.tools()
     (files, complete), tally = listed_files(paths), Tally()
     threads = jobs or max(cores(), options.llm.concurrency if options.llm else 1)
-
-    def shown() -> Iterator[Result]:
-        with progress(len(files)) as advance:
-            for result in _results(files, options, outputs.overlay, threads, timeout):
-                tally.add(result)
-                advance()
-                if result.error:
-                    complain(f"{result.source}: {result.error}")
-                if outputs.as_json:
-                    print(result.to_json(), flush=True)
-                elif (result.charts or not result.error) and not (outputs.file and len(files) > 1):
-                    print_result(result)
-                yield result
-        if outputs.file and tally.failed == tally.files and not tally.charts:
-            raise InputError(f"nothing was read, so {outputs.file} was not written")
-
+    results = _shown(_results(_jobs(files, outputs.overlay), options, threads, timeout), len(files), outputs, tally)
     try:
         if outputs.file:
+            from vizextract.export.files import refuse_to_overwrite, save
+
             refuse_to_overwrite(outputs.file, [*files, *outputs.kept])
-            save(shown(), outputs.file)
-        for _ in () if outputs.file else shown():
-            pass
+            save(results, outputs.file)
+        else:
+            deque(results, maxlen=0)  # runs them, and keeps none
     except InputError as error:
         complain(str(error))
         return False

@@ -1,4 +1,4 @@
-"""Results and errors as people read them in a terminal."""
+"""Results as people read them in a terminal."""
 
 from collections.abc import Iterator
 
@@ -15,6 +15,7 @@ NO_CHART = (
     "no line, scatter or bar chart found "
     "(photos, diagrams, tables, maps, pies, heat maps, violin and 3-D plots give no numbers)"
 )
+MOST_PAIRS = 3  # of a chart whose shipped relations are shown; the JSON has all
 _ABSENT = (False, None, "neither", "not")
 _STATUS_STYLES = {"verified": "green", "review": "yellow", "uncalibrated": "red"}
 
@@ -44,20 +45,25 @@ def _table(chart: Chart) -> Table:
     return table
 
 
+def _said(relations: dict[str, Label], with_shipped: bool = True) -> str:
+    """All of the user's own relations, and of the shipped ones those that hold."""
+    return ", ".join(
+        name if label is True else f"{name} = {label}"
+        for name, label in relations.items()
+        if not hasattr(shipped, name) or (with_shipped and label not in _ABSENT)
+    )
+
+
 def _relations(chart: Chart) -> Iterator[str]:
-    """The further relations of each series and pair. Of the shipped ones, only those that hold."""
-
-    def said(relations: dict[str, Label]) -> str:
-        shown = {name: label for name, label in relations.items() if not (hasattr(shipped, name) and label in _ABSENT)}
-        return ", ".join(name if label is True else f"{name} = {label}" for name, label in shown.items())
-
+    """The further relations of each series and pair."""
     names = [series.name or f"series {number}" for number, series in enumerate(chart.series, 1)]
     for name, series in zip(names, chart.series, strict=True):
         guesses = {f"{key} (CNN)": label for key, (label, _) in (series.predicted or {}).items()}
-        yield from [f"{name}: {words}"] if (words := said(series.relations | guesses)) and not series.guide else []
+        if not series.guide and (words := _said(series.relations | guesses)):
+            yield f"{name}: {words}"
     for pair in chart.pairs:
-        own = {key: label for key, label in pair.relations.items() if len(chart.pairs) < 4 or not hasattr(shipped, key)}
-        yield from [f"{' and '.join(names[i] for i in pair.series)}: {words}"] if (words := said(own)) else []
+        if words := _said(pair.relations, with_shipped=len(chart.pairs) <= MOST_PAIRS):
+            yield f"{' and '.join(names[index] for index in pair.series)}: {words}"
 
 
 def print_result(result: Result) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from vizextract.inputs.documents import HEAD, kind_of
 from vizextract.inputs.images import is_image
 
+STDIN = "-"
 OVERLAY_SUFFIX = ".overlay.png"
 SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp", ".tif", ".tiff", ".pdf", ".svg")
 

@@ -10,6 +10,7 @@ from vizextract.relations.sketch import SIDE, sketch
 
 MOST_JOINED = 150  # markers; more are a cloud, which a line through them would hide
 POINT_WEIGHT = 6  # of a marker or bar, against a step of the line between them
+STEP = 0.4 / SIDE  # of the range; under half a pixel, so that the line has no gaps
 
 
 def portrait(x: Array, y: Array, mark: str) -> Array:
@@ -18,7 +19,7 @@ def portrait(x: Array, y: Array, mark: str) -> Array:
     places = (places - places.min(axis=0)) / np.maximum(np.ptp(places, axis=0), 1e-300)
     if mark != "line" and len(places) > MOST_JOINED:
         return sketch(places)
-    return sketch(np.vstack([along(places, 0.4 / SIDE), *[places] * (1 if mark == "line" else POINT_WEIGHT)]))
+    return sketch(np.vstack([along(places, STEP), *[places] * (1 if mark == "line" else POINT_WEIGHT)]))
 
 
 def heads(classes: dict[str, list[Label]]) -> dict[str, slice]:

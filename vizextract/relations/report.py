@@ -18,10 +18,10 @@ from vizextract.chart import Chart, Label, Pair, Series
 from vizextract.errors import VizExtractError
 from vizextract.geometry import Array
 from vizextract.networks import Models
-from vizextract.relations import shipped
-from vizextract.relations.judge import RHO_ERROR
+from vizextract.relations import THRESHOLD, shipped
+from vizextract.relations.judge import chance_above
 from vizextract.relations.learned import portrait, predicted
-from vizextract.relations.trend import THRESHOLD, relation_of
+from vizextract.relations.trend import relation_of
 
 Functions = Mapping[str, Callable[..., Any]]
 MOST_PAIRED = 12  # series
@@ -116,18 +116,20 @@ class Relations:
         """The shipped CNN knows only the usual threshold, so at another one rho alone gives the confidence too."""
         if self.threshold == THRESHOLD:
             return series
-        confidence = math.erfc(-abs(abs(series.spearman) - self.threshold) / RHO_ERROR / math.sqrt(2)) / 2
-        return replace(series, relation=relation_of(series.spearman, self.threshold), confidence=round(confidence, 3))
+        trend = chance_above(self.threshold, abs(series.spearman))
+        confidence = round(max(trend, 1 - trend), 3)
+        return replace(series, relation=relation_of(series.spearman, self.threshold), confidence=confidence)
 
     def applied(self, chart: Chart, models: Models) -> Chart:
         """The chart with its relations. A function that fails gives None there, and a note."""
-        functions, notes = [(name, f, arity(f)) for name, f in self.functions().items()], list(chart.notes)
+        functions, notes = self.functions(), list(chart.notes)
+        arities = {name: arity(function) for name, function in functions.items()}
 
         def labels(*values: Array) -> dict[str, Label]:
             found: dict[str, Label] = {}
-            for name, function, _ in (entry for entry in functions if entry[2] == len(values)):
+            for name in (name for name in functions if arities[name] == len(values)):
                 try:
-                    found[name] = label_of(name, function, *values)
+                    found[name] = label_of(name, functions[name], *values)
                 except ValueError as error:
                     found[name] = None
                     notes.append(str(error))

@@ -5,10 +5,10 @@ from typing import Literal
 import numpy as np
 
 from vizextract.geometry import Array
+from vizextract.relations import THRESHOLD
 
 Relation = Literal["increasing", "decreasing", "neutral"]
 RELATIONS: tuple[Relation, ...] = ("increasing", "decreasing", "neutral")
-THRESHOLD = 0.4  # of Spearman's rho, as in the VizExtract paper
 
 
 def _ranks(values: Array) -> Array:

@@ -1,0 +1,57 @@
+"""`--overlay`: where each file's picture goes, and writing it."""
+
+import os
+from collections import Counter
+from pathlib import Path
+
+from vizextract.errors import VizExtractError
+from vizextract.export.files import atomically, refuse_to_overwrite
+from vizextract.inputs.files import OVERLAY_SUFFIX, STDIN
+from vizextract.overlay import draw_overlay
+from vizextract.result import Result
+
+
+def _distinct(stems: list[str]) -> list[str]:
+    """Later ones of the same name, in any letter case, get numbers."""
+    seen: Counter[str] = Counter()
+    names = []
+    for stem in stems:
+        name = stem
+        while seen[name.casefold()]:
+            seen[stem.casefold()] += 1
+            name = f"{stem}-{seen[stem.casefold()]}"
+        seen[name.casefold()] = 1
+        names.append(name)
+    return names
+
+
+def _identity(path: str | Path) -> tuple[int, int]:
+    facts = os.stat(path)
+    return facts.st_dev, facts.st_ino
+
+
+def overlay_paths(files: list[str], target: Path) -> list[Path]:
+    """One for each file, and never an input."""
+    if target.suffix.lower() == ".png" and not target.is_dir():
+        if len(files) > 1:
+            raise VizExtractError(f"--overlay needs a folder for {len(files)} images, not the file {target}")
+        paths = [target] * len(files)
+    else:
+        names = _distinct(["stdin" if file == STDIN else Path(file).stem for file in files])
+        paths = [target / f"{name}{OVERLAY_SUFFIX}" for name in names]
+    inputs = {_identity(file) for file in files if os.path.exists(file)}
+    for path in paths:
+        if path.exists() and _identity(path) in inputs:
+            raise VizExtractError(f"--overlay would overwrite the input {path}")
+    return paths
+
+
+def write_overlays(result: Result, path: Path) -> None:
+    """One for each picture; those of a document are numbered by page."""
+    for number, (picture, charts) in enumerate(result.pictures(), 1):
+        own = path
+        if charts[0].page and (len(result.charts) > len(charts) or path.name.endswith(OVERLAY_SUFFIX)):
+            own = path.with_name(f"{path.name.removesuffix(OVERLAY_SUFFIX)}.p{charts[0].page}-{number}{OVERLAY_SUFFIX}")
+            refuse_to_overwrite(own, [result.source])
+        with atomically(own) as file:
+            draw_overlay(picture, charts).save(file, "PNG")
