@@ -20,7 +20,8 @@ Source = str | os.PathLike[str] | bytes | Image.Image | Array
 MOST_BYTES = 500_000_000
 MOST_PAGES = 5000
 HEAD = 65_536  # bytes that tell a file's kind
-_CHUNK = 1 << 20
+_PDF_START = 1024  # bytes within which a PDF's mark must lie
+_CHUNK = 1 << 20  # bytes
 _SVG = re.compile(
     rb"(?:\xef\xbb\xbf)?(?>\s+|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>)*+<(?:\w+:)?svg\b", re.DOTALL
 )
@@ -48,7 +49,7 @@ def kind_of(head: bytes) -> str:
     """`pdf`, `svg`, or `raster` for anything else."""
     if _SVG.match(head):
         return "svg"
-    start = head.find(b"%PDF-", 0, 1024)
+    start = head.find(b"%PDF-", 0, _PDF_START)
     return "pdf" if start >= 0 and b"\0" not in head[:start] else "raster"
 
 

@@ -11,7 +11,10 @@ from vizextract.geometry import Array, Box
 
 WHITES = (1, 255, 1023, 4095, 16383, 65535)  # of the usual depths; cameras store 10 to 14 bits in 16
 STRIP = 256  # rows that are converted at once, so that a poster is never held twice
-LIGHT_INK = 200  # a transparent image with nothing darker than this was meant for a dark page
+LIGHT_INK = 200  # the grey level from which ink would not show on white
+# A transparent image was meant for a dark page where these shares of its ink are light and dark,
+FEWEST_LIGHT, MOST_DARK = 0.1, 0.01
+MOST_INK = 0.25  # and the ink covers no more than this share of it
 
 
 def _bytes(levels: Array, brightest: float) -> Array:
@@ -41,7 +44,8 @@ def _page_color(image: Image.Image) -> str:
     opaque = image.getchannel("A").point(lambda alpha: 255 * (alpha > 127))
     levels = np.array(image.convert("L").histogram(opaque))
     light, dark, ink = levels[LIGHT_INK + 1 :].sum(), levels[: 255 - LIGHT_INK].sum(), levels.sum()
-    return "black" if light > 0.1 * ink > 10 * dark and ink < image.width * image.height / 4 else "white"
+    sparse = ink < MOST_INK * image.width * image.height
+    return "black" if sparse and light > FEWEST_LIGHT * ink and dark < MOST_DARK * ink else "white"
 
 
 def rgb_bytes(image: Image.Image, box: Box, shrink: int) -> Array:

@@ -13,13 +13,13 @@ from pypdfium2 import PdfBitmap, PdfDocument, PdfiumError, PdfPage, raw
 
 from vizextract.errors import InputError
 from vizextract.geometry import Array, Box
-from vizextract.inputs.pdf.figures import Figure, drawings, figures
+from vizextract.inputs.pdf.figures import Figure, area, drawings, figures
 from vizextract.inputs.pdf.objects import display_matrix, graphics, shapes
 from vizextract.inputs.pdf.weight import Scales
 from vizextract.inputs.pdf.words import Words
 from vizextract.inputs.picture import Picture
 
-USUAL_ZOOM = 3.0  # pixels to the point
+LEAST_ZOOM, USUAL_ZOOM = 1.5, 3.0  # pixels to the point
 FEWEST_PIXELS, MOST_PIXELS = 500_000, 9_000_000  # of a figure's picture
 TAIL = 1 << 20  # bytes that may follow a PDF's end, as some servers pad it
 PAGES_KEPT = 25  # an open document keeps every image and font that it has read, so it is opened again after so many
@@ -30,11 +30,9 @@ _PDFIUM = RLock()  # it is not safe in threads, even across documents
 
 def _zoom(figure: Figure) -> float:
     """An image is drawn at about its own resolution."""
-    size = figure.box.width * figure.box.height
-    images = [(part.pixels, part.box.width * part.box.height) for part in figure.drawn if part.pixels]
-    pixels, covered = np.sum(images, axis=0) if images else (0, 0)
+    size, covered, pixels = area(figure.box), figure.pictured, sum(part.pixels for part in figure.drawn)
     zoom = np.sqrt(pixels / covered) if covered > size / 2 else max(USUAL_ZOOM, np.sqrt(FEWEST_PIXELS / size))
-    return float(f"{min(max(zoom, 1.5), np.sqrt(MOST_PIXELS / size)) * 0.999:.3g}")
+    return float(f"{min(max(zoom, LEAST_ZOOM), np.sqrt(MOST_PIXELS / size)) * 0.999:.3g}")
 
 
 def _rendered(page: PdfPage, region: Box, zoom: float) -> Array:

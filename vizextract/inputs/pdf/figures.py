@@ -11,15 +11,27 @@ from vizextract.inputs.pdf.objects import Graphic
 from vizextract.inputs.pdf.words import Line, joined
 
 GAP = 10  # between the parts of one drawing
-LABEL_REACH, PANEL_GAP, CAPTION_REACH = 16, 60, 70
-SMALLEST, SHORTEST_AXIS, THIN = 36, 30, 2.5
-FEWEST_TICKS = 5
+LABEL_REACH, UPRIGHT_REACH, CAPTION_REACH = 16, 48, 70  # from a figure
+PANEL_GAP = 60  # between the panels of one figure
+SMALLEST, SHORTEST_AXIS, THIN = 36, 30, 2.5  # a chart's side; an axis; a rule's thickness
+SMALLEST_IMAGE = 3 * SMALLEST**2  # square points
+FEWEST_TICKS, MANY_PARTS = 5, 40  # graphics; so many need no axis
+RECTANGLE = (4, 5)  # segments
+NEARLY_ALL = 0.9  # of a figure's width or a page's area; what covers more is shading
+WIDEST_LEGEND = 0.7  # of a page's width
+UPRIGHT = 1.5  # height to width, from which text runs upwards
+LEADING = (0.5, 1.9)  # line heights from one line of a paragraph to the next
+LABEL_RINGS = 4  # ticks, axis label, legend and title, each outside the last
 PROSE = 40  # letters, from which a line among others like it is running text
 CELLS = 400  # along a page's longer side
 CAPTION = re.compile(
     r"(?:(?:Supplementary|Supporting|Extended Data)\s+)?(?:Fig(?:ure|ura)?|Abb(?:ildung)?|Chart|Exhibit)\.?\s*"
     r"(?P<number>[A-Z]?\d+(?:[.\-–]\d+)*)(?=\s*$|\s*[.:|–—-](?!\d)|\s+[(A-Z])|FIG(?:URE)?\.?\s*(?P<capitals>[A-Z]?\d+(?:\.\d+)*)"
 )
+
+
+def area(box: Box) -> float:
+    return box.width * box.height
 
 
 @dataclass(frozen=True)
@@ -29,24 +41,27 @@ class Figure:
     caption: Line | None = None
 
     @property
+    def pictured(self) -> float:
+        """The area of its images."""
+        return sum(area(part.box) for part in self.drawn if part.pixels)
+
+    @property
     def may_be_chart(self) -> bool:
         """It is a large image, or has an axis and more than the rules and shading of a table."""
         sides = np.array([(part.box.width, part.box.height) for part in self.drawn])
-        pictured = sum(part.box.width * part.box.height for part in self.drawn if part.pixels)
-        ruled = sides.min(axis=1) < THIN
-        straight = ruled | np.array([0 < part.segments < 6 for part in self.drawn])
-        marks = ~ruled & (sides[:, 0] < 0.9 * self.box.width) | np.array([part.segments > 5 for part in self.drawn])
-        has_axis = (sides[straight].max(axis=1, initial=0) > SHORTEST_AXIS).sum() > 1 or len(self.drawn) > 40
+        segments = np.array([part.segments for part in self.drawn])
+        ruled, curved = sides.min(axis=1) < THIN, segments > max(RECTANGLE)
+        straight = ruled | (segments > 0) & ~curved
+        marks = curved | ~ruled & (sides[:, 0] < NEARLY_ALL * self.box.width)
+        has_axis = (sides[straight].max(axis=1, initial=0) > SHORTEST_AXIS).sum() > 1 or len(self.drawn) > MANY_PARTS
         ticked = (ruled & (sides.max(axis=1) < GAP)).sum() >= FEWEST_TICKS
         large = min(self.box.width, self.box.height) > SMALLEST
-        return bool(large and (pictured > 3 * SMALLEST**2 or (has_axis and (ticked or marks.any()))))
+        return bool(large and (self.pictured > SMALLEST_IMAGE or (has_axis and (ticked or marks.any()))))
 
 
 def drawings(drawn: list[Graphic], page: Box) -> list[Figure]:
     """Graphics that lie close together. A page's own background joins nothing."""
-    drawn = [
-        g for g in drawn if g.segments not in (4, 5) or g.box.width * g.box.height < 0.9 * page.width * page.height
-    ]
+    drawn = [part for part in drawn if part.segments not in RECTANGLE or area(part.box) < NEARLY_ALL * area(page)]
     cell = max(page.width, page.height, 1) / CELLS
     taken = np.zeros((CELLS + 2, CELLS + 2), bool)
     for graphic in drawn:
@@ -63,7 +78,8 @@ def drawings(drawn: list[Graphic], page: Box) -> list[Figure]:
 def _under(above: Box, below: Box) -> bool:
     """Whether `below` is the next line of a paragraph."""
     aligned = min(above.right, below.right) > max(above.left, below.left)
-    return aligned and 0.5 < (below.bottom - above.bottom) / (min(above.height, below.height) + 0.1) < 1.9
+    leading = (below.bottom - above.bottom) / (min(above.height, below.height) + 0.1)
+    return aligned and LEADING[0] < leading < LEADING[1]
 
 
 def _captions(lines: list[Line]) -> list[Line]:
@@ -73,9 +89,8 @@ def _captions(lines: list[Line]) -> list[Line]:
             own = [line]
             for other in lines[index + 1 :]:
                 beside = abs(other.box.centre - own[-1].box.centre)[1] < own[-1].box.height / 2
-                if CAPTION.match(other.text) or not (
-                    beside or _under(own[0].box.joined(own[-1].box)._replace(top=own[-1].box.top), other.box)
-                ):
+                last_row = own[0].box.joined(own[-1].box)._replace(top=own[-1].box.top)
+                if CAPTION.match(other.text) or not (beside or _under(last_row, other.box)):
                     break
                 own.append(other)
             captions.append(Line(joined(own), Box.around(np.vstack([part.box.quad for part in own]))))
@@ -105,7 +120,7 @@ def _caption_of(box: Box, captions: list[Line], prose: list[Box]) -> Line | None
 
 def _labels(label: Box, figure: Box) -> bool:
     """Whether something is near enough to be part of a figure. Upright text may stand further off."""
-    return label.gap(figure) < LABEL_REACH * (3 if label.height > 1.5 * label.width else 1)
+    return label.gap(figure) < (UPRIGHT_REACH if label.height > UPRIGHT * label.width else LABEL_REACH)
 
 
 def figures(parts: list[Figure], lines: list[Line], page: Box) -> list[Figure]:
@@ -113,14 +128,14 @@ def figures(parts: list[Figure], lines: list[Line], page: Box) -> list[Figure]:
     captions, prose = _captions(lines), _prose(lines)
     running = prose + [caption.box for caption in captions]
     labels = [line.box for line in lines if not any(box.contains(line.box.centre) for box in running)]
-    labels += [part.box for part in parts if not part.may_be_chart and part.box.width < 0.7 * page.width]
+    labels += [part.box for part in parts if not part.may_be_chart and part.box.width < WIDEST_LEGEND * page.width]
     whole: list[Figure] = []
-    drawn_out = [part for part in parts if part.may_be_chart]
-    nearest = [min(drawn_out, key=lambda part: part.box.gap(label), default=None) for label in labels]
-    for figure in drawn_out:
+    charts = [part for part in parts if part.may_be_chart]
+    nearest = [min(charts, key=lambda part: part.box.gap(label), default=None) for label in labels]
+    for figure in charts:
         own = [label for label, part in zip(labels, nearest, strict=True) if part is figure]
         figure = replace(figure, caption=_caption_of(figure.box, captions, prose))
-        for _ in range(4):  # ticks, axis label, legend, title
+        for _ in range(LABEL_RINGS):
             near = [label for label in own if _labels(label, figure.box)]
             figure = replace(figure, box=reduce(Box.joined, near, figure.box))
         while kin := [

@@ -14,6 +14,8 @@ from vizextract.inputs.picture import Color, Shape, Style
 
 MOST_IMAGE_PIXELS = 200_000_000  # an A4 page at 1,200 dpi has 140 million
 MOST_SEGMENTS = 400_000  # a figure with more is read from its pixels alone
+WHITE = 250  # the level from which paint does not show on the page
+BOX_SEGMENTS = range(4, 8)  # of a clipping path that is taken as a box
 _FINE = 1000  # device units to the point
 _STEPS = np.linspace(0, 1, 5)[1:, None]
 _BEZIER = np.hstack([(1 - _STEPS) ** 3, 3 * _STEPS * (1 - _STEPS) ** 2, 3 * _STEPS**2 * (1 - _STEPS), _STEPS**3])
@@ -76,7 +78,7 @@ def _bounds(handle: Any, matrix: Array) -> Box:
     raw.FPDFPageObj_GetBounds(handle, *sides)
     box, clip = Box(*(side.value for side in sides)), raw.FPDFPageObj_GetClipPath(handle)
     for path in range(raw.FPDFClipPath_CountPaths(clip) if clip else 0):
-        if 3 < (count := raw.FPDFClipPath_CountPathSegments(clip, path)) < 8:
+        if (count := raw.FPDFClipPath_CountPathSegments(clip, path)) in BOX_SEGMENTS:
             corners = [_point(raw.FPDFClipPath_GetPathSegment(clip, path, index)) for index in range(count)]
             box = box.clipped(Box.around(np.array(corners)))
     return Box.around(mapped(box.quad, matrix)) if min(box.width, box.height) >= 0 else Box(0, 0, -1, -1)
@@ -103,7 +105,7 @@ def graphics(page: PdfPage) -> Iterator[Graphic]:
                 if width.value * height.value > MOST_IMAGE_PIXELS:
                     raise InputError(f"it has an image of more than {MOST_IMAGE_PIXELS:,} pixels")
                 yield Graphic(handle, matrix, box, width.value * height.value, 0, next(numbers))
-            elif kind == raw.FPDF_PAGEOBJ_PATH and any(paint and min(paint[:3]) < 250 for paint in _paints(handle)):
+            elif kind == raw.FPDF_PAGEOBJ_PATH and any(paint and min(paint[:3]) < WHITE for paint in _paints(handle)):
                 yield Graphic(handle, matrix, box, 0, raw.FPDFPath_CountSegments(handle), next(numbers))
 
     handles = (raw.FPDFPage_GetObject(page, index) for index in range(raw.FPDFPage_CountObjects(page)))
@@ -144,7 +146,9 @@ def _pieces(graphic: Graphic) -> Iterator[tuple[list[Any], bool]]:
 
 def shapes(drawn: list[Graphic], region: Box, zoom: float) -> Iterator[Shape]:
     """The paths, in the pixels of a picture of `region`."""
-    for graphic in drawn if sum(part.segments for part in drawn) < MOST_SEGMENTS else ():
+    if sum(part.segments for part in drawn) >= MOST_SEGMENTS:
+        return
+    for graphic in drawn:
         matrix = (_within(graphic.handle, graphic.matrix) - [(0, 0), (0, 0), region[:2]]) * zoom
         style = _style(graphic.handle, float(np.sqrt(abs(np.linalg.det(matrix[:2])))))
         for points, closed in _pieces(graphic):
