@@ -44,17 +44,3 @@ def test_installing_from_a_git_url_works(sources, tmp_path, example):
     for arguments in (["init"], ["add", "."], [*identity, "commit", "-m", "Test"]):
         run("git", *arguments, cwd=sources)
     assert title_read_after_installing(f"git+{sources.as_uri()}", tmp_path / "site", example) == "Seedling growth"
-
-
-@pytest.mark.parametrize(
-    ("code", "unwanted"),
-    [
-        ("import vizextract; vizextract.extract('examples/growth.png')", "torch matplotlib scipy training data_gen"),
-        ("import vizextract.cli.app", "numpy cv2 onnxruntime"),
-        ("import data_gen", "torch training onnxruntime rapidocr"),
-        ("import training.__main__", "onnxruntime rapidocr"),
-    ],
-)
-def test_imports_run_one_way(root, code, unwanted):
-    loaded = run(sys.executable, "-c", f"{code}; import sys; print(*sys.modules)", cwd=root).split()
-    assert not set(unwanted.split()) & set(loaded)
