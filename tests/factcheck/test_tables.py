@@ -1,7 +1,9 @@
 import io
 import json
+from datetime import date, datetime
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 from factcheck.built import LONG, NORTH, SUPPORTED, TABLE, YEARS, axis, chart, outcome
@@ -155,6 +157,31 @@ def test_too_many_cells_are_refused(monkeypatch):
     monkeypatch.setattr(formats, "MOST_CELLS", 20)
     with pytest.raises(InputError, match="more than 20 cells"):
         columns(CLEAN)
+
+
+def saved(book):
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def test_the_cells_of_a_workbook_keep_their_values():
+    book = openpyxl.Workbook()  # whose first sheet stays empty
+    sheet = book.create_sheet("Data")
+    rows = [["day", 2020, "v"], [date(2020, 1, 2), 1, 1.234], [datetime(2020, 1, 3, 12), 2, "#N/A"], [None, 3, "7"]]
+    for number, row in enumerate(rows, 4):
+        for place, cell in enumerate(row, 3):
+            sheet.cell(number, place, cell)
+    read = columns(saved(book))
+    assert list(read) == ["day", "2020", "v"]
+    np.testing.assert_array_equal(read["day"].days - days_of("2020-01-02"), [0, 1.5, np.nan])
+    np.testing.assert_array_equal(read["v"].numbers, [1.234, np.nan, 7])
+
+
+def test_a_sheet_that_spans_too_many_cells_is_refused():
+    book = openpyxl.Workbook()
+    book.active["A1"] = book.active["XFD1048576"] = 1
+    with pytest.raises(InputError, match="cells"):
+        columns(saved(book))
 
 
 def test_sheets_that_fit_equally_need_a_choice():

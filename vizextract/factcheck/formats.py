@@ -5,17 +5,18 @@ import io
 import json
 import math
 import re
-import warnings
 import zipfile
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from charset_normalizer import from_bytes as decodings
 from pyarrow import csv as arrow_csv
+from python_calamine import CalamineSheet, SheetTypeEnum, load_workbook
 
 from vizextract.errors import InputError
 from vizextract.factcheck.spelling import TEXT
@@ -124,29 +125,24 @@ def _from_json(text: str) -> Grid:
     return from_frame(pd.json_normalize(data) if deep else pd.DataFrame(data))
 
 
-def _worksheet(sheet: Any) -> Grid:
-    sheet.reset_dimensions()
-    rows, width = [], 0
-    for row in sheet.iter_rows(values_only=True):
-        if any(cell is not None for cell in row):
-            rows.append(row)
-            check_size(len(rows), width := max(width, len(row)))
-    return Grid(_ragged(rows), headed=False)
+def _worksheet(sheet: CalamineSheet) -> Grid:
+    check_size(sheet.height, sheet.width)
+    cells = np.fromiter(chain.from_iterable(sheet.iter_rows(empty_as_none=True)), object)
+    return Grid(pd.DataFrame(cells.reshape(-1, sheet.width or 1), dtype=object, copy=False), headed=False)
 
 
 def _workbook(content: bytes, chosen: str | int | None) -> dict[str | None, Grid]:
-    from openpyxl import load_workbook
-
     if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist()) > MOST_UNPACKED:
         raise InputError(f"it unpacks to more than {MOST_UNPACKED // 10**6} MB")
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", UserWarning)  # of styles and extensions
-        sheets = load_workbook(io.BytesIO(content), read_only=True, data_only=True).worksheets
-        known = {str(number): one for number, one in enumerate(sheets, 1)}
-        known |= {one.title.strip().casefold(): one for one in sheets}
-        if chosen is not None and (key := str(chosen).strip().casefold()) not in known:
-            raise InputError(f"it has no sheet {chosen!r}, only {', '.join(one.title for one in sheets)}")
-        return {one.title: _worksheet(one) for one in (sheets if chosen is None else [known[key]])}
+    book = load_workbook(io.BytesIO(content))
+    names = [sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    if chosen is not None:
+        known = {str(number): name for number, name in enumerate(names, 1)}
+        known |= {name.strip().casefold(): name for name in names}
+        if (key := str(chosen).strip().casefold()) not in known:
+            raise InputError(f"it has no sheet {chosen!r}, only {', '.join(names)}")
+        names = [known[key]]
+    return {name: _worksheet(book.get_sheet_by_name(name, load_merged_cells=False)) for name in names}
 
 
 def _parquet(content: bytes) -> Grid:
