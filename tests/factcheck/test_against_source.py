@@ -201,3 +201,37 @@ def test_the_tip_of_a_sharp_peak_that_is_read_short_accuses_nobody():
     table = pd.DataFrame({"Year": x, "North": true})
     drawn = [chart({"North": np.where(x == 60, tip, true).tolist()}, x.tolist(), "line") for tip in (86.5, 70)]
     assert [check(one, table).verdict for one in drawn] == ["supported", "contradicted"]
+
+
+def test_a_value_changed_on_the_flank_of_a_steep_line_is_not_supported():
+    x = np.arange(140.0)
+    true = 50 + 40 * np.sin(x / 2.2)
+    drawn = chart({"North": true}, x.tolist(), "line")
+    assert outcome(check(drawn, pd.DataFrame({"Year": x, "North": true}))) == SUPPORTED
+    for at in range(60, 72):
+        assert check(drawn, pd.DataFrame({"Year": x, "North": altered(true, at, 8)})).verdict != "supported"
+
+
+def flat_and(other, kept, mark):
+    """A level series with only the `kept` points, drawn with a whole other one."""
+    whole = chart({"South": other}, mark=mark)
+    return replace(whole, series=some([20.0] * 10, kept, mark=mark, x_axis=whole.x_axis).series + whole.series)
+
+
+def test_another_line_does_not_vouch_for_a_value_that_a_line_passes_by():
+    table = pd.DataFrame({"Year": YEARS, "North": altered([20.0] * 10, 5, SOUTH[5] - 20), "South": SOUTH})
+    assert outcome(check(flat_and(SOUTH, [0, 4, 6, 9], "line"), table)) == INCONCLUSIVE
+
+
+def test_a_hidden_marker_is_noted_and_vouches_for_no_other_value():
+    other = altered(SOUTH, 5, 20 - SOUTH[5])
+    drawn = flat_and(other, [0, 1, 2, 3, 4, 6, 7, 8, 9], "line+marker")
+    table = pd.DataFrame({"Year": YEARS, "North": 20.0, "South": other})
+    verdict = check(drawn, table)
+    assert outcome(verdict) == SUPPORTED and "hidden at 1 of" in verdict.notes[0]
+    assert outcome(check(drawn, table.assign(North=altered([20.0] * 10, 5, 10)))) == INCONCLUSIVE
+
+
+def test_a_scatter_s_point_that_may_be_drawn_under_another_is_not_supported():
+    table = pd.DataFrame({"Year": [*YEARS, 2015], "North": [*NORTH, NORTH[5] + 10]})
+    assert outcome(check(chart({"North": NORTH}, mark="scatter"), table)) == INCONCLUSIVE

@@ -1,21 +1,18 @@
 """Findings about which part of its source a series shows."""
 
-from dataclasses import replace
-
 import numpy as np
 
-from vizextract.factcheck.agreement import FAR, REACH, agreement, is_bare, nearest, path_of
+from vizextract.factcheck.agreement import is_bare
 from vizextract.factcheck.case import Case
-from vizextract.factcheck.findings import Evidence, Finding, figure
+from vizextract.factcheck.findings import Evidence, Finding
 from vizextract.factcheck.linking import FEWEST
 from vizextract.factcheck.offers import Fit
+from vizextract.factcheck.unseen import astray, by_chance, hidden
 from vizextract.geometry import Array
 from vizextract.relations.trend import relation_of, spearman
 
 CLEAR = 0.15  # of rho: a smaller change is no change, even across the threshold
 UNREAD = 0.25  # of the source's points within a series' span may be missing from a reading that is not trusted
-LONE = 0.05  # of a bare line's points; so few that it passes by may have been changed rather than left out
-CHANCE = 0.8  # of a series' agreement; where it keeps that much when it is shifted, the agreement shows nothing
 MOST_RANKED = 200_000  # points; rho is taken from an even sample of more
 
 
@@ -61,37 +58,14 @@ def _window(case: Case, fit: Fit, within: Array, unless: str | None, evidence: E
     )
 
 
-def _by_chance(fit: Fit) -> bool:
-    """Whether the source is so dense that the series would agree with it in another place too."""
-    gauge = fit.drawn.y_gauge
-    moved = [replace(fit.drawn, y=gauge.values(gauge(fit.drawn.y) + shift)) for shift in (-REACH, REACH)]
-    return all(agreement(one, fit.offer.key, *fit.data).share >= CHANCE * fit.share for one in moved)
-
-
-def _astray(case: Case, fit: Fit, left: Array, doubt: str | None) -> str | None:
-    """A doubt where points that seem left out may as well be drawn with other values."""
-    (x, y), drawn, found = (part[left] for part in fit.data), fit.drawn, fit.found
-    places, marks = case.placed(drawn, x, y), case.placed(drawn, found.x, found.drawn)
-    if is_bare(drawn):
-        suspect = np.full(len(x), len(x) <= max(LONE * found.shown.sum(), 1))
-    else:  # a mark at their x that does not quite fit its own counterpart, or shares it
-        _, twins, counts = np.unique(found.counterparts, return_inverse=True, return_counts=True)
-        spare = marks[(found.misses > 1) | ((counts[twins] > 1) & (len(marks) > found.shown.sum()))]
-        suspect = nearest(places * (1, 0), spare * (1, 0))[0] <= 1
-        suspect &= nearest(places, marks)[0] > FAR  # or it may lie under a neighbour
-        if doubt and drawn.series.mark != "scatter":
-            suspect |= nearest(places, path_of(case.ink(drawn)))[0] > REACH
-    at = int(suspect.argmax())
-    said = f"{drawn.name!r} does not show the source's {figure(y[at])} at {case.x_name(x[at])}"
-    return f"{said}, and the reading cannot tell whether it was left out or changed." if suspect[at] else None
-
-
 def _gaps(case: Case, fit: Fit, within: Array, unless: str | None, evidence: Evidence) -> None:
     (x, y), name, series, shown = fit.data, fit.drawn.name, fit.drawn.series, fit.found.shown.copy()
     missing = np.flatnonzero(within & ~shown)
-    shown[missing] = case.covered(fit, x[missing], y[missing], FAR) if len(missing) < MOST_RANKED else False
-    if series.mark == "bar" and fit.drawn.y_gauge.scale.kind == "linear":  # a bar of no height cannot be seen
-        shown[missing] = abs(y[missing]) <= FAR * fit.drawn.y_gauge.margin(0)
+    shown[missing] = hidden(case, fit, x[missing], y[missing])
+    if count := int(shown[missing].sum()):
+        evidence.notes.append(
+            f"{name!r} would be hidden at {count:,} of the source's points, so they were not compared."
+        )
     if not (left := int((within & ~shown).sum())):
         return
     part, whole, doubt = rho_of(fit, x[shown], y[shown]), rho_of(fit, x[within], y[within]), case.trust.values(series)
@@ -103,11 +77,11 @@ def _gaps(case: Case, fit: Fit, within: Array, unless: str | None, evidence: Evi
         evident = fit.drawn.x_gauge is None and _outside_the_plot(case, fit, x[within & ~shown]).all()
         message = f"{said}. It is {trend(part)} as shown, but {trend(whole)} in the source."
         evidence.accuse(Finding("points_omitted", series.name, message), unless or (None if evident else doubt))
-    elif astray := _astray(case, fit, within & ~shown, doubt):
-        evidence.doubts.append(astray)
+    elif changed_point := astray(case, fit, within & ~shown, doubt):
+        evidence.doubts.append(changed_point)
     elif left > UNREAD * within.sum() and doubt:
         evidence.doubts.append(f"{said}; they may be drawn but unread, as {doubt}.")
-    elif sparse and (_by_chance(fit) or (len(fit.drawn.x) if is_bare(fit.drawn) else shown.sum()) <= FEWEST):
+    elif sparse and (by_chance(fit) or (len(fit.drawn.x) if is_bare(fit.drawn) else shown.sum()) <= FEWEST):
         evidence.doubts.append(f"{said}, and the rest are too few to confirm it; try --period and --aggregate.")
     else:
         evidence.notes.append(f"{said}, which does not change its trend.")

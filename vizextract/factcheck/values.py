@@ -15,8 +15,11 @@ from vizextract.factcheck.links import AGGREGATES
 from vizextract.factcheck.offers import FITS, MOST_SEARCHED, Fit
 from vizextract.factcheck.rows import listing
 from vizextract.factcheck.selection import changed, judge_selection, rho_of, trend
+from vizextract.geometry import Array
 
 DERIVED = ("total", "all", "average", "mean", "median", "trend", "fit", "linear", "target", "forecast", "overall")
+SWAY = 0.2  # errors to either side of a source point within which a line's height is taken
+STEEP_MISS = 4.0  # errors by which a steep line may then pass above or below the point
 MOST_DIGITS = 9  # decimals of a rounded value
 NEAR_MISSES = 0.1  # of a series' points may lie between one error and `FAR`, as the tail of the reading's scatter
 
@@ -52,6 +55,18 @@ def _only_rounding(fit: Fit) -> bool:
         found.drawn.clip(found.source - slack, found.source + slack)
     )
     return bool((abs(gaps[found.misses > FAR]) <= 1).all()) and fit.drawn.series.mark != "scatter"
+
+
+def _upright_misses(case: Case, fit: Fit) -> Array:
+    """How far source points lie above or below a bare line. A steep one passes close beside nearly any value.
+
+    Its ends have no flank to pass by, and count as 0.
+    """
+    x, y = case.placed(fit.drawn, fit.found.x, fit.found.source).T
+    line = case.placed(fit.drawn, fit.drawn.x, fit.drawn.y)
+    heights = np.interp(x[:, None] + np.linspace(-SWAY, SWAY, 9), *line.T)
+    inner = (x > line[0, 0] + SWAY) & (x < line[-1, 0] - SWAY)
+    return np.asarray(inner * abs(y - y.clip(heights.min(axis=1), heights.max(axis=1))))
 
 
 def _mismatch(case: Case, pairing: Pairing, fit: Fit, evidence: Evidence) -> None:
@@ -102,6 +117,8 @@ def _judge_fit(case: Case, pairing: Pairing, fit: Fit, evidence: Evidence) -> No
         evidence.doubts.append(
             f"{name!r} is too near the source to call wrong, and too far to confirm: {worst(case, fit, near)}."
         )
+    elif is_bare(fit.drawn) and (steep := _upright_misses(case, fit) > STEEP_MISS).any():
+        evidence.doubts.append(f"{name!r} is too steep to confirm: {worst(case, fit, steep)}.")
     elif misprint := printed_against(fit)[0]:
         evidence.doubts.append(misprint)
     if len(found.foreign):
