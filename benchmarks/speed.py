@@ -1,69 +1,67 @@
-"""python -m benchmarks.speed [FOLDER...]: CPU time and memory, through Python and through the command.
+"""python -m benchmarks.speed [FOLDER...]: prints the tables of docs/speed.md. It needs the extra `benchmark`."""
 
-Without folders it times freshly generated charts.
-"""
-
-import subprocess
+import argparse
+import compileall
 import sys
-import tempfile
-import time
+from importlib.util import find_spec
+from itertools import chain
 from pathlib import Path
-from statistics import median, quantiles
+from tempfile import TemporaryDirectory
 
-from PIL import Image
-
-import vizextract
-from data_gen import generate
+from benchmarks import goals, interfaces, samples
+from benchmarks.measure import command as command
+from benchmarks.measure import print_head, print_row
+from benchmarks.samples import EXAMPLE
+from vizextract import extract
 from vizextract.inputs.files import files_under
+from vizextract.networks import package_folder
 
-EXAMPLE = Path(__file__).parent.parent / "examples" / "growth.png"
-GENERATED, REPEATS = 60, 3
-# A fresh, small parent measures the command, since a child's peak memory starts from its parent's.
-_MEASURE = """
-import os, subprocess, sys, time
-began = time.perf_counter()
-usage = os.wait4(subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL).pid, 0)[2]
-print(time.perf_counter() - began, usage.ru_maxrss / 1024)
-"""
+GENERATED = 60  # charts, where no folder is given
+TABLES = {"reading": interfaces.reading, "exports": interfaces.exporting, "evaluate": interfaces.evaluating}
+PARTS = ("charts", "deplot", "start-up", "growth", *TABLES)
 
 
-def cpu_seconds(path: str | Path) -> float:
-    began = time.process_time()
-    vizextract.extract(path)
-    return time.process_time() - began
+def _chosen(arguments: list[str]) -> tuple[list[str], list[str]]:
+    """The folders and the parts."""
+    parser = argparse.ArgumentParser("python -m benchmarks.speed", description=__doc__)
+    parser.add_argument("folders", nargs="*", metavar="FOLDER", help=f"of images; or {GENERATED} charts are generated")
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, metavar="PART", help=", ".join(PARTS))
+    parser.add_argument("--skip", nargs="+", choices=PARTS, default=(), metavar="PART")
+    options = parser.parse_args(arguments)
+    parts = [part for part in PARTS if part in options.only and part not in options.skip]
+    for folder in options.folders:
+        if not Path(folder).is_dir() or not any(files_under(folder)):
+            parser.error(f"{folder} is no folder of images")
+    if "deplot" in parts and not find_spec("transformers"):
+        parser.error('DePlot needs the extra benchmark: pip install -e ".[benchmark]", or give --skip deplot')
+    return options.folders, parts
 
 
-def command(*arguments: str | Path) -> str:
-    line = [sys.executable, "-c", _MEASURE, sys.executable, "-m", "vizextract", *map(str, arguments)]
-    runs = [map(float, subprocess.check_output(line).split()) for _ in range(REPEATS)]
-    seconds, megabytes = (median(column) for column in zip(*runs, strict=True))
-    return f"{seconds:.2f} s and {megabytes:.0f} MB"
-
-
-def _special_cases() -> dict[str, Image.Image]:
-    example, plain = Image.open(EXAMPLE), {"content": "chart", "style": "matplotlib", "x_scale": "linear"}
-    return {
-        "example": example,
-        "thumbnail of 320 px": example.resize((320, 220)),
-        "scan of 4,000 px": example.resize((4000, 2750)),
-        "8 lines": Image.fromarray(generate(1, None, kind="line", series=8, **plain).image),
-        "5,000 markers": Image.fromarray(generate(1, None, kind="scatter", series=1, points=5000, **plain).image),
+def _print_goals(parts: list[str], folders: list[str], scratch: Path) -> None:
+    if not folders and {"charts", "deplot"} & set(parts):
+        folders = [str(samples.generated(scratch, GENERATED))]
+    files = [file for folder in folders for file in files_under(folder)]
+    measures = {
+        "charts": goals.charts(files),
+        "deplot": goals.deplot(files),
+        "start-up": goals.start_up(),
+        "growth": goals.growth(scratch),
     }
+    if chosen := [measures[part] for part in parts if part in measures]:
+        print_head(["Measure", "Result", "Goal", "Met"])
+        for measure in chain(*chosen):
+            print_row(measure.name, measure.result, measure.goal, "yes" if measure.met else "no")
 
 
-def main(folders: list[str]) -> None:
-    with tempfile.TemporaryDirectory() as scratch:
-        for seed in range(0 if folders else GENERATED):
-            Image.fromarray(generate(seed, content="chart").image).save(Path(scratch, f"{seed}.png"))
-        cpu_seconds(EXAMPLE)  # loads the networks
-        for folder in folders or [scratch]:
-            times = [cpu_seconds(path) for path in files_under(folder)]
-            slow = quantiles(times, n=100, method="inclusive")[-1]
-            print(f"{len(times)} charts: median {median(times):.2f} CPU s, 99th percentile {slow:.2f}")
-        for name, image in _special_cases().items():
-            image.save(path := Path(scratch, "case.png"))
-            print(f"{name}: {cpu_seconds(path):.2f} CPU s once loaded; the command takes {command('infer', path)}")
-    print(f"--help: {command('--help')}")
+def main(arguments: list[str]) -> None:
+    folders, parts = _chosen(arguments)
+    compileall.compile_dir(package_folder("vizextract"), quiet=1)  # as pip does when it installs
+    extract(EXAMPLE)  # loads the networks
+    with TemporaryDirectory() as scratch:
+        _print_goals(parts, folders, Path(scratch))
+        for part in parts:
+            if part in TABLES:
+                TABLES[part](Path(scratch))
 
 
 if __name__ == "__main__":
