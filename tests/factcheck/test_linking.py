@@ -19,7 +19,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from vizextract import Links, VizExtractError, check
-from vizextract.factcheck.names import EXACT, NEAR, SLIP, likeness, magnitude
+from vizextract.factcheck.names import EXACT, NEAR, SLIP, likeness
+from vizextract.factcheck.units import magnitude
 
 RAW = pd.concat([LONG.assign(shop=shop, Sales=LONG.Sales + shift) for shop, shift in (("Mall", 4), ("Web", -4))])
 

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from vizextract import InputError, Table, check
 from vizextract.axes.dates import days_of
-from vizextract.factcheck import formats
+from vizextract.factcheck.tables import grid
 
 CLEAN = TABLE.to_csv(index=False)
 HEADER, *ROWS = CLEAN.splitlines()
@@ -154,7 +154,7 @@ def test_a_bad_table_gets_a_line_with_its_name(content, settings, cause):
 
 
 def test_too_many_cells_are_refused(monkeypatch):
-    monkeypatch.setattr(formats, "MOST_CELLS", 20)
+    monkeypatch.setattr(grid, "MOST_CELLS", 20)
     with pytest.raises(InputError, match="more than 20 cells"):
         columns(CLEAN)
 

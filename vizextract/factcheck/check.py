@@ -7,20 +7,20 @@ from pathlib import Path
 from vizextract.api import Options, read
 from vizextract.chart import Chart
 from vizextract.errors import InputError, VizExtractError
-from vizextract.factcheck.case import Case
-from vizextract.factcheck.claims import Claim, Expectations, judge_claims, parse_claims
-from vizextract.factcheck.columns import Sheet
-from vizextract.factcheck.drawing import judge_axes
 from vizextract.factcheck.drawn import Drawn, drawn_series
 from vizextract.factcheck.findings import Evidence, Verdict
-from vizextract.factcheck.labels import judge_labels
-from vizextract.factcheck.linking import link
+from vizextract.factcheck.judging.case import Case
+from vizextract.factcheck.judging.claims import Claim, Expectations, judge_claims, parse_claims
+from vizextract.factcheck.judging.drawing import judge_axes
+from vizextract.factcheck.judging.labels import judge_labels
+from vizextract.factcheck.judging.trust import Trust
+from vizextract.factcheck.judging.values import judge_values
+from vizextract.factcheck.linking.link import link
 from vizextract.factcheck.links import Links
-from vizextract.factcheck.rows import listing
 from vizextract.factcheck.sources import Data, Table, masked
 from vizextract.factcheck.summary import correlations, link_of
-from vizextract.factcheck.trust import Trust
-from vizextract.factcheck.values import judge_values
+from vizextract.factcheck.tables.columns import Sheet
+from vizextract.factcheck.wording import listing
 from vizextract.inputs.documents import Source
 from vizextract.reasons import UNEVEN
 from vizextract.result import Result
@@ -28,7 +28,7 @@ from vizextract.result import Result
 SAVED = (".json", ".jsonl", ".tar")
 
 
-def saved_result(path: str | os.PathLike[str]) -> Result | None:
+def _saved_result(path: str | os.PathLike[str]) -> Result | None:
     """The result in a file that `infer` or WebPlotDigitizer wrote; None for a file of another kind."""
     from vizextract.export.files import load
 
@@ -42,12 +42,17 @@ def saved_result(path: str | os.PathLike[str]) -> Result | None:
 def _reading(chart: Source | Result | Chart, page: int | None, options: Options) -> Result:
     if isinstance(chart, Chart | Result):
         return chart if isinstance(chart, Result) else Result(None, (chart,))
-    saved = saved_result(chart) if isinstance(chart, str | os.PathLike) else None
+    saved = _saved_result(chart) if isinstance(chart, str | os.PathLike) else None
     try:
         return saved or read(chart, options if page is None else replace(options, pages=[page]))
     except InputError as error:
         name = masked(os.fspath(chart)) if isinstance(chart, str | os.PathLike) else "the chart"
         raise InputError(f"{name}: {error}") from None
+
+
+def _place(number: int, chart: Chart) -> str:
+    name = f"{number} ({chart.panel})" if chart.panel else str(number)
+    return f"{name} on page {chart.page}" if chart.page else name
 
 
 def _chosen(result: Result, page: int | None, panel: str | int | None) -> Chart | None:
@@ -59,10 +64,7 @@ def _chosen(result: Result, page: int | None, panel: str | int | None) -> Chart 
     lettered = [chart for chart in charts if (chart.panel or "").lower() == wanted]
     chosen = charts if panel is None else lettered or [c for n, c in enumerate(charts, 1) if str(n) == wanted]
     if charts and len(chosen) != 1:
-        places = [
-            f"{n}" + f" ({c.panel})" * bool(c.panel) + f" on page {c.page}" * bool(c.page)
-            for n, c in enumerate(charts, 1)
-        ]
+        places = [_place(number, chart) for number, chart in enumerate(charts, 1)]
         raise VizExtractError(f"choose one chart with --page and --panel; there are {listing(places)}")
     return chosen[0] if chosen else None
 
@@ -85,16 +87,16 @@ def _judge(chart: Chart, sheets: list[Sheet], links: Links, claims: list[Claim],
     if case:
         judge_values(case, evidence)
     judge_axes(drawn, trust, evidence)
+    fits = {fit.drawn: fit for fit in case.linking.fits} if case else {}
     for one in drawn:
-        fit = next((fit for fit in case.linking.fits if fit.drawn is one), None) if case else None
-        judge_labels(one, fit, trust, evidence)
+        judge_labels(one, fits.get(one), trust, evidence)
     judge_claims(claims, trust, case, evidence)
     if not drawn or any(not one.points and not one.guide for one in chart.series):
         evidence.doubts.append("The chart's numbers could not be read.")
     if sheets:
         evidence.doubts += trust.general
-        guides = [one.name or "(unnamed)" for one in chart.series if one.guide]
-        evidence.notes += [f"Fitted and reference lines were not checked: {listing(guides)}."] * bool(guides)
+        if guides := [one.name or "(unnamed)" for one in chart.series if one.guide]:
+            evidence.notes.append(f"Fitted and reference lines were not checked: {listing(guides)}.")
     else:
         if not evidence.doubts and (doubt := trust.axis("y", excused=UNEVEN)):
             evidence.doubts.append(f"The axes were not checked, as {doubt}.")
@@ -128,7 +130,8 @@ def check(
     result = _reading(chart, page, options or Options())
     chosen = _chosen(result, page, panel)
     case = _judge(chosen, sheets, links or Links(), claims, evidence) if chosen else None
-    evidence.doubts += ["No line, scatter or bar chart was found."] * (chosen is None)
+    if chosen is None:
+        evidence.doubts.append("No line, scatter or bar chart was found.")
     return Verdict(
         source=os.fspath(chart) if isinstance(chart, str | os.PathLike) else result.source,
         table=str(data) if data else None,

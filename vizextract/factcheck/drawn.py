@@ -8,8 +8,8 @@ from vizextract.axes.scales import Scale
 from vizextract.axes.stored import scale_of
 from vizextract.chart import Axis, Chart, Series
 from vizextract.export.places import category_slots
-from vizextract.factcheck.findings import series_name
 from vizextract.factcheck.names import EXACT, likeness
+from vizextract.factcheck.wording import series_name
 from vizextract.geometry import Array
 from vizextract.relations.report import arrays
 
@@ -69,6 +69,11 @@ class Drawn:
     def name(self) -> str:
         return series_name(self.series, self.number)
 
+    @property
+    def bare(self) -> bool:
+        """Whether its points are the bends of a line, which need not be the data's."""
+        return self.series.mark == "line" and self.x_gauge is not None and len(self.x) > 1
+
 
 def categories(chart: Chart) -> list[str | None]:
     """The labels of a category axis' slots."""
@@ -78,10 +83,8 @@ def categories(chart: Chart) -> list[str | None]:
 def _arrays(chart: Chart, index: int) -> tuple[Array, Array]:
     if chart.x_axis.scale != "category":
         return arrays(chart, chart.series[index])
-    slots, heights = (
-        np.array(category_slots(chart)[1][index], float),
-        np.array([y for _, y in chart.series[index].points]),
-    )
+    slots = np.array(category_slots(chart)[1][index], float)
+    heights = np.array([y for _, y in chart.series[index].points])
     return np.sort(slots), heights[np.argsort(slots, kind="stable")]
 
 

@@ -5,7 +5,7 @@ import os
 from dataclasses import dataclass, field, fields
 from typing import Any, ClassVar, Literal, get_args
 
-from vizextract.chart import Chart, Point, Series
+from vizextract.chart import Chart, Point
 from vizextract.relations.trend import Relation
 from vizextract.result import Result
 from vizextract.stored import plain
@@ -25,15 +25,6 @@ Distortion = Literal[
 Outcome = Literal["contradicted", "misleading", "inconclusive", "supported"]
 
 SCHEMA = 1  # of the JSON
-
-
-def figure(value: float) -> str:
-    """A number for a sentence."""
-    return f"{value:,.0f}" if 1e4 <= abs(value) < 1e15 else f"{value + 0.0:.4g}"
-
-
-def series_name(series: Series, number: int) -> str:
-    return series.name or f"series {number}"
 
 
 @dataclass(frozen=True)
@@ -74,7 +65,8 @@ class Link:
         """The source's side, in words."""
         rows = " and ".join(f"{column} = {value}" for column, value in self.where.items())
         values = f"{self.aggregate} of {self.y}" if self.aggregate else self.y
-        return f"{values}{f' × {self.factor:g}' * (self.factor != 1)} by {self.x}{f' where {rows}' * bool(rows)}"
+        scaled = values if self.factor == 1 else f"{values} × {self.factor:g}"
+        return f"{scaled} by {self.x} where {rows}" if rows else f"{scaled} by {self.x}"
 
     @property
     def row(self) -> tuple[str, ...]:
@@ -140,7 +132,8 @@ class Verdict:
 
     @property
     def subject(self) -> str:
-        return (self.source or "The chart") + f" against {self.table}" * (self.table is not None)
+        chart = self.source or "The chart"
+        return chart if self.table is None else f"{chart} against {self.table}"
 
     def to_dict(self) -> dict[str, Any]:
         facts = {f.name: plain(getattr(self, f.name)) for f in fields(self) if f.name != "reading"}

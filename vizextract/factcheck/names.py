@@ -1,17 +1,16 @@
-"""How alike a chart's words and a table's are, and the units that they state."""
+"""How alike a chart's words and a table's are."""
 
 import re
 import unicodedata
 from difflib import SequenceMatcher
 from functools import lru_cache
 
-from vizextract.text.captions import unit_of
-
 EXACT, SLIP, NEAR = 0.95, 0.9, 0.7  # likenesses: the same name, but for an OCR slip, and one within the other
 LETTERS_A_SLIP = 6
+LETTERS_A_GARBLE = 4  # for each that is wrong in a badly read name
 GENERIC = re.compile(r"(?i)(obs_?)?val(ue)?s?|y|v|n|amount|number|data|rows|column \d+|\d")
 _LOOKALIKES = str.maketrans("01i|58", "olllsb")
-_SCALES = {
+MAGNITUDES = {
     r"\btrillions?\b|\btn\b": 1e12,
     r"\bbillions?\b|\bbn\b|[$€£]b\b": 1e9,
     r"\bmillions?\b|\b(mn|mln|mio)\b|[$€£]m\b": 1e6,
@@ -19,8 +18,6 @@ _SCALES = {
     r"\bhundreds\b": 1e2,
     r"%|\bper ?cent(age)?\b|\bpct\b": 1e-2,
 }
-_DERIVED = re.compile(r"%|\b(?:per(?:cent)?|share|index|change|growth|cumulative|log|rolling|moving|adjusted)\b")
-_POWER = re.compile(r"(?:[(\[×x$] ?|\bin )1((?:,?0){2,})(?!\d)|\b1((?:,?0){2,})s\b")
 
 
 @lru_cache(maxsize=4096)
@@ -32,7 +29,7 @@ def words(text: str) -> tuple[str, ...]:
 
 def _forms(text: str) -> list[str]:
     """The whole name, the name without a magnitude, and the name without anything in brackets too."""
-    plain = re.sub("|".join(_SCALES), " ", text.replace("_", " "), flags=re.IGNORECASE)
+    plain = re.sub("|".join(MAGNITUDES), " ", text.replace("_", " "), flags=re.IGNORECASE)
     return ["".join(words(form)) for form in (text, plain, re.sub(r"[(\[].*?[)\]]", " ", plain))]
 
 
@@ -45,7 +42,7 @@ def _tags(text: str) -> list[str]:
     return [word for word in words(text) if len(word) == 1 or not word.isalpha()]
 
 
-def slips(a: str, b: str) -> int:
+def _slips(a: str, b: str) -> int:
     steps = SequenceMatcher(None, a, b).get_opcodes()
     return sum(max(i2 - i1, j2 - j1) for step, i1, i2, j1, j2 in steps if step != "equal")
 
@@ -67,7 +64,7 @@ def likeness(drawn: str | None, stored: str | None) -> float:
     if (plain_a and plain_a in (plain_b, bare_b)) or (plain_b and bare_a == plain_b):
         return EXACT
     close = abs(len(a) - len(b)) < 4 and _tags(drawn) == _tags(stored)
-    if _folded(a) == _folded(b) or (close and slips(_folded(a), _folded(b)) <= min(len(a), len(b)) // LETTERS_A_SLIP):
+    if _folded(a) == _folded(b) or (close and _slips(_folded(a), _folded(b)) <= min(len(a), len(b)) // LETTERS_A_SLIP):
         return SLIP
     short, long = sorted((words(drawn), words(stored)), key=len)
     initials = len(long) > 1 and "".join(short) == "".join(word[0] for word in long if word not in ("of", "and"))
@@ -78,43 +75,9 @@ def garbled(drawn: str, stored: str) -> bool:
     """Whether a badly read name may be this one."""
     a, b = (_folded("".join(words(text))) for text in (drawn, stored))
     rivals = len(_tags(drawn)) == len(_tags(stored)) and _tags(drawn) != _tags(stored)
-    return not rivals and abs(len(a) - len(b)) < 2 and slips(a, b) <= len(b) / 4
+    return not rivals and abs(len(a) - len(b)) < 2 and _slips(a, b) <= len(b) / LETTERS_A_GARBLE
 
 
 def mentions(text: str, name: str) -> bool:
     own, all_words = words(name), words(text)
     return bool(own) and any(all_words[start : start + len(own)] == own for start in range(len(all_words)))
-
-
-def magnitude(*texts: str | None) -> float | None:
-    """What one unit stands for, by the first of some labels that says: 1000 for `Sales (thousands)`."""
-    for text in filter(None, texts):
-        text = re.sub(r"\bper (?!cent)\S+", "", text.replace("_", " ").casefold())
-        if power := _POWER.search(text):
-            return float("1" + (power[1] or power[2]).replace(",", ""))
-        for pattern, size in _SCALES.items():
-            if re.search(pattern, text):
-                return size
-    return None
-
-
-def other_units(label: str | None, column: str) -> bool:
-    """Whether both state a unit, and the two differ by more than a magnitude."""
-    units = [unit_of(text) or "" for text in (label, column)]
-    return all(units) and not any(map(magnitude, units)) and likeness(*units) < EXACT
-
-
-def derived(label: str | None, column: str) -> bool:
-    """Whether a label speaks of something worked out from a column's values, such as their growth."""
-    return bool(set(_DERIVED.findall((label or "").lower())) - set(_DERIVED.findall(column.lower().replace("_", " "))))
-
-
-def factors(drawn: float | None, stored: float | None) -> list[float]:
-    """What the table's values may have to be multiplied by, given the magnitudes stated; the likeliest first.
-
-    Where one side states none it may be in any usual unit, as ticks such as `40%` and `2K` are read as plain numbers.
-    """
-    stated = float(f"{(stored or 1) / (drawn or 1):.6g}")
-    if drawn and stored:
-        return [stated]
-    return list(dict.fromkeys([1.0, stated, 1e2, 1e-2, 1e3, 1e-3, 1e6, 1e-6, 1e9, 1e-9]))

@@ -15,7 +15,8 @@ from vizextract.export import page
 from vizextract.export.bar_layout import stands
 from vizextract.export.places import moment_of
 from vizextract.export.replot import SIZE, draw_chart, png_of, x_places
-from vizextract.factcheck.findings import Link, Verdict, series_name
+from vizextract.factcheck.findings import Link, Verdict
+from vizextract.factcheck.wording import series_name
 
 MOST_MARKED = 150  # source points that are drawn as rings; more are dots
 INK = "#111111"

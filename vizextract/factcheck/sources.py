@@ -3,14 +3,15 @@
 import os
 import re
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from vizextract.errors import InputError, VizExtractError
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-    from vizextract.factcheck.columns import Sheet
+    from vizextract.factcheck.tables.columns import Sheet
+    from vizextract.factcheck.tables.grid import Grid
 
 Data: TypeAlias = "str | os.PathLike[str] | bytes | DataFrame"
 
@@ -56,10 +57,10 @@ class Table:
     def __repr__(self) -> str:
         return f"Table({str(self)!r})"
 
-    def _grids(self) -> dict[str | None, Any]:
+    def _grids(self) -> "dict[str | None, Grid]":
         from pandas import DataFrame
 
-        from vizextract.factcheck import database, formats
+        from vizextract.factcheck.tables import database, formats, grid
         from vizextract.inputs.documents import read_all
 
         content = self.source
@@ -73,14 +74,14 @@ class Table:
         if self.query is not None:
             raise InputError("a query needs a database, and this is none")
         if isinstance(content, DataFrame):
-            return {None: formats.from_frame(content)}
+            return {None: grid.from_frame(content)}
         if not isinstance(content, bytes):
             raise TypeError(f"expected a path, a URL, bytes or a DataFrame, not {type(content).__name__}")
         return formats.from_bytes(content, self.sheet, self.encoding)
 
     def sheets(self) -> "list[Sheet]":
         """The tables that it holds: one, unless it is a workbook. Raises `InputError`."""
-        from vizextract.factcheck.tidy import tidy
+        from vizextract.factcheck.tables.tidy import tidy
 
         try:
             sheets = [tidy(name, grid, self.decimal, self.dates) for name, grid in self._grids().items()]

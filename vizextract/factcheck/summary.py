@@ -6,12 +6,9 @@ import numpy as np
 
 from vizextract.axes.dates import iso_date
 from vizextract.chart import Point
-from vizextract.factcheck.agreement import is_bare
-from vizextract.factcheck.case import Case
 from vizextract.factcheck.findings import Correlation, Link
-from vizextract.factcheck.linking import FEWEST
-from vizextract.factcheck.offers import Fit
-from vizextract.factcheck.selection import rho_of
+from vizextract.factcheck.judging.case import Case
+from vizextract.factcheck.linking.offers import FEWEST, Fit
 from vizextract.geometry import Array
 from vizextract.relations.report import MOST_PAIRED
 from vizextract.relations.trend import relation_of, spearman
@@ -29,15 +26,15 @@ def _points(case: Case, fit: Fit) -> tuple[Point, ...]:
         beyond = (x - x.clip(key.slots[order[0]], key.slots[order[-1]])) * slope
         kept = np.isin(x, key.slots) | (key.ordered and abs(np.sign(np.diff(order)).sum()) == len(order) - 1)
         x, y = (np.interp(x, key.slots[order], order) + beyond)[kept], y[kept]
-    step, dated = len(x) // MOST_DRAWN + 1, case.linking.market.chart.x_axis.scale == "date"
+    step, dated = len(x) // MOST_DRAWN + 1, case.chart.x_axis.scale == "date"
     places = [iso_date(day, 0) if dated else day for day in x[::step].tolist()]
     return tuple(zip(places, y[::step].tolist(), strict=True))
 
 
 def link_of(case: Case, fit: Fit) -> Link:
     offer, found = fit.offer, fit.found
-    drawn = rho_of(fit, found.x, found.drawn) if len(found.x) > 1 else fit.drawn.series.spearman
-    source = rho_of(fit, *fit.data)
+    drawn = fit.rho(found.x, found.drawn) if len(found.x) > 1 else fit.drawn.series.spearman
+    source = fit.rho(*fit.data)
     return Link(
         series=fit.drawn.name,
         x=offer.key.column.name,
@@ -60,7 +57,7 @@ def link_of(case: Case, fit: Fit) -> Link:
 def _as_drawn(fit: Fit) -> tuple[Array, Array]:
     """The drawn values at the source's own x."""
     x, shown = fit.offer.data[0], fit.offer.data[0][fit.found.shown]
-    if is_bare(fit.drawn):
+    if fit.drawn.bare:
         return shown, np.interp(shown, fit.drawn.x, fit.drawn.y)
     return x[np.searchsorted((x[1:] + x[:-1]) / 2, fit.found.x)], fit.found.drawn
 

@@ -1,102 +1,26 @@
-"""The series that a table has to offer for a drawn one."""
+"""Searches a table for the series that a drawn one may be."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal
+from itertools import product
 
 import numpy as np
 
 from vizextract.chart import Chart
 from vizextract.errors import VizExtractError
-from vizextract.factcheck import names
-from vizextract.factcheck.agreement import Agreement, agreement
-from vizextract.factcheck.columns import Column, Sheet
+from vizextract.factcheck import names, units
 from vizextract.factcheck.drawn import Drawn
-from vizextract.factcheck.keys import Key
+from vizextract.factcheck.linking.agreement import agreement
+from vizextract.factcheck.linking.key import Key
+from vizextract.factcheck.linking.offers import FITS, HALF, Fit, Offer, Pick
 from vizextract.factcheck.links import Links
-from vizextract.factcheck.rows import aggregated, column_named
-from vizextract.geometry import Array
+from vizextract.factcheck.tables.columns import Column, Sheet
 
 MOST_GROUPS = 500_000  # distinct words of a column that may name series
 MOST_LIKENED = 3000  # of more, only the very name is looked for; a column of numbers with more names none
 MOST_SEARCHED = 300  # series of a table that are tried by their values alone
 MOST_SEARCHED_ROWS = 6_000_000
-FITS = 0.9  # the share of agreeing points from which two series are the same
-
-Pick = tuple[Column, int]  # a column and one of its codes
-
-
-@dataclass(frozen=True, eq=False)
-class Offer:
-    """The values of `y` in the rows that `picks` choose. `named` is how like the drawn series' name its own is."""
-
-    key: Key
-    y: Column
-    picks: tuple[Pick, ...] = ()
-    aggregate: str | None = None
-    named: float = 0.0
-    by: Literal["option", "name", "label", "values"] = "values"
-
-    @property
-    def identity(self) -> tuple[Column, frozenset[Pick]]:
-        return self.y, frozenset(self.picks)
-
-    @property
-    def where(self) -> dict[str, str]:
-        return {column.name: column.labels[code] for column, code in self.picks}
-
-    @property
-    def name(self) -> str:
-        return " ".join(self.where.values()) or self.y.name
-
-    def __str__(self) -> str:
-        return repr(self.y.name) + "".join(f" for {value!r}" for value in self.where.values())
-
-    @cached_property
-    def rows(self) -> Array:
-        rows = self.picks[0][0].rows(self.picks[0][1]) if self.picks else np.arange(len(self.key.values))
-        for column, code in self.picks[1:]:
-            rows = rows[column.codes[rows] == code]
-        return np.asarray(rows[np.isfinite(self.key.values[rows] + self.y.numbers[rows])])
-
-    @cached_property
-    def data(self) -> tuple[Array, Array]:
-        """x in order, and y."""
-        x, y = self.key.values[self.rows], self.y.numbers[self.rows]
-        if self.aggregate:
-            return aggregated(x, y, self.aggregate)
-        order = np.argsort(x, kind="stable")
-        return x[order], y[order]
-
-    @cached_property
-    def repeats(self) -> Array:
-        """The x that have several different values."""
-        x, y = self.data
-        return np.asarray(x[1:][(x[1:] == x[:-1]) & (y[1:] != y[:-1])])
-
-
-@dataclass(frozen=True, eq=False)
-class Fit:
-    """A drawn series against an offer, whose values are multiplied by `factor`."""
-
-    drawn: Drawn
-    offer: Offer
-    factor: float
-    found: Agreement
-
-    @property
-    def data(self) -> tuple[Array, Array]:
-        return self.offer.data[0], self.offer.data[1] * self.factor
-
-    @property
-    def unsettled(self) -> bool:
-        """Whether the table has several values where the chart has one."""
-        return self.drawn.series.mark != "scatter" and len(self.offer.repeats) > 0
-
-    @property
-    def share(self) -> float:
-        return 0.0 if self.unsettled else self.found.share
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,7 +37,7 @@ class Market:
     @cached_property
     def values(self) -> list[Column]:
         if self.links.y:
-            return [column_named(self.sheet, self.links.y)]
+            return [self.sheet.column(self.links.y)]
         if self.links.aggregate == "count":
             return [Column("rows", self.key.column.cells.notna(), "number")]
         taken = [self.key.column, *(self.groups if self.links.group else ())]
@@ -122,8 +46,13 @@ class Market:
     @cached_property
     def groups(self) -> list[Column]:
         if self.links.group:
-            return [column_named(self.sheet, self.links.group)]
+            return [self.sheet.column(self.links.group)]
         return [column for column in self.sheet.columns if column is not self.key.column and _groups(column)]
+
+    @property
+    def x_named(self) -> float:
+        """How like the x axis' label the name of the column of x is."""
+        return names.likeness(self.chart.x_axis.label, self.key.column.name)
 
     def offer(self, y: Column, *picks: Pick) -> Offer:
         return self._offers.setdefault((y, picks), Offer(self.key, y, picks, self.links.aggregate))
@@ -139,20 +68,22 @@ class Market:
 
     def _narrowed(self, drawn: Drawn, offer: Offer) -> Offer:
         """The offer within any further groups that the series' name, the axis label or the title mention."""
-        for text in (drawn.series.name, drawn.label, self.chart.title):
-            for column in self.groups if text and not self.links.aggregate and len(offer.repeats) else ():
-                said = [code for code, label in _labels_like(column, str(text)) if names.mentions(str(text), label)]
-                if len(said) == 1 and column not in (offer.y, *dict(offer.picks)) and len(offer.repeats):
-                    narrow = replace(offer, picks=(*offer.picks, (column, said[0])))
-                    offer = narrow if len(narrow.rows) > 1 else offer
+        if self.links.aggregate or not len(offer.repeats):
+            return offer
+        for text, column in product(filter(None, (drawn.series.name, drawn.label, self.chart.title)), self.groups):
+            if not len(offer.repeats) or column in (offer.y, *dict(offer.picks)):
+                continue
+            said = [code for code, label in _labels_like(column, text) if names.mentions(text, label)]
+            if len(said) == 1 and len((narrow := replace(offer, picks=(*offer.picks, (column, said[0])))).rows) > 1:
+                offer = narrow
         return offer
 
-    def _called(self, drawn: Drawn, name: str | None) -> Iterator[Offer]:
-        for column in self.values if name and not self.links.group else ():
+    def _called(self, drawn: Drawn, name: str) -> Iterator[Offer]:
+        for column in () if self.links.group else self.values:
             if alike := names.likeness(name, column.name):
                 yield replace(self.offer(column), named=alike, by="name")
-        for group in self.groups if name else ():
-            for code, label in _labels_like(group, str(name)):
+        for group in self.groups:
+            for code, label in _labels_like(group, name):
                 if alike := names.likeness(name, label):
                     for y in self._measures(drawn, group):
                         yield replace(self.offer(y, (group, code)), named=alike, by="name")
@@ -164,7 +95,7 @@ class Market:
             if not offers:
                 raise VizExtractError(f"the table has no column of numbers and no group called {chosen!r}")
         else:
-            offers = list(self._called(drawn, drawn.series.name))
+            offers = list(self._called(drawn, drawn.series.name)) if drawn.series.name else []
         best = max((one.named for one in offers), default=0)
         offers = [one for one in offers if one.named >= (best if best >= names.SLIP else 0)]
         if self.alone and not offers:
@@ -185,19 +116,19 @@ class Market:
 
     def magnitudes(self, drawn: Drawn, offer: Offer) -> tuple[float | None, float | None]:
         """The units that the chart and the table state."""
-        return names.magnitude(drawn.label, drawn.series.name), names.magnitude(offer.y.name, offer.name)
+        return units.magnitude(drawn.label, drawn.series.name), units.magnitude(offer.y.name, offer.name)
 
     def fit(self, drawn: Drawn, offer: Offer) -> Fit | None:
         """In the likeliest units, or in others in which most values agree. None for an offer without values."""
         x, y = offer.data
         if not len(x):
             return None
-        first, *others = [self.links.factor] if self.links.factor else names.factors(*self.magnitudes(drawn, offer))
+        first, *others = [self.links.factor] if self.links.factor else units.factors(*self.magnitudes(drawn, offer))
         best, middle = Fit(drawn, offer, first, agreement(drawn, self.key, x, y * first)), np.median(drawn.y)
         for factor in others if best.found.share < FITS else ():
             if y.min() * factor - abs(middle) / 2 <= middle <= y.max() * factor + abs(middle) / 2:
                 other = Fit(drawn, offer, factor, agreement(drawn, self.key, x, y * factor))
-                best = other if other.found.share > max(best.found.share, 0.5) else best
+                best = other if other.found.share > max(best.found.share, HALF) else best
         return best
 
 

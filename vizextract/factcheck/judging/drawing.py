@@ -4,56 +4,22 @@ import numpy as np
 
 from vizextract import reasons
 from vizextract.axes.dates import iso_date
-from vizextract.axes.numbers import parse_number, rounded
+from vizextract.axes.numbers import parse_number
 from vizextract.axes.scales import Scale
 from vizextract.axes.stored import scale_of
-from vizextract.chart import Axis, Chart, Series
-from vizextract.factcheck.agreement import FAR
-from vizextract.factcheck.drawn import UNEVEN, Drawn, Gauge, categories, unevenness
-from vizextract.factcheck.findings import Evidence, Finding, figure
-from vizextract.factcheck.rows import listing
-from vizextract.factcheck.trust import Trust
+from vizextract.chart import Axis, Chart
+from vizextract.factcheck.drawn import UNEVEN, Drawn, categories, unevenness
+from vizextract.factcheck.findings import Evidence, Finding
+from vizextract.factcheck.judging.truncation import judge_truncation
+from vizextract.factcheck.judging.trust import Trust
+from vizextract.factcheck.tables.days import is_year
+from vizextract.factcheck.wording import figure, listing
 from vizextract.geometry import Array
+from vizextract.reasons import AxisName
 
 FEWEST_TICKS = 4  # that can show uneven steps or a reversed order of years
 EVEN = 1.1  # the ratio of tick steps below which they are the same
 _TITLES = {"x": "x axis", "y": "y axis", "y2": "second y axis"}
-
-
-def _axes(chart: Chart) -> dict[str, Axis]:
-    return {"x": chart.x_axis, "y": chart.y_axis} | ({"y2": chart.y2_axis} if chart.y2_axis else {})
-
-
-def _foot(chart: Chart, bars: list[Series], gauge: Gauge) -> float | None:
-    """The value at which bars start; None where that is zero, or zero is on the plot."""
-    along = int(not chart.layout.horizontal)
-    edges = gauge.scale.values(np.array(chart.layout.area[along::2]))
-    feet = [gauge.scale.values(one.bases[:, along]) for one in bars if one.bases is not None] or [edges]
-    foot = float(min(np.concatenate(feet), key=abs))
-    return None if np.prod(edges) < 0 or min(abs(foot), *abs(edges)) <= FAR * gauge.margin(0) else foot
-
-
-def _truncation(chart: Chart, drawn: Drawn) -> str | None:
-    """What bars that do not start at zero do to the picture; None if they do start there."""
-    bars = [one for one in chart.series if one.mark == "bar" and one.axis == drawn.series.axis and len(one.pixels)]
-    gauge, axis = drawn.y_gauge, chart.axis_of(drawn.series)
-    if axis.scale != "linear" or not axis.ticks or not bars or (foot := _foot(chart, bars, gauge)) is None:
-        return None
-    tips = gauge.scale.values(np.concatenate([one.pixels[:, int(not chart.layout.horizontal)] for one in bars]))
-    low, high = np.sort(abs(tips))[[0, -1]]
-    said = f"Bars start at {figure(rounded(foot, 10 * gauge.margin(0)))}"
-    if high - low <= gauge.margin(0) or low <= abs(foot) + gauge.scale.precision:
-        return f"{said}, not at 0, so their lengths are out of proportion to their values."
-    real, seen = (high - low) / low, (high - low) / (low - abs(foot))
-    return f"{said}, so a difference of {real:.{int(real < 0.1)}%} looks like {seen:.0%}, {seen / real:.1f} times that."
-
-
-def _bars_doubt(bars: list[Drawn], axis: str, trust: Trust) -> str | None:
-    """Whether they are bars at all. That is plain where each category has one, or where they match the source."""
-    slots = list(range(len(categories(trust.chart)))) if trust.chart.x_axis.scale == "category" else []
-    reasons = [trust.marks(one.series) for one in bars]
-    plain = axis in trust.confirmed or None in reasons or any(one.x.tolist() == slots for one in bars)
-    return None if plain else reasons[0]
 
 
 def _numbered(chart: Chart) -> Array:
@@ -71,7 +37,7 @@ def _inversion(chart: Chart, name: str, axis: Axis) -> str | None:
         inverted = scale.slope < 0 if level else scale.slope > 0
     else:
         years = _numbered(chart) if scale else np.empty(0)
-        inverted = bool(len(years) and 3000 > years[0] > years[-1] > 1000 and not np.ptp(np.diff(years)))
+        inverted = bool(len(years) and all(map(is_year, years)) and years[0] > years[-1] and not np.ptp(np.diff(years)))
     if not inverted or (name == "x" and flat):
         return None
     ends = [figure(value) if isinstance(value, float) else value for _, value in sorted(axis.ticks, key=lambda t: t[0])]
@@ -108,11 +74,9 @@ def _one_slip(scale: Scale) -> bool:
     )
 
 
-def _judge_axis(name: str, axis: Axis, drawn: list[Drawn], trust: Trust, evidence: Evidence) -> None:
+def _judge_axis(name: AxisName, axis: Axis, drawn: list[Drawn], trust: Trust, evidence: Evidence) -> None:
     chart, unless, before = trust.chart, trust.axis(name, excused=reasons.UNEVEN), len(evidence.doubts)
-    bars = [one for one in drawn if one.series.mark == "bar" and one.series.axis == name]
-    if bars and (message := _truncation(chart, bars[0])):
-        evidence.accuse(Finding("truncated_axis", None, message), unless or _bars_doubt(bars, name, trust))
+    judge_truncation(name, drawn, trust, unless, evidence)
     if message := _inversion(chart, name, axis):
         evidence.accuse(Finding("inverted_axis", None, message), unless)
     if (scale := _steps(chart, axis)) and unevenness(scale) >= UNEVEN:
@@ -126,8 +90,9 @@ def _judge_axis(name: str, axis: Axis, drawn: list[Drawn], trust: Trust, evidenc
 def judge_axes(drawn: list[Drawn], trust: Trust, evidence: Evidence) -> None:
     """A second axis that no series uses, such as one in other units, is no finding."""
     chart = trust.chart
-    for name, axis in _axes(chart).items():
-        _judge_axis(name, axis, drawn, trust, evidence)
+    for name, axis in zip(reasons.AXES, (chart.x_axis, chart.y_axis, chart.y2_axis), strict=True):
+        if axis:
+            _judge_axis(name, axis, drawn, trust, evidence)
     left, right = ([one.name for one in drawn if one.series.axis == side] for side in ("y", "y2"))
     if chart.y2_axis and left and right:
         message = f"Two y axes are used, for {listing(left)} on the left and {listing(right)} on the right, "

@@ -4,10 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from vizextract.factcheck.agreement import FAR, REACH, agreement, is_bare, nearest, path_of
-from vizextract.factcheck.case import Case
-from vizextract.factcheck.findings import figure
-from vizextract.factcheck.offers import Fit
+from vizextract.factcheck.judging.case import Case
+from vizextract.factcheck.linking.agreement import agreement
+from vizextract.factcheck.linking.offers import Fit
+from vizextract.factcheck.linking.places import FAR, REACH, nearest, path_of
+from vizextract.factcheck.wording import figure
 from vizextract.geometry import Array
 
 LONE = 0.05  # of a series' points; so few that it lacks may have been changed rather than left out
@@ -28,7 +29,7 @@ def hidden(case: Case, fit: Fit, x: Array, y: Array) -> Array:
     if len(x) > MOST_HIDDEN:
         return np.zeros(len(x), bool)
     covered = case.covered(fit, x, y, FAR)
-    return covered & ~_off_course(case, fit, x, y) if is_bare(fit.drawn) else covered
+    return covered & ~_off_course(case, fit, x, y) if fit.drawn.bare else covered
 
 
 def _in_line(case: Case, fit: Fit, x: Array, marks: Array) -> Array:
@@ -57,7 +58,7 @@ def _has_cover(case: Case, fit: Fit, x: Array) -> Array:
 def _maybe_changed(case: Case, fit: Fit, x: Array, y: Array, doubted: bool) -> Array:
     drawn, found = fit.drawn, fit.found
     lone = len(x) <= max(LONE * found.shown.sum(), 1)
-    if is_bare(drawn):
+    if drawn.bare:
         return np.full(len(x), lone)
     suspect = _in_line(case, fit, x, _spare_marks(case, fit))
     if lone:
@@ -71,7 +72,7 @@ def _maybe_changed(case: Case, fit: Fit, x: Array, y: Array, doubted: bool) -> A
 
 def astray(case: Case, fit: Fit, left: Array, doubt: str | None) -> str | None:
     """A doubt where the points that seem `left` out may as well be drawn with other values."""
-    x, y = (part[left] for part in fit.data)
+    x, y = fit.among(left)
     suspects = np.flatnonzero(_maybe_changed(case, fit, x, y, doubt is not None))
     if not len(suspects):
         return None

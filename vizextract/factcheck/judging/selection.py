@@ -2,55 +2,42 @@
 
 import numpy as np
 
-from vizextract.factcheck.agreement import is_bare
-from vizextract.factcheck.case import Case
 from vizextract.factcheck.findings import Evidence, Finding
-from vizextract.factcheck.linking import FEWEST
-from vizextract.factcheck.offers import Fit
-from vizextract.factcheck.unseen import astray, by_chance, hidden
+from vizextract.factcheck.judging.case import Case
+from vizextract.factcheck.judging.link_doubts import link_doubt
+from vizextract.factcheck.judging.unseen import astray, by_chance, hidden
+from vizextract.factcheck.linking.offers import FEWEST, Fit
+from vizextract.factcheck.wording import trend
 from vizextract.geometry import Array
-from vizextract.relations.trend import relation_of, spearman
+from vizextract.relations.trend import relation_of
 
 CLEAR = 0.15  # of rho: a smaller change is no change, even across the threshold
 UNREAD = 0.25  # of the source's points within a series' span may be missing from a reading that is not trusted
-MOST_RANKED = 200_000  # points; rho is taken from an even sample of more
-
-
-def rho_of(fit: Fit, x: Array, y: Array) -> float:
-    """Spearman's rho of some of a fit's points. Categories without an order of their own count in drawn order."""
-    key, step = fit.offer.key, len(x) // MOST_RANKED + 1
-    if key.slots is not None and not key.ordered:
-        x, y = np.nonzero(x[:, None] == key.slots)[1], y[np.isin(x, key.slots)]
-    return spearman(x[::step], y[::step])
 
 
 def changed(rho: float, other: float) -> bool:
     return relation_of(rho) != relation_of(other) and abs(rho - other) >= CLEAR
 
 
-def trend(rho: float) -> str:
-    return f"{relation_of(rho)} (rho {rho:+.2f})"
-
-
 def _outside_the_plot(case: Case, fit: Fit, x: Array) -> Array:
     """Which x have no place on the chart, so that no reading can have missed them."""
-    layout, gauge, key = case.linking.market.chart.layout, fit.drawn.x_gauge, fit.offer.key
+    layout, gauge, key = case.chart.layout, fit.drawn.x_gauge, fit.offer.key
     if gauge is None:
         return np.asarray(~np.isin(x, np.asarray(key.slots)) & np.isfinite(np.asarray(key.slots)).all())
     low, high = layout.area[int(layout.horizontal) :: 2]
     pixels = gauge(x) * gauge.error * np.sign(gauge.scale.slope)
-    return np.asarray(((pixels < low) | (pixels > high)) & bool(case.linking.market.chart.x_axis.ticks))
+    return np.asarray(((pixels < low) | (pixels > high)) & bool(case.chart.x_axis.ticks))
 
 
 def _window(case: Case, fit: Fit, within: Array, unless: str | None, evidence: Evidence) -> None:
     (x, y), series = fit.data, fit.drawn.series
-    part, whole = rho_of(fit, x[within], y[within]), rho_of(fit, x, y)
+    part, whole = fit.rho(x[within], y[within]), fit.rho(x, y)
     spans = [f"{case.x_name(own[0])} to {case.x_name(own[-1])}" for own in (x[within], x)]
     if not changed(part, whole):
         evidence.notes.append(f"{fit.drawn.name!r} shows {spans[0]} of the source's {spans[1]}, with a like trend.")
         return
     plotted = ~_outside_the_plot(case, fit, x) | within
-    evident = changed(rho_of(fit, x[plotted], y[plotted]), whole) and case.trust.axis("x") is None
+    evident = changed(fit.rho(x[plotted], y[plotted]), whole) and case.trust.axis("x") is None
     message = f"{fit.drawn.name!r} is {trend(part)} over the drawn {spans[0]}, "
     message += f"but {trend(whole)} over the source's {spans[1]}."
     evidence.accuse(
@@ -68,12 +55,12 @@ def _gaps(case: Case, fit: Fit, within: Array, unless: str | None, evidence: Evi
         )
     if not (left := int((within & ~shown).sum())):
         return
-    part, whole, doubt = rho_of(fit, x[shown], y[shown]), rho_of(fit, x[within], y[within]), case.trust.values(series)
+    part, whole, doubt = fit.rho(x[shown], y[shown]), fit.rho(x[within], y[within]), case.trust.values(series)
     said = f"{name!r} leaves out {left:,} of the {within.sum():,} points that the source has within its span"
     sparse = left > within.sum() / 2
-    if not changed(part, whole) and not changed(whole, everything := rho_of(fit, x, y)):
+    if not changed(part, whole) and not changed(whole, everything := fit.rho(x, y)):
         whole = everything  # the gaps and the window may change it only together
-    if changed(part, whole) and changed(rho_of(fit, fit.found.x, fit.found.source), whole):
+    if changed(part, whole) and changed(fit.rho(fit.found.x, fit.found.source), whole):
         evident = fit.drawn.x_gauge is None and _outside_the_plot(case, fit, x[within & ~shown]).all()
         message = f"{said}. It is {trend(part)} as shown, but {trend(whole)} in the source."
         evidence.accuse(Finding("points_omitted", series.name, message), unless or (None if evident else doubt))
@@ -81,7 +68,7 @@ def _gaps(case: Case, fit: Fit, within: Array, unless: str | None, evidence: Evi
         evidence.doubts.append(changed_point)
     elif left > UNREAD * within.sum() and doubt:
         evidence.doubts.append(f"{said}; they may be drawn but unread, as {doubt}.")
-    elif sparse and (by_chance(fit) or (len(fit.drawn.x) if is_bare(fit.drawn) else shown.sum()) <= FEWEST):
+    elif sparse and (by_chance(fit) or (len(fit.drawn.x) if fit.drawn.bare else shown.sum()) <= FEWEST):
         evidence.doubts.append(f"{said}, and the rest are too few to confirm it; try --period and --aggregate.")
     else:
         evidence.notes.append(f"{said}, which does not change its trend.")
@@ -89,7 +76,7 @@ def _gaps(case: Case, fit: Fit, within: Array, unless: str | None, evidence: Evi
 
 def judge_selection(case: Case, fit: Fit, evidence: Evidence) -> None:
     """Showing a part is honest unless it changes the relation. Both are judged on the source's own values."""
-    x, shown, unless = fit.offer.data[0], fit.found.shown, case.link_doubt(fit)
+    x, shown, unless = fit.offer.data[0], fit.found.shown, link_doubt(case, fit)
     if shown.all() or not shown.any():
         return
     if not fit.offer.key.ordered:

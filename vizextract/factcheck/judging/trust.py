@@ -1,14 +1,10 @@
 """Which parts of a reading an accusation may rest on. Each answer is None, or the reason why not."""
 
 from dataclasses import dataclass
-from typing import cast
 
 from vizextract.chart import Chart, Series
+from vizextract.factcheck.wording import clause
 from vizextract.reasons import AXES, BY_A_PERSON, MISLABELLED, SERIES, TANGLED_ERROR_BARS, AxisName
-
-
-def clause(sentence: str) -> str:
-    return sentence[:1].lower() + sentence[1:].rstrip(".")
 
 
 @dataclass(frozen=True)
@@ -18,16 +14,16 @@ class Trust:
     chart: Chart
     confirmed: frozenset[str] = frozenset()
 
-    def about(self, axis: str) -> list[str]:
+    def about(self, axis: AxisName) -> list[str]:
         """The reader's doubts about the axis x, y or y2."""
-        return [text for text in self.chart.reasons if text.startswith(AXES[cast(AxisName, axis)])]
+        return [text for text in self.chart.reasons if text.startswith(AXES[axis])]
 
     @property
     def general(self) -> list[str]:
         """Its doubts about neither an axis nor a series, such as a legend entry that was not found."""
         return [text for text in self.chart.reasons if not text.startswith((*AXES.values(), SERIES, BY_A_PERSON))]
 
-    def axis(self, name: str, excused: str | None = None) -> str | None:
+    def axis(self, name: AxisName, excused: str | None = None) -> str | None:
         if name in self.confirmed or self.chart.status == "verified":
             return None
         doubts = [text for text in self.about(name) if not excused or excused not in text]

@@ -10,14 +10,20 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from vizextract.errors import InputError
-from vizextract.factcheck import spelling
+from vizextract.errors import InputError, VizExtractError
+from vizextract.factcheck.names import words
+from vizextract.factcheck.tables.dates import days_of_texts, is_date
+from vizextract.factcheck.tables.days import days_from
+from vizextract.factcheck.tables.grid import TEXT
+from vizextract.factcheck.tables.numbers import MISSING, is_number, numbers_of
+from vizextract.factcheck.wording import listing
 from vizextract.geometry import Array
 
 Kind = Literal["number", "date", "text", "empty"]
 
 SAMPLE = 400  # cells that tell a column's kind
-MAJORITY = 0.6
+MAJORITY = 0.6  # of those cells
+LARGEST = 1e150  # of numbers, so that squares do not overflow
 
 
 def text_of(cell: Any) -> str:
@@ -33,9 +39,9 @@ def text_of(cell: Any) -> str:
 
 def kind_of(cell: Any) -> Kind:
     text = text_of(cell)
-    if spelling.MISSING.fullmatch(text):
+    if MISSING.fullmatch(text):
         return "empty"
-    return "number" if spelling.is_number(text) else "date" if spelling.is_date(text) else "text"
+    return "number" if is_number(text) else "date" if is_date(text) else "text"
 
 
 def common_kind(cells: list[Any]) -> Kind:
@@ -46,7 +52,7 @@ def common_kind(cells: list[Any]) -> Kind:
 
 def sample_of(cells: pd.Series) -> list[Any]:
     if len(cells) > SAMPLE:
-        cells = cells[cells.notna() & (cells != "")] if cells.dtype == spelling.TEXT else cells.dropna()
+        cells = cells[cells.notna() & (cells != "")] if cells.dtype == TEXT else cells.dropna()
     return list(cells.iloc[np.unique(np.linspace(0, len(cells) - 1, min(SAMPLE, len(cells))).astype(int))])
 
 
@@ -74,7 +80,7 @@ class Column:
 
     def _texts(self) -> pd.Series:
         distinct = self._distinct[1]
-        return distinct.str.strip() if distinct.dtype == spelling.TEXT else distinct.map(text_of).astype(spelling.TEXT)
+        return distinct.str.strip() if distinct.dtype == TEXT else distinct.map(text_of).astype(TEXT)
 
     @property
     def variety(self) -> int:
@@ -110,19 +116,19 @@ class Column:
         if pd.api.types.is_numeric_dtype(self.cells):
             numbers = self.cells.to_numpy(float, na_value=np.nan)
         else:
-            numbers, distinct = spelling.numbers_of(self._texts(), self.point), self._distinct[1]
-            if distinct.dtype != spelling.TEXT:  # a stored number has no decimal mark
+            numbers, distinct = numbers_of(self._texts(), self.point), self._distinct[1]
+            if distinct.dtype != TEXT:  # a stored number has no decimal mark
                 stored = distinct.map(lambda cell: isinstance(cell, Real | Decimal)).to_numpy(bool)
                 numbers = np.where(stored, distinct.astype(object).where(stored).to_numpy(float), numbers)
             numbers = self._spread(numbers)
-        return np.asarray(np.where(abs(numbers) < 1e150, numbers, np.nan))
+        return np.asarray(np.where(abs(numbers) < LARGEST, numbers, np.nan))
 
     @cached_property
     def days(self) -> Array:
         if pd.api.types.is_datetime64_any_dtype(self.cells):
-            return spelling.days_from(self.cells)
+            return days_from(self.cells)
         try:
-            return self._spread(spelling.days_of_texts(self._texts(), self.order))
+            return self._spread(days_of_texts(self._texts(), self.order))
         except InputError as error:
             raise InputError(f"in the column {self.name!r}, {error}") from None
 
@@ -138,6 +144,15 @@ class Sheet:
     @property
     def length(self) -> int:
         return len(self.columns[0].cells)
+
+    def column(self, name: str) -> Column:
+        """The one that a user named, in any case or spacing."""
+        exact = [column for column in self.columns if column.name == name]
+        found = exact or [column for column in self.columns if words(column.name) == words(name)]
+        if len(found) != 1:
+            count = "several columns" if found else "no column"
+            raise VizExtractError(f"the table has {count} {name!r}; it has {listing([c.name for c in self.columns])}")
+        return found[0]
 
     def only(self, rows: Array) -> "Sheet":
         return replace(self, columns=tuple(replace(one, cells=one.cells.iloc[rows]) for one in self.columns))

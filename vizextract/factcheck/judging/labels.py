@@ -1,19 +1,17 @@
 """The numbers printed on marks, against the marks and against the source."""
 
 import re
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from vizextract.chart import Chart, Series
-from vizextract.factcheck.agreement import FAR
 from vizextract.factcheck.drawn import Drawn
-from vizextract.factcheck.findings import Evidence, Finding, figure
-from vizextract.factcheck.trust import Trust
+from vizextract.factcheck.findings import Evidence, Finding
+from vizextract.factcheck.judging.trust import Trust
+from vizextract.factcheck.linking.offers import Fit
+from vizextract.factcheck.linking.places import FAR
+from vizextract.factcheck.wording import figure
 from vizextract.geometry import Array
-
-if TYPE_CHECKING:
-    from vizextract.factcheck.offers import Fit
 
 _CONFUSED = {"0": "689", "1": "7", "3": "8", "5": "6", "6": "058", "7": "1", "8": "0369", "9": "08"}
 
@@ -46,24 +44,28 @@ def _misreadings(label: float) -> Array:
     return np.asarray(np.copysign([*numbers, *(abs(label) * 10.0 ** np.arange(-9, 10))], label))
 
 
-def _sources(fit: "Fit", heights: Array) -> Array:
-    """The source's values for the marks of some heights; NaN where it has none."""
-    known = dict(zip(fit.found.drawn.tolist(), fit.found.source.tolist(), strict=True))
-    return np.array([known.get(height, np.nan) for height in heights.tolist()])
-
-
-def printed_against(fit: "Fit") -> tuple[str | None, Array]:
-    """A doubt for a label that nearly gives the source's value, and which labels give it against their marks."""
+def _against_source(fit: Fit) -> tuple[Array, Array, Array, Array]:
+    """The labels, their marks' values, the source's values for those marks or NaN, and which labels give these."""
     labels, heights = _printed(fit.drawn.series)
-    source = _sources(fit, heights)
-    same = abs(labels - source) <= _rounding(labels)
+    known = dict(zip(fit.found.drawn.tolist(), fit.found.source.tolist(), strict=True))
+    source = np.array([known.get(height, np.nan) for height in heights.tolist()])
+    return labels, heights, source, abs(labels - source) <= _rounding(labels)
+
+
+def misprint(fit: Fit) -> str | None:
+    """A doubt for a label that only nearly gives the source's value."""
+    labels, heights, source, same = _against_source(fit)
     wrong = np.flatnonzero((labels == heights) & ~same & np.isfinite(source))
-    doubts = [
-        f"A label of {fit.drawn.name!r} reads {labels[at]:.10g} where the source has {source[at]:.10g}. "
-        "The mark is too near to tell a wrong label from a misread one."
-        for at in wrong
-    ]
-    return next(iter(doubts), None), same & (_apart(fit.drawn, labels, heights) > FAR)
+    if not len(wrong):
+        return None
+    said = f"A label of {fit.drawn.name!r} reads {labels[wrong[0]]:.10g} where the source has {source[wrong[0]]:.10g}."
+    return f"{said} The mark is too near to tell a wrong label from a misread one."
+
+
+def witnesses(fit: Fit) -> Array:
+    """Which labels side with the source against their own marks."""
+    labels, heights, _, same = _against_source(fit)
+    return np.asarray(same & (_apart(fit.drawn, labels, heights) > FAR))
 
 
 def _totals(chart: Chart) -> list[float]:
@@ -74,12 +76,12 @@ def _totals(chart: Chart) -> list[float]:
     return list(stacks.values())
 
 
-def judge_labels(drawn: Drawn, fit: "Fit | None", trust: Trust, evidence: Evidence) -> None:
+def judge_labels(drawn: Drawn, fit: Fit | None, trust: Trust, evidence: Evidence) -> None:
     chart, series = trust.chart, drawn.series
     labels, heights = _printed(series)
     if not len(labels) or not (wrong := _apart(drawn, labels, heights) > FAR).any():
         return
-    witnessed = printed_against(fit)[1] if fit else np.zeros(len(labels), bool)
+    witnessed = witnesses(fit) if fit else np.zeros(len(labels), bool)
     every = np.concatenate([np.equal(*_printed(one)) for one in chart.series if one.points])
     beside = [y for one in chart.series if one is not series for _, y in one.points]
     elsewhere = np.array(beside + _totals(chart) * (len(chart.series) > 1))

@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from vizextract.chart import Series
 from vizextract.errors import VizExtractError
 from vizextract.factcheck import names
-from vizextract.factcheck.case import Case
 from vizextract.factcheck.findings import Evidence, Finding
-from vizextract.factcheck.linking import LIKELY
-from vizextract.factcheck.offers import FITS, Fit
-from vizextract.factcheck.rows import listing
-from vizextract.factcheck.selection import rho_of, trend
-from vizextract.factcheck.trust import Trust
+from vizextract.factcheck.judging.case import Case
+from vizextract.factcheck.judging.link_doubts import link_doubt
+from vizextract.factcheck.judging.trust import Trust
+from vizextract.factcheck.linking.offers import FITS, LIKELY, Fit
+from vizextract.factcheck.wording import listing, trend
 from vizextract.relations.trend import RELATIONS, relation_of
 
 MARGIN = 0.05  # of rho; a reading this near the claimed relation does not refute it
@@ -56,7 +55,7 @@ def _against_chart(claim: Claim, series: Series, fit: Fit | None, trust: Trust, 
     name = repr(series.name or claim.name or "the series")
     backed = fit is not None and fit.share >= FITS
     unless = None if backed else trust.values(series)
-    rho = rho_of(fit, *(part[fit.found.shown] for part in fit.data)) if fit and backed else series.spearman
+    rho = fit.rho(*fit.among(fit.found.shown)) if fit and backed else series.spearman
     if relation_of(rho) != claim.relation:
         if not backed and claim.relation in (relation_of(rho - MARGIN), relation_of(rho + MARGIN), series.relation):
             unless = "that is within the reading's error of the claim"
@@ -69,10 +68,10 @@ def _against_chart(claim: Claim, series: Series, fit: Fit | None, trust: Trust, 
 
 
 def _against_source(claim: Claim, fit: Fit, case: Case, evidence: Evidence) -> None:
-    rho, name = rho_of(fit, *fit.data), repr(fit.drawn.series.name or claim.name or "the series")
+    rho, name = fit.rho(*fit.data), repr(fit.drawn.series.name or claim.name or "the series")
     if relation_of(rho) != claim.relation:
         message = f"{name} is said to be {claim.relation}, but is {trend(rho)} in the source."
-        evidence.accuse(Finding("claim_mismatch", fit.drawn.series.name, message), case.link_doubt(fit))
+        evidence.accuse(Finding("claim_mismatch", fit.drawn.series.name, message), link_doubt(case, fit))
     else:
         evidence.notes.append(f"As claimed, {name} is {trend(rho)} in the source.")
 

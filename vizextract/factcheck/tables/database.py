@@ -10,7 +10,7 @@ from typing import Any
 import pandas as pd
 
 from vizextract.errors import InputError
-from vizextract.factcheck.formats import Grid, check_size
+from vizextract.factcheck.tables.grid import Grid, check_size
 
 CHUNK = 200_000  # rows
 CONNECT_SECONDS, QUERY_SECONDS = 10, 300
@@ -62,7 +62,8 @@ def _from_postgres(url: Any, statement: str) -> Grid:
         message = " ".join(str(error).partition("\n")[0].split())
         for secret in filter(None, (url.password, settings.get("password"), settings.get("sslpassword"))):
             message = re.sub(rf"(?<!\w){re.escape(str(secret))}(?!\w)", "***", message)
-        raise InputError(message + f" ({_ONLY_READS})" * isinstance(error, psycopg.errors.SyntaxError)) from None
+        misworded = isinstance(error, psycopg.errors.SyntaxError)
+        raise InputError(f"{message} ({_ONLY_READS})" if misworded else message) from None
 
 
 def from_url(text: str, query: str | None) -> Grid:

@@ -1,0 +1,1 @@
+"""The findings, and how far each can be relied on."""

@@ -1,0 +1,50 @@
+"""The finding that bars do not start at zero."""
+
+import numpy as np
+
+from vizextract.axes.numbers import rounded
+from vizextract.chart import Chart, Series
+from vizextract.factcheck.drawn import Drawn, Gauge, categories
+from vizextract.factcheck.findings import Evidence, Finding
+from vizextract.factcheck.judging.trust import Trust
+from vizextract.factcheck.linking.places import FAR
+from vizextract.factcheck.wording import figure
+from vizextract.reasons import AxisName
+
+
+def _foot(chart: Chart, bars: list[Series], gauge: Gauge) -> float | None:
+    """The value at which bars start; None where that is zero, or zero is on the plot."""
+    along = int(not chart.layout.horizontal)
+    edges = gauge.scale.values(np.array(chart.layout.area[along::2]))
+    feet = [gauge.scale.values(one.bases[:, along]) for one in bars if one.bases is not None] or [edges]
+    foot = float(min(np.concatenate(feet), key=abs))
+    return None if np.prod(edges) < 0 or min(abs(foot), *abs(edges)) <= FAR * gauge.margin(0) else foot
+
+
+def _truncation(chart: Chart, drawn: Drawn) -> str | None:
+    """What bars that do not start at zero do to the picture; None if they do start there."""
+    bars = [one for one in chart.series if one.mark == "bar" and one.axis == drawn.series.axis and len(one.pixels)]
+    gauge, axis = drawn.y_gauge, chart.axis_of(drawn.series)
+    if axis.scale != "linear" or not axis.ticks or not bars or (foot := _foot(chart, bars, gauge)) is None:
+        return None
+    tips = gauge.scale.values(np.concatenate([one.pixels[:, int(not chart.layout.horizontal)] for one in bars]))
+    low, high = np.sort(abs(tips))[[0, -1]]
+    said = f"Bars start at {figure(rounded(foot, 10 * gauge.margin(0)))}"
+    if high - low <= gauge.margin(0) or low <= abs(foot) + gauge.scale.precision:
+        return f"{said}, not at 0, so their lengths are out of proportion to their values."
+    real, seen = (high - low) / low, (high - low) / (low - abs(foot))
+    return f"{said}, so a difference of {real:.{int(real < 0.1)}%} looks like {seen:.0%}, {seen / real:.1f} times that."
+
+
+def _bars_doubt(bars: list[Drawn], axis: str, trust: Trust) -> str | None:
+    """Whether they are bars at all. That is plain where each category has one, or where they match the source."""
+    slots = list(range(len(categories(trust.chart)))) if trust.chart.x_axis.scale == "category" else []
+    reasons = [trust.marks(one.series) for one in bars]
+    plain = axis in trust.confirmed or None in reasons or any(one.x.tolist() == slots for one in bars)
+    return None if plain else reasons[0]
+
+
+def judge_truncation(axis: AxisName, drawn: list[Drawn], trust: Trust, unless: str | None, evidence: Evidence) -> None:
+    bars = [one for one in drawn if one.series.mark == "bar" and one.series.axis == axis]
+    if bars and (message := _truncation(trust.chart, bars[0])):
+        evidence.accuse(Finding("truncated_axis", None, message), unless or _bars_doubt(bars, axis, trust))

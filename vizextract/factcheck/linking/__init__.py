@@ -1,0 +1,1 @@
+"""Which of a table's columns and rows each drawn series stands for."""

@@ -1,0 +1,107 @@
+"""Tries each sheet, and each likely column as x, and keeps the best linking."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import islice
+
+from vizextract.chart import Chart
+from vizextract.errors import VizExtractError
+from vizextract.factcheck import names
+from vizextract.factcheck.drawn import Drawn
+from vizextract.factcheck.linking.candidates import keys_for
+from vizextract.factcheck.linking.market import Market, chosen_for
+from vizextract.factcheck.linking.offers import FITS, HALF, LIKELY, Fit
+from vizextract.factcheck.linking.pairing import Pairing, pair_all
+from vizextract.factcheck.links import Links
+from vizextract.factcheck.tables.columns import Sheet
+from vizextract.factcheck.tables.filters import filtered
+from vizextract.factcheck.tables.tidy import turned
+from vizextract.factcheck.wording import listing
+
+MOST_KEYS = 4  # columns that are tried as x
+MOST_TURNED = 5_000_000  # cells
+
+
+@dataclass(frozen=True, eq=False)
+class Linking:
+    market: Market
+    pairings: list[Pairing]
+    rivals: list[str] = field(default_factory=list)
+
+    @property
+    def drawn(self) -> list[Drawn]:
+        return [pairing.drawn for pairing in self.pairings]
+
+    @property
+    def fits(self) -> list[Fit]:
+        return [pairing.fit for pairing in self.pairings if pairing.fit]
+
+    @property
+    def merit(self) -> tuple[float, float]:
+        """Agreeing values count most, and then names. Several rows for one point neither agree nor differ."""
+        total = self.market.key.coverage / 2
+        for pairing in self.pairings:
+            if fits := [fit for fit in (pairing.fit, pairing.double) if fit]:
+                total += max(HALF if fit.unsettled else fit.share for fit in fits) + fits[0].offer.named / 2
+        return round(total, 1), self.market.x_named
+
+    @property
+    def x(self) -> str:
+        return self.market.key.column.name
+
+    @property
+    def settled(self) -> bool:
+        named = self.market.x_named >= names.SLIP
+        return len(self.fits) == len(self.pairings) and all(
+            fit.share >= LIKELY or (fit.unsettled and named) for fit in self.fits
+        )
+
+
+def _markets(chart: Chart, drawn: list[Drawn], sheet: Sheet, links: Links) -> Iterator[Market]:
+    """The table with each likely column as x, and then with x along its header."""
+    for key in islice(keys_for(chart, drawn, sheet, links), MOST_KEYS):
+        yield Market(chart, sheet, key, links, len(drawn) == 1)
+    small = sheet.length * len(sheet.columns) <= MOST_TURNED
+    if small and not (links.x or links.y) and (long := turned(sheet)):
+        for key in keys_for(chart, drawn, long, replace(links, x=long.columns[0].name)):
+            yield Market(chart, long, key, links, len(drawn) == 1)
+
+
+def _in_sheet(chart: Chart, drawn: list[Drawn], sheet: Sheet, links: Links) -> list[Linking]:
+    """A linking for each view of a sheet, up to the first that leaves nothing open."""
+    linkings, errors = [], []
+    for market in _markets(chart, drawn, filtered(sheet, list(links.where)), links):
+        try:
+            linkings.append(Linking(market, pair_all(market, drawn)))
+        except VizExtractError as error:  # another view may have what the options name
+            errors.append(error)
+        if linkings and linkings[-1].settled:
+            break
+    if errors and not linkings:
+        raise errors[0]
+    return linkings
+
+
+def link(chart: Chart, drawn: list[Drawn], sheets: list[Sheet], links: Links) -> Linking | None:
+    """The best linking, with any that are as good as its `rivals`. None where no column can be the x axis."""
+    for name, target in links.series.items():
+        if not any(chosen_for(one, replace(links, series={name: target})) for one in drawn):
+            raise VizExtractError(f"the chart has no series {name!r}; it has {listing([one.name for one in drawn])}")
+    linkings, errors = [], []
+    for sheet in sheets:
+        try:
+            linkings += _in_sheet(chart, drawn, sheet, links)
+        except VizExtractError as error:  # another sheet may have the columns that the options name
+            errors.append(error)
+    if errors and not linkings:
+        raise errors[0]
+    best = max(linkings, key=lambda one: one.merit, default=None)
+    if best is None or not best.fits:
+        return best
+    equal = [one for one in linkings if one.merit == best.merit]
+    if len(titles := list(dict.fromkeys(str(one.market.sheet.name) for one in equal))) > 1:
+        return replace(best, rivals=[f"The sheets {listing(titles)} fit the chart equally well; choose with --sheet."])
+    if len(equal) > 1 and not any(fit.share >= FITS for fit in best.fits):
+        columns = listing([one.x for one in equal])
+        return replace(best, rivals=[f"The columns {columns} fit the x axis equally well; choose with --x."])
+    return best

@@ -1,0 +1,109 @@
+"""One of a table's series, and how a drawn one fits it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from vizextract.factcheck.drawn import Drawn
+from vizextract.factcheck.linking.agreement import Agreement
+from vizextract.factcheck.linking.key import Key
+from vizextract.factcheck.tables.columns import Column
+from vizextract.geometry import Array
+from vizextract.relations.trend import spearman
+
+FITS = 0.9  # the share of agreeing points from which two series are the same
+LIKELY = 0.6  # from which values alone suggest a link
+HALF = 0.5  # from which they bear out a link or a unit that has other evidence
+UNLIKE = 0.3  # and below which they speak against one
+FEWEST = 3  # agreeing points that count as evidence
+MOST_RANKED = 200_000  # points; rho is taken from an even sample of more
+
+Pick = tuple[Column, int]  # a column and one of its codes
+
+
+@dataclass(frozen=True, eq=False)
+class Offer:
+    """The values of `y` in the rows that `picks` choose. `named` is how like the drawn series' name its own is."""
+
+    key: Key
+    y: Column
+    picks: tuple[Pick, ...] = ()
+    aggregate: str | None = None
+    named: float = 0.0
+    by: Literal["option", "name", "label", "values"] = "values"
+
+    @property
+    def identity(self) -> tuple[Column, frozenset[Pick]]:
+        return self.y, frozenset(self.picks)
+
+    @property
+    def where(self) -> dict[str, str]:
+        return {column.name: column.labels[code] for column, code in self.picks}
+
+    @property
+    def name(self) -> str:
+        return " ".join(self.where.values()) or self.y.name
+
+    def __str__(self) -> str:
+        return repr(self.y.name) + "".join(f" for {value!r}" for value in self.where.values())
+
+    @cached_property
+    def rows(self) -> Array:
+        rows = self.picks[0][0].rows(self.picks[0][1]) if self.picks else np.arange(len(self.key.values))
+        for column, code in self.picks[1:]:
+            rows = rows[column.codes[rows] == code]
+        return np.asarray(rows[np.isfinite(self.key.values[rows] + self.y.numbers[rows])])
+
+    @cached_property
+    def data(self) -> tuple[Array, Array]:
+        """x in order, and y."""
+        x, y = self.key.values[self.rows], self.y.numbers[self.rows]
+        if self.aggregate:
+            combined = pd.Series(y).groupby(x).agg(self.aggregate)
+            return combined.index.to_numpy(float), combined.to_numpy(float)
+        order = np.argsort(x, kind="stable")
+        return x[order], y[order]
+
+    @cached_property
+    def repeats(self) -> Array:
+        """The x that have several different values."""
+        x, y = self.data
+        return np.asarray(x[1:][(x[1:] == x[:-1]) & (y[1:] != y[:-1])])
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """A drawn series against an offer, whose values are multiplied by `factor`."""
+
+    drawn: Drawn
+    offer: Offer
+    factor: float
+    found: Agreement
+
+    @property
+    def data(self) -> tuple[Array, Array]:
+        return self.offer.data[0], self.offer.data[1] * self.factor
+
+    def among(self, chosen: Array) -> tuple[Array, Array]:
+        """Some of the source's points."""
+        x, y = self.offer.data
+        return x[chosen], y[chosen] * self.factor
+
+    def rho(self, x: Array, y: Array) -> float:
+        """Spearman's rho of some points. Categories without an order of their own count in drawn order."""
+        key, step = self.offer.key, len(x) // MOST_RANKED + 1
+        if key.slots is not None and not key.ordered:
+            x, y = np.nonzero(x[:, None] == key.slots)[1], y[np.isin(x, key.slots)]
+        return spearman(x[::step], y[::step])
+
+    @property
+    def unsettled(self) -> bool:
+        """Whether the table has several values where the chart has one."""
+        return self.drawn.series.mark != "scatter" and len(self.offer.repeats) > 0
+
+    @property
+    def share(self) -> float:
+        return 0.0 if self.unsettled else self.found.share

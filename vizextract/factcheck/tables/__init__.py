@@ -1,0 +1,1 @@
+"""Files and databases as sheets of typed columns."""
