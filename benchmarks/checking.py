@@ -16,7 +16,7 @@ import pandas as pd
 from benchmarks.speed import EXAMPLE, command
 
 ROWS = 1_000_000
-FORMATS = ("csv", "semicolons", "parquet", "json", "sqlite")  # and xlsx, on request
+FORMATS = ("csv", "semicolons", "parquet", "json", "sqlite")  # and xlsx on request, as it takes minutes to write
 
 
 def measurements(rows: int) -> pd.DataFrame:

@@ -96,7 +96,7 @@ class Cluster:
             raise self._lost(fault) from fault
         if error:
             raise error
-        return answer  # type: ignore[no-any-return]
+        return answer
 
     def __enter__(self) -> Self:
         return self

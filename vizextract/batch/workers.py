@@ -17,6 +17,7 @@ from typing import Any, Self, TypeVar
 
 from vizextract.errors import InputError
 
+Process = subprocess.Popen[bytes]
 Job = TypeVar("Job")
 Answer = TypeVar("Answer")
 
@@ -38,7 +39,7 @@ def cores() -> int:
 
 
 @contextmanager
-def _watched(process: "subprocess.Popen[bytes]", seconds: float, overdue: Event) -> Iterator[None]:
+def _watched(process: Process, seconds: float, overdue: Event) -> Iterator[None]:
     def end() -> None:
         overdue.set()
         process.kill()
@@ -57,10 +58,10 @@ class Workers:
 
     def __init__(self, timeout: float) -> None:
         self.timeout, self._lock, self._closed = timeout, Lock(), False
-        self._idle: list[subprocess.Popen[bytes]] = []
-        self._all: set[subprocess.Popen[bytes]] = set()
+        self._idle: list[Process] = []
+        self._all: set[Process] = set()
 
-    def _take(self, fresh: bool) -> "subprocess.Popen[bytes]":
+    def _take(self, fresh: bool) -> Process:
         with self._lock:
             if self._closed:
                 raise WorkerError("reading was stopped")
@@ -75,7 +76,7 @@ class Workers:
             self._all.add(process)
             return process
 
-    def _end(self, process: "subprocess.Popen[bytes]") -> None:
+    def _end(self, process: Process) -> None:
         self._all.discard(process)
         with suppress(OSError), process:  # closes the pipes and waits
             process.kill()
@@ -87,7 +88,7 @@ class Workers:
             with _watched(process, START_UP, Event()):
                 process.stdin.write(request)
                 process.stdin.flush()
-                pickle.load(process.stdout)
+                pickle.load(process.stdout)  # its word that it has begun
             with _watched(process, self.timeout, overdue):
                 answer, error = pickle.load(process.stdout)
         except BaseException as fault:
@@ -98,7 +99,10 @@ class Workers:
                 raise WorkerError(f"reading took more than {self.timeout:g} s", timed_out=True) from None
             raise WorkerError("reading crashed its worker") from None
         with self._lock:
-            self._end(process) if self._closed else self._idle.append(process)
+            if self._closed:
+                self._end(process)
+            else:
+                self._idle.append(process)
         if error:
             raise error
         return answer
@@ -110,11 +114,11 @@ class Workers:
         """
         request = pickle.dumps((function, arguments, self.timeout))
         try:
-            return self._attempt(request, fresh=False)  # type: ignore[no-any-return]
+            return self._attempt(request, fresh=False)
         except WorkerError as error:
             if error.timed_out:
                 raise
-        return self._attempt(request, fresh=True)  # type: ignore[no-any-return]
+        return self._attempt(request, fresh=True)
 
     def __enter__(self) -> Self:
         return self

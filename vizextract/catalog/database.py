@@ -12,6 +12,7 @@ from vizextract.errors import VizExtractError
 
 Location = str | os.PathLike[str]
 Database = sqlite3.Connection
+Mode = Literal["read", "write", "create"]
 
 PATIENCE = 60.0  # seconds to wait for another writer
 _IDENTITY = "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
@@ -54,31 +55,38 @@ def _create(db: Database, path: Location) -> None:
             db.execute(statement)
 
 
-@contextmanager
-def open_catalog(path: Location, mode: Literal["read", "write", "create"] = "read") -> Iterator[Database]:
-    """A reader sees the catalog as it was at its first query, whatever is indexed meanwhile."""
-    file, blank = Path(os.path.realpath(path)), True
+def _inspect(file: Path, path: Location, mode: Mode) -> bool:
+    """Whether the catalog is yet to be made. Raises, with the file untouched, where it cannot be one."""
     try:
         if file.is_file():
             with closing(_connect(file, _looking(file))) as db:
-                blank = _is_blank(db, path)
-        elif file.exists():
+                return _is_blank(db, path)
+        if file.exists():
             raise VizExtractError(f"{path} is not a file, so it cannot be a catalog")
-        elif mode != "create":
+        if mode != "create":
             raise VizExtractError(f"there is no catalog at {path}; vizextract index makes one")
-        else:
-            file.parent.mkdir(parents=True, exist_ok=True)
+        file.parent.mkdir(parents=True, exist_ok=True)
+        return True
     except OSError as error:
         raise VizExtractError(f"cannot open the catalog {path}: {error.strerror}") from error
     except sqlite3.Error as error:
         raise VizExtractError(f"cannot open {path} as a catalog: {error}") from error
-    how = "mode=rwc"
-    if blank and mode != "create":
-        how = "mode=memory"
-    elif mode == "read" and not (os.access(file, os.W_OK) and os.access(file.parent, os.W_OK)):
-        how = _looking(file)
+
+
+def _access(file: Path, mode: Mode, blank: bool) -> str:
+    if blank and mode != "create":  # an empty catalog stands in for it
+        return "mode=memory"
+    writable = os.access(file, os.W_OK) and os.access(file.parent, os.W_OK)
+    return _looking(file) if mode == "read" and not writable else "mode=rwc"
+
+
+@contextmanager
+def open_catalog(path: Location, mode: Mode = "read") -> Iterator[Database]:
+    """A reader sees the catalog as it was at its first query, whatever is indexed meanwhile."""
+    file = Path(os.path.realpath(path))
+    blank = _inspect(file, path, mode)
     try:
-        with closing(_connect(file, how)) as db:
+        with closing(_connect(file, _access(file, mode, blank))) as db:
             db.row_factory = sqlite3.Row
             if blank:
                 _create(db, path)

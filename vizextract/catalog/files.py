@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import stat
+from collections import defaultdict
 from dataclasses import dataclass
 from sqlite3 import Row
 
@@ -90,31 +91,34 @@ def follow_move(db: Database, path: str, sha256: str, looked: dict[str, int]) ->
 
 def _overlap(chart: Chart, row: Row) -> float:
     one, other = chart.box, Box(*(row[f"box_{side}"] for side in Box._fields))
-    common = Box(*map(max, one[:2], other[:2]), *map(min, one[2:], other[2:]))
-    a, b, both = (max(box.width, 0) * max(box.height, 0) for box in (one, other, common))
-    return both / (a + b - both) if both and chart.page == row["page"] else 0.0
+    a, b, both = (max(box.width, 0) * max(box.height, 0) for box in (one, other, one.clipped(other)))
+    return both / (a + b - both) if both else 0.0
+
+
+def _take_earlier(chart: Chart, earlier: list[Row]) -> Row | None:
+    """Remove and return the row that is in a chart's place."""
+    nearest = max(earlier, key=lambda row: _overlap(chart, row), default=None)
+    if nearest is None or _overlap(chart, nearest) < SAME_PLACE:
+        return None
+    earlier.remove(nearest)
+    return nearest
 
 
 def _replace_charts(db: Database, file_id: int, charts: tuple[Chart, ...], models: str) -> None:
     """A chart in the place of an earlier one takes over its id, or yields to it if a person corrected it."""
-    earlier: dict[int | None, list[Row]] = {}
+    pages: defaultdict[int | None, list[Row]] = defaultdict(list)
     for row in db.execute("SELECT * FROM charts WHERE file_id = ? ORDER BY number", [file_id]):
-        earlier.setdefault(row["page"], []).append(row)
-    corrected, renumber = [], "UPDATE charts SET number = ? WHERE id = ?"
+        pages[row["page"]].append(row)
+    corrected = []
     for number, chart in enumerate(charts, 1):
-        near = [(_overlap(chart, row), row) for row in earlier.get(chart.page, ())]
-        overlap, same = max(near, key=lambda pair: pair[0], default=(0.0, None))
-        if same is None or overlap < SAME_PLACE:
-            same = None
-        else:
-            earlier[chart.page].remove(same)
+        same = _take_earlier(chart, pages[chart.page])
         if same and same["reader"] == "person":
             corrected.append((number, same["id"]))
         else:
             put_chart(db, chart, same["id"] if same else None, file_id=file_id, number=number, models=models, done=0)
-    left = [row for rows in earlier.values() for row in rows]
+    left = [row for rows in pages.values() for row in rows]
     corrected += enumerate((row["id"] for row in left if row["reader"] == "person"), len(charts) + 1)
-    db.executemany(renumber, corrected)
+    db.executemany("UPDATE charts SET number = ? WHERE id = ?", corrected)
     db.executemany("DELETE FROM charts WHERE id = ? AND reader != 'person'", [[row["id"]] for row in left])
 
 

@@ -17,15 +17,16 @@ def _pairs(rows: Iterable[Row]) -> Iterator[tuple[Row, Row]]:
     for _, found in groupby(rows, lambda row: row["chart_id"]):
         own = list(found)
         named = [(" ".join(row["name"].casefold().split()), row) for row in own if row["name"]]
-        whole = [(None, own[0])] * (len({row["relation"] for row in own}) == 1)
+        whole = [(None, own[0])] if len({row["relation"] for row in own}) == 1 else []
         for name, row in (*named, *whole):
-            groups[name][row["relation"] == "decreasing"].append(row)
+            rising, falling = groups[name]
+            (falling if row["relation"] == "decreasing" else rising).append(row)
     seen = set()
     for name in sorted(groups, key=lambda name: name is None):
-        for rising, falling in product(*groups[name]):
-            charts = frozenset((rising["chart_id"], falling["chart_id"]))
+        for up, down in product(*groups[name]):
+            charts = frozenset((up["chart_id"], down["chart_id"]))
             if len(charts) == 2 and charts not in seen:
-                yield rising, falling
+                yield up, down
             if name is not None:
                 seen.add(charts)
 

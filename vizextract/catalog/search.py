@@ -13,6 +13,7 @@ from vizextract.errors import VizExtractError
 TRENDS = ("increasing", "decreasing", "neutral")
 STATUSES = ("verified", "review", "uncalibrated")
 _NAMED = "SELECT 1 FROM json_each(series.relations) WHERE key = :relation COLLATE NOCASE"
+_BY_WORDS = "chart_words(:chart) CROSS JOIN charts ON charts.id = chart_words.rowid"
 _HOLDS = "value NOT IN (0, 'neither', 'not')"
 _SAYS = "iif(type IN ('true', 'false'), type, CAST(value AS TEXT)) = :label COLLATE NOCASE"
 
@@ -58,7 +59,7 @@ class Search:
     def series_test(self) -> str:
         """SQL that is true of a row of `series` that was asked for, or nothing."""
         values, tests = self.values(), []
-        if values["series"]:
+        if values["series"]:  # the + keeps SQLite from going through all these series for each chart
             tests.append("+series.id IN (SELECT rowid FROM series_words(:series))")
         if values["relation"] in TRENDS:
             tests.append("NOT guide AND relation = :relation")
@@ -69,14 +70,8 @@ class Search:
     def ids(self) -> str:
         """SQL for the charts' ids in order. It starts from a text index where it can, and stops at a LIMIT."""
         values, series = self.values(), self.series_test()
-        tests = ["charts.status = :status"] * bool(values["status"])
-        if values["chart"]:
-            source, order = (
-                "chart_words(:chart) CROSS JOIN charts ON charts.id = chart_words.rowid",
-                "chart_words.rowid",
-            )
-        else:
-            source, order = "charts", "charts.id"
+        tests = ["charts.status = :status"] if values["status"] else []
+        source, order = (_BY_WORDS, "chart_words.rowid") if values["chart"] else ("charts", "charts.id")
         if values["series"] and not values["chart"]:
             tests.append(f"charts.id IN (SELECT chart_id FROM series WHERE {series.removeprefix('+')})")
         elif series:

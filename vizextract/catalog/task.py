@@ -54,8 +54,9 @@ def _functions(path: str, text: bytes) -> Functions:
 @cache
 def _check(settings: str, models: str) -> None:
     wanted, own = json.loads(settings), {"vizextract": version("vizextract"), "models": models}
-    for name in (name for name in own if own[name] != wanted[name]):
-        raise VizExtractError(f"a worker has {name} {own[name]}, and this machine {wanted[name]}")
+    for name in own:
+        if own[name] != wanted[name]:
+            raise VizExtractError(f"a worker has {name} {own[name]}, and this machine {wanted[name]}")
 
 
 def read_content(content: bytes, task: Task) -> Result:

@@ -74,18 +74,17 @@ def _links(links: tuple[Link, ...]) -> Grid:
 
 def print_verdict(verdict: Verdict) -> None:
     console = Console(markup=False, emoji=False, highlight=False)
+
+    def say(*lines: str) -> None:
+        for line in lines:
+            console.print(plain(line), soft_wrap=True)
+
     console.print(plain(verdict.subject), style="bold", end=": ", soft_wrap=True)
     console.print(verdict.verdict, style=_STYLES[verdict.verdict])
-    for finding in verdict.findings:
-        console.print(plain(f" ! {finding.kind}: {finding.message}"), soft_wrap=True)
-    for reason in verdict.reasons:
-        console.print(plain(f" ? {reason}"), soft_wrap=True)
+    say(*(f" ! {finding.kind}: {finding.message}" for finding in verdict.findings))
+    say(*(f" ? {reason}" for reason in verdict.reasons))
     if verdict.links:
         console.print(_links(verdict.links))
     for pair in verdict.correlations:
-        between = f"{pair.series[0]} and {pair.series[1]}"
-        console.print(
-            plain(f" {between}: rho {pair.drawn:+.2f} as drawn, {pair.source:+.2f} in the source"), soft_wrap=True
-        )
-    for note in verdict.notes:
-        console.print(plain(f" {note}"), soft_wrap=True)
+        say(f" {' and '.join(pair.series)}: rho {pair.drawn:+.2f} as drawn, {pair.source:+.2f} in the source")
+    say(*(f" {note}" for note in verdict.notes))
