@@ -23,7 +23,7 @@ def main(files: list[str]) -> None:
     torch.set_num_threads(1)  # as for our networks; waiting threads would add to its CPU time
     processor: Any = Pix2StructProcessor.from_pretrained(MODEL)
     model: Any = Pix2StructForConditionalGeneration.from_pretrained(MODEL)
-    font = str(font_folder() / "DejaVuSans.ttf")  # left to itself, the processor would download one to draw the prompt in
+    font = str(font_folder() / "DejaVuSans.ttf")  # for the prompt; the processor would download one
     for file in files:
         began = time.process_time()
         image = pil_to_tensor(Image.open(file).convert("RGB"))

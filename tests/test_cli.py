@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -7,12 +8,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
+from relations.built import chart_of, series_of
 from typer.testing import CliRunner
 
 from benchmarks.bad_files import pdf, stream
-from vizextract import Range
+from vizextract import Range, Result
 from vizextract.cli.app import app
 from vizextract.cli.options import parse_hints, parse_pages
+from vizextract.cli.terminal import print_result
 from vizextract.inputs.documents import MOST_PAGES
 
 SAVED = Path(__file__).parent / "export" / "schema-1.json"
@@ -36,6 +39,15 @@ def test_the_table_names_each_series_and_its_relation(example):
     assert result.exit_code == 0
     assert "Seedling growth" in rows["title:"]
     assert "increasing" in rows["Sunlight"] and "decreasing" in rows["Dark"]
+
+
+def test_an_unnamed_series_goes_by_its_number(capsys):
+    print_result(Result("a.png", (chart_of(series_of([1, 2], [1, 2], "up"), series_of([1, 2], [2, 1], None)),)))
+    assert re.search(r"series 2 .* decreasing", capsys.readouterr().out)
+
+
+def test_an_engine_is_named_in_any_letter_case(tmp_path):
+    assert "no images" in infer(tmp_path, "--ocr", "PPOCR").stderr
 
 
 def test_json_has_the_documented_keys(example):
@@ -119,6 +131,7 @@ def test_an_overlay_never_replaces_its_input(tmp_path, example):
         ("--y-range", "0,10,log", "above zero"),
         ("--calibration", "nowhere.json", "No such file"),
         ("-o", "table.txt", ".csv"),
+        ("--overlay", "found.jpg", ".png"),
     ],
 )
 def test_bad_options_stop_with_one_line(example, option, value, cause):

@@ -25,9 +25,7 @@ class Engine(StrEnum):
     tesseract = "tesseract"
 
 
-Paths = Annotated[
-    list[str], typer.Argument(metavar="PATH...", help="Images, SVGs and PDFs, or folders to search for them.")
-]
+Paths = Annotated[list[str], typer.Argument(help="Images, SVGs and PDFs, or folders to search for them.")]
 Output = Annotated[
     Path | None,
     typer.Option(
@@ -36,10 +34,12 @@ Output = Annotated[
         help="Write .csv, .xlsx, .parquet, .json, .jsonl, an .html report or a WebPlotDigitizer .tar.",
     ),
 ]
-Ocr = Annotated[Engine, typer.Option(help="The engine that reads words.")]
-Language = Annotated[str | None, typer.Option(help="Tesseract's language code, such as rus or eng+ell.")]
+Ocr = Annotated[Engine, typer.Option(case_sensitive=False, help="The engine that reads words.")]
+Language = Annotated[
+    str | None, typer.Option(metavar="CODE", help="Tesseract's language code, such as rus or eng+ell.")
+]
 ModelsFolder = Annotated[Path | None, typer.Option(help="A folder of networks to use instead of the shipped ones.")]
-Pages = Annotated[str | None, typer.Option(help="The pages of a document, such as 2,5-8 or 10-.")]
+Pages = Annotated[str | None, typer.Option(metavar="LIST", help="The pages of a document, such as 2,5-8 or 10-.")]
 Jobs = Annotated[int | None, typer.Option(min=1, help="Files read at once. By default, one for each core.")]
 Timeout = Annotated[float, typer.Option(min=0.1, max=1e6, help="Seconds after which one file among several fails.")]
 RelationsFile = Annotated[Path | None, typer.Option(help="A Python file of your own relation functions. It is run.")]

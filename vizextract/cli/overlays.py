@@ -6,7 +6,7 @@ from pathlib import Path
 
 from vizextract.errors import VizExtractError
 from vizextract.export.files import atomically, refuse_to_overwrite
-from vizextract.inputs.files import OVERLAY_SUFFIX, STDIN
+from vizextract.inputs.files import OVERLAY_SUFFIX, STDIN, SUFFIXES
 from vizextract.overlay import draw_overlay
 from vizextract.result import Result
 
@@ -32,7 +32,9 @@ def _identity(path: str | Path) -> tuple[int, int]:
 
 def overlay_paths(files: list[str], target: Path) -> list[Path]:
     """One for each file, and never an input."""
-    if target.suffix.lower() == ".png" and not target.is_dir():
+    if target.suffix.lower() in SUFFIXES and not target.is_dir():
+        if target.suffix.lower() != ".png":
+            raise VizExtractError(f"--overlay takes a folder or a .png file, not {target}")
         if len(files) > 1:
             raise VizExtractError(f"--overlay needs a folder for {len(files)} images, not the file {target}")
         paths = [target] * len(files)

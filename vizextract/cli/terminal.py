@@ -28,12 +28,17 @@ def _point(point: Point) -> str:
     return ", ".join("?" if value is None else value if isinstance(value, str) else f"{value:.10g}" for value in point)
 
 
+def _names(chart: Chart) -> list[str]:
+    """An unnamed series goes by its number, as in the chart's reasons."""
+    return [series.name or f"series {number}" for number, series in enumerate(chart.series, 1)]
+
+
 def _table(chart: Chart) -> Table:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 0, 0, 1))
     for heading in ("series", "mark", "relation", "rho", "points", "first", "last"):
         table.add_column(heading, overflow="fold", no_wrap=heading not in ("series", "first", "last"))
-    for series in chart.series:
-        name = (series.name or "(unnamed)") + " (y2)" * (series.axis == "y2")
+    for name, series in zip(_names(chart), chart.series, strict=True):
+        name += " (y2)" if series.axis == "y2" else ""
         ends = [_point(series.points[index]) if series.points else "" for index in (0, -1)]
         cells = [
             "guide" if series.guide else series.mark,
@@ -56,7 +61,7 @@ def _said(relations: dict[str, Label], with_shipped: bool = True) -> str:
 
 def _relations(chart: Chart) -> Iterator[str]:
     """The further relations of each series and pair."""
-    names = [series.name or f"series {number}" for number, series in enumerate(chart.series, 1)]
+    names = _names(chart)
     for name, series in zip(names, chart.series, strict=True):
         guesses = {f"{key} (CNN)": label for key, (label, _) in (series.predicted or {}).items()}
         if not series.guide and (words := _said(series.relations | guesses)):
