@@ -1,6 +1,7 @@
 import io
 import json
 from datetime import date, datetime
+from unicodedata import normalize
 
 import numpy as np
 import openpyxl
@@ -10,7 +11,7 @@ from factcheck.built import LONG, NORTH, SUPPORTED, TABLE, YEARS, axis, chart, o
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from vizextract import InputError, Table, check
+from vizextract import InputError, Links, Table, check
 from vizextract.axes.dates import days_of
 from vizextract.factcheck.tables import grid
 
@@ -87,6 +88,7 @@ def test_accents_are_not_taken_for_another_script():
         (["1.234,5", "2.500"], [1234.5, 2500]),
         (["1 234,5", "−3"], [1234.5, -3]),
         (["$1,200,000", "(40)"], [1.2e6, -40]),
+        (["1,200.5-", "3-"], [-1200.5, -3]),
         (["12.5%", "1e-3"], [12.5, 0.001]),
         (["12.5¹", "7 (p)", "n/a", "#DIV/0!"], [12.5, 7, np.nan, np.nan]),
     ],
@@ -117,6 +119,18 @@ def test_spellings_of_dates(form):
     drawn = chart({"North": NORTH}, iso, x_axis=axis("Date", ["2017-12-01", "2020-05-01"], scale="date"))
     table = pd.DataFrame({"when": dates.strftime(form), "North": NORTH}).to_csv(index=False)
     assert outcome(check(drawn, Table(table.encode()))) == SUPPORTED
+
+
+def test_a_cell_that_is_no_number_is_mentioned():
+    verdict = check(chart(mark="line"), Table((CLEAN + "2020,about 95,n/a,\n").encode()))
+    assert [note for note in verdict.notes if "not numbers" in note] == [
+        "Cells of 'North' that are not numbers, such as 'about 95', were left out."
+    ]
+
+
+def test_a_condition_finds_accents_that_are_stored_apart():
+    table = normalize("NFD", LONG.replace("North", "Côte").to_csv(index=False))
+    assert outcome(check(chart({1: NORTH}), Table(table.encode()), links=Links(where="region=Côte"))) == SUPPORTED
 
 
 def test_quarters():

@@ -85,6 +85,8 @@ def _judge_fit(case: Case, pairing: Pairing, fit: Fit, evidence: Evidence) -> No
         evidence.doubts.append(_uncompared(case, fit))
     if len(found.misses):
         judge_selection(case, fit, evidence)
+    if cell := fit.offer.y.unread:
+        evidence.notes.append(f"Cells of {fit.offer.y.name!r} that are not numbers, such as {cell!r}, were left out.")
     if fit.factor != 1 and not case.linking.market.links.factor:
         evidence.notes.append(
             f"The source's values for {name!r} were multiplied by {fit.factor:g} to be in the chart's units."

@@ -1,5 +1,6 @@
 """A table's columns, each of which can be seen as numbers, dates or labels. Each view is made when first needed."""
 
+import unicodedata
 from dataclasses import dataclass, replace
 from datetime import date, datetime
 from decimal import Decimal
@@ -29,7 +30,7 @@ LARGEST = 1e150  # of numbers, so that squares do not overflow
 def text_of(cell: Any) -> str:
     """A cell as a person sees it."""
     if isinstance(cell, str):
-        return " ".join(cell.split())
+        return " ".join(unicodedata.normalize("NFC", cell).split())
     if cell is None or cell is pd.NA or cell is pd.NaT or (isinstance(cell, Real) and cell != cell):
         return ""
     if isinstance(cell, datetime):
@@ -91,7 +92,7 @@ class Column:
         texts = self._texts().str.replace(r"\s+", " ", regex=True)
         codes, _ = pd.factorize(texts.str.normalize("NFKC").str.lower().str.rstrip(".").where(texts != ""))
         first = np.unique(codes, return_index=True)[1][int((codes < 0).any()) :]
-        return np.append(codes, -1)[self._distinct[0]], texts.iloc[first].tolist()
+        return np.append(codes, -1)[self._distinct[0]], texts.iloc[first].str.normalize("NFC").tolist()
 
     @property
     def codes(self) -> Array:
@@ -122,6 +123,15 @@ class Column:
                 numbers = np.where(stored, distinct.astype(object).where(stored).to_numpy(float), numbers)
             numbers = self._spread(numbers)
         return np.asarray(np.where(abs(numbers) < LARGEST, numbers, np.nan))
+
+    @cached_property
+    def unread(self) -> str | None:
+        """A cell that is neither a number nor a usual sign for a missing one."""
+        if pd.api.types.is_numeric_dtype(self.cells):
+            return None
+        codes, distinct = self._distinct
+        texts = map(text_of, distinct.iloc[np.unique(codes[np.isnan(self.numbers) & (codes >= 0)])])
+        return next((text for text in texts if not MISSING.fullmatch(text)), None)
 
     @cached_property
     def days(self) -> Array:

@@ -20,7 +20,7 @@ _EITHER = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 
 def _bare(texts: pd.Series) -> pd.Series:
     texts = texts.str.replace(_MARKS, "", regex=True).str.normalize("NFKC").str.replace(_NOISE, "", regex=True)
-    return texts.str.replace(r"^[−–]|^\((.*)\)$", r"-\1", regex=True)
+    return texts.str.replace(r"^[−–]|^\((.*)\)$|^([\d.,]+)[-−]$", r"-\1\2", regex=True)
 
 
 def _floats(texts: pd.Series) -> Array:
@@ -40,7 +40,7 @@ def numbers_of(texts: pd.Series, point: str) -> Array:
 
 def is_number(text: str) -> bool:
     bare = re.sub(_NOISE, "", unicodedata.normalize("NFKC", re.sub(_MARKS, "", text)))
-    return bool(re.fullmatch(r"[-+−–(]?[.,]?\d[\d.,]*(?:[eE][-+]?\d+)?\)?", bare)) and not is_date(text)
+    return bool(re.fullmatch(r"[-+−–(]?[.,]?\d[\d.,]*(?:[eE][-+]?\d+)?\)?|\d[\d.,]*[-−]", bare)) and not is_date(text)
 
 
 def decimal_marks(texts: Iterable[str]) -> tuple[list[str], list[str]]:
