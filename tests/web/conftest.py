@@ -9,6 +9,7 @@ from contextlib import contextmanager
 import numpy as np
 import pytest
 from PIL import Image
+from web.driving import GIVE, field
 
 from vizextract.catalog.database import open_catalog, transaction
 from vizextract.catalog.files import Reading, hash_of, store
@@ -95,3 +96,22 @@ def page(browser):
         context.on("request", lambda r: re.match(r"(blob:)?http://127\.0\.0\.1:|data:", r.url) or faults.append(r.url))
         yield context.new_page()
     assert faults == []
+
+
+@pytest.fixture
+def blank(tmp_path):
+    Image.new("RGB", (700, 600), "white").save(path := tmp_path / "blank.png")
+    return path
+
+
+@pytest.fixture
+def opened(page, server, blank):
+    """Opens a file as though it had been read as this chart."""
+
+    def opening(chart, name="blank.png"):
+        page.route("**/api/read", lambda route: route.fulfill(json=Result(name, (chart,)).to_dict()))
+        page.goto(server)
+        page.evaluate(GIVE, ["paste", name, list(blank.read_bytes())])
+        field(page, "Title").wait_for()
+
+    return opening

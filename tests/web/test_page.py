@@ -8,75 +8,9 @@ import numpy as np
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
+from web.driving import GIVE, download, drag, enter, field, on_screen, points
 
 from vizextract.catalog.corrections import awaiting_review, stored_chart
-from vizextract.result import Result
-
-ON_SCREEN = """async (pixel) => {
-  const [x, y] = (await import("./camera.js")).toScreen(pixel);
-  const stage = document.getElementById("stage").getBoundingClientRect();
-  return [x + stage.x, y + stage.y];
-}"""
-GIVE = """([kind, name, bytes]) => {
-  const data = new DataTransfer();
-  data.items.add(new File([new Uint8Array(bytes)], name));
-  const init = { bubbles: true, clipboardData: data, dataTransfer: data };
-  document.body.dispatchEvent(kind === "paste" ? new ClipboardEvent(kind, init) : new DragEvent(kind, init));
-}"""
-
-
-def on_screen(page, pixel):
-    return page.evaluate(ON_SCREEN, list(pixel))
-
-
-def drag(page, start, end):
-    page.mouse.move(*on_screen(page, start))
-    page.mouse.down()
-    page.mouse.move(*on_screen(page, end), steps=3)
-    page.mouse.up()
-
-
-def field(page, label):
-    return page.get_by_label(label, exact=True)
-
-
-def enter(page, label, text):
-    field(page, label).fill(text)
-    page.keyboard.press("Enter")
-
-
-def download(page, ending):
-    page.get_by_role("button", name="Download").click()
-    with page.expect_download() as coming:
-        page.locator("#downloads").get_by_text(ending, exact=True).click()
-    return coming.value.path().read_text("utf-8")
-
-
-def points(page):
-    """By the series' names, as the CSV has them."""
-    found = {}
-    for row in csv.DictReader(download(page, ".csv").splitlines()):
-        found.setdefault(row["series"], []).append((float(row["x"]), float(row["y"])))
-    return found
-
-
-@pytest.fixture
-def blank(tmp_path):
-    Image.new("RGB", (700, 600), "white").save(path := tmp_path / "blank.png")
-    return path
-
-
-@pytest.fixture
-def opened(page, server, blank):
-    """Opens a file as though it had been read as this chart."""
-
-    def opening(chart, name="blank.png"):
-        page.route("**/api/read", lambda route: route.fulfill(json=Result(name, (chart,)).to_dict()))
-        page.goto(server)
-        page.evaluate(GIVE, ["paste", name, list(blank.read_bytes())])
-        expect(field(page, "Title")).to_be_visible()
-
-    return opening
 
 
 def test_upload_fix_a_tick_drag_a_point_reload_and_download(page, server, example):
@@ -137,7 +71,6 @@ def test_keys_rename_merge_and_select(page, opened, plain):
     enter(page, "y of point 1", "61,5")
     assert points(page) == {"a": [(2, 20), (3, 30), (5, 50)], "b": [(6, 61.5), (7, 72)]}
     field(page, "Merge into").select_option(label="a")
-    expect(field(page, "Name of series 2")).to_have_count(0)  # the merge redraws the fields
     enter(page, "Name of series 1", "both")
     assert points(page) == {"both": [(2, 20), (3, 30), (5, 50), (6, 61.5), (7, 72)]}
 

@@ -1,6 +1,7 @@
 // Each axis' label, scale and ticks.
 
-import { $, button, field, h, icon, iconButton, render, select } from "./dom.js";
+import { clamp } from "./camera.js";
+import { $, button, checkbox, field, h, icon, iconButton, render, select } from "./dom.js";
 import { submit } from "./editing.js";
 import { chart, state, useTool, watch } from "./state.js";
 import {
@@ -9,13 +10,14 @@ import {
   calibrate,
   draftOf,
   dropDraft,
-  isFilled,
+  makesScale,
   revise,
   setDraft,
   withEnds,
   written,
 } from "./ticks.js";
 
+const LETTERS = { number: 5, date: 10, most: 20 }; // that a tick's field is wide
 const SCALES = [
   ["linear", "Linear"],
   ["log", "Log"],
@@ -36,32 +38,17 @@ function tick(name, [, value], number) {
 }
 
 function rescaling(name, { scale, ticks }) {
-  const end = (label, own, ends) =>
-    field(`${name} axis ${label}`, written(own[1]), (text) =>
-      revise(name, { ticks: withEnds(draftOf(name).ticks, ...ends(text)) }),
-    );
+  const respace = (first, last) => revise(name, { ticks: withEnds(draftOf(name).ticks, first, last) });
+  const from = field(`${name} axis from`, written(ticks[0][1]), (text) => respace(text));
+  const to = field(`${name} axis to`, written(ticks.at(-1)[1]), (text) => respace(undefined, text));
+  const multiply = (times) => times.trim() && apply(name, times);
+  const times = field(`Multiply the ${name} axis by`, "", multiply, { placeholder: "1" });
   return h(
     "div",
     { class: "line rescale", title: "Rescales the whole axis; the ticks between are spaced evenly" },
-    h(
-      "label",
-      null,
-      "From",
-      end("from", ticks[0], (text) => [text]),
-    ),
-    h(
-      "label",
-      null,
-      "to",
-      end("to", ticks.at(-1), (text) => [undefined, text]),
-    ),
-    scale !== "date" &&
-      h(
-        "label",
-        { title: "Multiplies every value, as for a missed ×10³" },
-        "×",
-        field(`Multiply the ${name} axis by`, "", (times) => times.trim() && apply(name, times), { placeholder: "1" }),
-      ),
+    h("label", null, "From", from),
+    h("label", null, "to", to),
+    scale !== "date" && h("label", { title: "Multiplies every value, as for a missed ×10³" }, "×", times),
   );
 }
 
@@ -72,7 +59,7 @@ function trouble(name, draft) {
   const discard = state.drafts[name] && link("Discard", () => (dropDraft(name), useTool("move")));
   const canEven = draft.ticks.length > 2 && draft.scale !== "category";
   const even = canEven && link("Even out from the ends", () => revise(name, { ticks: withEnds(draft.ticks) }));
-  const enough = draft.ticks.filter(isFilled).length >= (draft.scale === "category" ? 1 : 2);
+  const enough = makesScale(draft);
   if (draft.error) return say(`Not applied: ${draft.error}.`, even, discard);
   if (state.drafts[name] && !enough) return say("Two ticks with their values make a scale.", discard);
   if (!state.drafts[name] && !chart()[`${name}_axis`].scale) {
@@ -86,10 +73,8 @@ function trouble(name, draft) {
 function card(name) {
   const [draft, axis] = [draftOf(name), chart()[`${name}_axis`]];
   const relabel = (text) => submit({ op: "set_text", part: name, text });
-  const letters = Math.min(
-    Math.max(draft.scale === "date" ? 10 : 5, ...draft.ticks.map(([, own]) => written(own).length)),
-    20,
-  );
+  const longest = Math.max(...draft.ticks.map(([, own]) => written(own).length));
+  const letters = clamp(longest, draft.scale === "date" ? LETTERS.date : LETTERS.number, LETTERS.most);
   const rescale = (scale) => (draft.ticks.length ? revise : setDraft)(name, { scale });
   return h(
     "section",
@@ -119,14 +104,14 @@ function card(name) {
 
 function cards() {
   const { series, x_axis: x, y_axis: y, layout } = chart();
-  const turn = { type: "checkbox", checked: layout.horizontal, onchange: () => submit({ op: "turn" }) };
+  const turn = checkbox("x is upright, as for level bars", layout.horizontal, () => submit({ op: "turn" }));
   return [
     axisNames().map(card),
     h(
       "div",
       { key: "more", class: "line more" },
       axisNames().length < 3 && button("Add a second y axis", () => calibrate("y2"), { class: "link" }),
-      !series.length && !x.scale && !y.scale && h("label", null, h("input", turn), "x is upright, as for level bars"),
+      !series.length && !x.scale && !y.scale && turn,
     ),
   ];
 }

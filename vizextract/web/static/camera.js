@@ -3,9 +3,14 @@
 import { change, chart } from "./state.js";
 
 const MARGIN = { left: 72, top: 64, right: 32, bottom: 84 }; // room for the tools and the ticks' values
-const CLOSEST = 64; // screen pixels to one of the picture
+const [CLOSEST, CLOSEST_FITTED] = [64, 4]; // screen pixels to one of the picture
+const FURTHEST = 1 / 4; // of the scale at which the chart fits
+const EDGE = 20; // screen pixels; a point that is nearer the stage's side is out of view
+export const ZOOM_STEP = 1.5;
 
 export const camera = { scale: 1, x: 0, y: 0, width: 1, height: 1, fitted: true };
+
+export const clamp = (value, low, high) => Math.max(low, Math.min(value, high));
 
 export const toScreen = ([x, y]) => [x * camera.scale + camera.x, y * camera.scale + camera.y];
 
@@ -17,16 +22,18 @@ function move(fields) {
 }
 
 /** The chart with its labels, in pixels of the picture. */
-export function chartBox() {
+function chartBox() {
   const { box, layout } = chart();
   return box.map((side, n) => (side - layout.region[n % 2]) * layout.zoom);
 }
+
+export const chartCorners = () => [chartBox().slice(0, 2), chartBox().slice(2)].map(toScreen);
 
 function fitting() {
   const [left, top, right, bottom] = chartBox();
   const width = Math.max(camera.width - MARGIN.left - (chart().y2_axis ? MARGIN.left : MARGIN.right), 50);
   const height = Math.max(camera.height - MARGIN.top - MARGIN.bottom, 50);
-  const scale = Math.min(width / (right - left), height / (bottom - top), 4);
+  const scale = Math.min(width / (right - left), height / (bottom - top), CLOSEST_FITTED);
   const x = MARGIN.left + (width - (right + left) * scale) / 2;
   return { scale, x, y: MARGIN.top + (height - (bottom + top) * scale) / 2, fitted: true };
 }
@@ -36,13 +43,13 @@ export const fit = () => chart() && move(fitting());
 export const pan = (across, down) => move({ x: camera.x + across, y: camera.y + down });
 
 export function zoom(factor, [x, y] = [camera.width / 2, camera.height / 2]) {
-  const scale = Math.max(fitting().scale / 4, Math.min(camera.scale * factor, CLOSEST));
+  const scale = clamp(camera.scale * factor, fitting().scale * FURTHEST, CLOSEST);
   move({ scale, x: x - ((x - camera.x) * scale) / camera.scale, y: y - ((y - camera.y) * scale) / camera.scale });
 }
 
 export function bringIntoView(pixel) {
   const [x, y] = toScreen(pixel);
-  if (x < 20 || y < 20 || x > camera.width - 20 || y > camera.height - 20) {
+  if (Math.min(x, y, camera.width - x, camera.height - y) < EDGE) {
     pan(camera.width / 2 - x, camera.height / 2 - y);
   }
 }

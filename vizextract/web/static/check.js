@@ -127,16 +127,10 @@ function findings({ verdict, findings, reasons, notes, links }) {
 }
 
 function option([name, [label, hint]]) {
-  const [value, set] = [
-    job.options[name] ?? "",
-    (text) => ask({ ...job, options: { ...job.options, [name]: text.trim() } }),
-  ];
-  return h(
-    "label",
-    null,
-    label,
-    Array.isArray(hint) ? select(label, hint, value, set) : field(label, value, set, { placeholder: hint }),
-  );
+  const value = job.options[name] ?? "";
+  const set = (text) => ask({ ...job, options: { ...job.options, [name]: text.trim() } });
+  const input = Array.isArray(hint) ? select(label, hint, value, set) : field(label, value, set, { placeholder: hint });
+  return h("label", null, label, input);
 }
 
 function results(fresh) {

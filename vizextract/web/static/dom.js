@@ -24,23 +24,39 @@ export function select(label, options, value, onchange, props = {}) {
   return h("select", { "aria-label": label, value, onchange: (e) => onchange(e.target.value), ...props }, choices);
 }
 
-/** A text field. Enter and leaving it commit; Escape takes the typing back. */
+export function checkbox(label, checked, set, props = {}) {
+  const box = h("input", { type: "checkbox", checked, onchange: ({ target }) => set(target.checked) });
+  return h("label", props, box, label);
+}
+
+/**
+ * A text field. Enter and leaving it commit; Escape takes the typing back.
+ * No redraw replaces typed text until the promise that `commit` may return for it has settled.
+ */
 export function field(label, value, commit, props = {}) {
-  const onchange = ({ target }) => {
-    if (target.value !== target.given) commit((target.given = target.value));
+  const oninput = ({ target }) => (target.typing = true);
+  const onblur = async ({ target }) => {
+    const isNew = target.typing && (target.value !== target.given || target.unanswered);
+    target.typing = false;
+    if (!isNew) return;
+    const answer = (target.unanswered = Promise.resolve(commit((target.given = target.value))));
+    await answer;
+    if (target.unanswered === answer) target.unanswered = null;
+    setValue(target, target.given);
   };
-  const onkeydown = (event) => {
-    if (event.key === "Escape") event.target.value = event.target.given;
-    if (event.key === "Escape" || event.key === "Enter") event.target.blur();
+  const onkeydown = ({ key, target }) => {
+    if (key === "Escape") Object.assign(target, { value: target.given, typing: false });
+    if (key === "Escape" || key === "Enter") target.blur();
   };
   const plain = { type: "text", spellcheck: "false", autocomplete: "off", "aria-label": label };
-  return h("input", { ...plain, value: String(value ?? ""), onchange, onkeydown, ...props });
+  return h("input", { ...plain, value: String(value ?? ""), oninput, onblur, onkeydown, ...props });
 }
 
 function setValue(element, value) {
-  const typing = element.tagName === "INPUT" && element === document.activeElement && element.value !== element.given;
-  if (!typing && element.value !== value) element.value = value;
-  if (!typing) element.given = value;
+  element.given = value;
+  if (element.typing || element.unanswered || element.value === value) return;
+  element.value = value;
+  if (element === document.activeElement) element.select?.(); // or what is typed next would be added to it
 }
 
 function patch(element, { props, children }) {
@@ -78,11 +94,12 @@ export function render(parent, ...content) {
   });
 }
 
+const [ERROR_SHOWN, NOTE_SHOWN] = [8000, 3000]; // milliseconds
 let toastTimer;
 
 export function toast(message, kind = "error") {
   const sentence = message && message[0].toUpperCase() + message.slice(1);
   render($("toast"), message && h("p", { class: kind }, sentence));
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => render($("toast")), kind === "error" ? 8000 : 3000);
+  toastTimer = setTimeout(() => render($("toast")), kind === "error" ? ERROR_SHOWN : NOTE_SHOWN);
 }

@@ -1,27 +1,25 @@
 // The edits that the page asks for. Every value and relation comes back from the server.
 
-import { isAt } from "./sheet.js";
+import { clamp } from "./camera.js";
+import { targetOf } from "./ids.js";
 import { activeSeries, change, chart, choose, state, useTool } from "./state.js";
 
-export const tidy = (pixel) => pixel.map((side) => Math.round(side * 1000) / 1000);
+const INSERTED_BEYOND = 20; // pixels past a series' last point
 
 /** A series' pixels, with the moves that are still on their way. */
 export function pixelsOf(index) {
   let pixels = chart().series[index]?.pixels ?? [];
-  for (const { edit, anchors } of state.pending) {
-    if (edit?.op !== "move_point" || edit.end || edit.series !== index) continue;
-    const there = pixels[edit.point] && isAt(pixels[edit.point], anchors[0]);
-    const point = there ? edit.point : pixels.findIndex((pixel) => isAt(pixel, anchors[0]));
+  for (const { edit, target } of state.pending) {
+    if (edit?.op !== "move_point" || edit.end) continue;
+    const point = state.view.ids[index]?.points.indexOf(target.points[0]);
     if (point >= 0) pixels = pixels.with(point, edit.to);
   }
   return pixels;
 }
 
-export function submit(edit, more = {}) {
-  const points = edit.points ?? ("point" in edit ? [edit.point] : null);
-  const pixels = points && pixelsOf(edit.series);
-  const anchors = points?.map((point) => pixels[point]);
-  return state.sheet.submit({ edit, anchors, seriesCount: chart().series.length, ...more });
+/** `view` is the one whose numbers the edit uses. Resolves to the error, if there is one. */
+export function submit(edit, { view = state.view, silent = false } = {}) {
+  return state.sheet.submit({ edit, target: targetOf(view, edit), silent });
 }
 
 export function travel(steps) {
@@ -31,7 +29,7 @@ export function travel(steps) {
 
 export function inPicture([x, y]) {
   const { width, height } = state.picture;
-  return tidy([Math.max(0, Math.min(x, width)), Math.max(0, Math.min(y, height))]);
+  return [clamp(x, 0, width), clamp(y, 0, height)].map((side) => Number(side.toFixed(3)));
 }
 
 export function addPoint(at) {
@@ -52,7 +50,7 @@ export function insertPoint() {
   const pixels = pixelsOf(state.series);
   const point = [...state.selected][0] ?? pixels.length - 1;
   const from = pixels[point] ?? [state.picture.width / 2, state.picture.height / 2];
-  const to = pixels[point + 1] ?? [from[0] + 20, from[1]];
+  const to = pixels[point + 1] ?? [from[0] + INSERTED_BEYOND, from[1]];
   addPoint(inPicture([(from[0] + to[0]) / 2, (from[1] + to[1]) / 2]));
 }
 

@@ -16,14 +16,8 @@ export const filePart = async (file) => [await load(`of:${file.id}:blob`), file.
 
 function setResult(file, result, records = []) {
   file.result = result;
-  const sheets = result.charts.map(
-    (_, n) =>
-      new Sheet(
-        file,
-        n,
-        records.find(({ index }) => index === n),
-      ),
-  );
+  const recordOf = (n) => records.find(({ index }) => index === n);
+  const sheets = result.charts.map((_, n) => new Sheet(file, n, recordOf(n)));
   file.sheets = sheets.filter(({ index }) => !file.removed.includes(index));
 }
 

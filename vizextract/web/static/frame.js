@@ -1,6 +1,6 @@
 // The bar at the top, and the side panel's verdict and tabs.
 
-import { $, button, field, h, icon, iconButton, render } from "./dom.js";
+import { $, button, checkbox, field, h, icon, iconButton, render } from "./dom.js";
 import { download } from "./downloads.js";
 import { submit, travel } from "./editing.js";
 import { placeOf, standingOf } from "./rail.js";
@@ -30,11 +30,7 @@ function downloads() {
     $("downloads").hidePopover();
     download(format, file, onlyThisChart ? [sheet] : file.sheets);
   };
-  const only = {
-    type: "checkbox",
-    checked: onlyThisChart,
-    onchange: (event) => (onlyThisChart = event.target.checked),
-  };
+  const only = `Only this chart of the file's ${file.sheets.length}`;
   const entry = (format) =>
     h(
       "button",
@@ -44,7 +40,7 @@ function downloads() {
     );
   return [
     state.about.formats.map(entry),
-    file.sheets.length > 1 && h("label", null, h("input", only), `Only this chart of the file's ${file.sheets.length}`),
+    file.sheets.length > 1 && checkbox(only, onlyThisChart, (checked) => (onlyThisChart = checked)),
   ];
 }
 
@@ -65,6 +61,7 @@ function bar() {
 function verdict() {
   const { kind, words } = standingOf(state.sheet);
   const remarks = [...state.view.doubts, ...chart().notes, state.file.result.error].filter(Boolean);
+  const item = (remark) => h("li", null, remark);
   const accept = { title: "You have looked at these doubts, and the chart is right as it is" };
   return h(
     "div",
@@ -77,12 +74,7 @@ function verdict() {
       kind === "review" && button("Looks right", () => submit({ op: "accept" }), { class: "end", ...accept }),
     ),
     !state.view.doubts.length && h("p", null, MEANINGS[kind]),
-    remarks.length > 0 &&
-      h(
-        "ul",
-        null,
-        remarks.map((remark) => h("li", null, remark)),
-      ),
+    remarks.length > 0 && h("ul", null, remarks.map(item)),
   );
 }
 

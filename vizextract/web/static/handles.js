@@ -1,6 +1,6 @@
 // The upper canvas: the ticks' values, the selection, whatever is being dragged, and the magnifier.
 
-import { camera, chartBox, toScreen } from "./camera.js";
+import { camera, chartCorners, clamp, toScreen } from "./camera.js";
 import { colorsOf } from "./colors.js";
 import { pixelsOf } from "./editing.js";
 import { cleared, radiusOf, rings, stroke } from "./paint.js";
@@ -18,7 +18,6 @@ export const hand = {};
 /** The boxes of the ticks' values, as last drawn. */
 export let pills = [];
 
-const clamp = (value, low, high) => Math.max(low, Math.min(value, high));
 const shortened = (text, most) => (text.length > most ? `${text.slice(0, most - 1)}…` : text);
 
 function pill(pen, text, [x, y, width, height], fill, color, edge = fill) {
@@ -31,7 +30,7 @@ function pill(pen, text, [x, y, width, height], fill, color, edge = fill) {
 }
 
 function pillBox(name, along, width) {
-  const [[left, top], [right, bottom]] = [chartBox().slice(0, 2), chartBox().slice(2)].map(toScreen);
+  const [[left, top], [right, bottom]] = chartCorners();
   if (sideOf(name)) {
     const x = name === "y2" ? right + 8 : left - 8 - width;
     return [clamp(x, 6, camera.width - width - 6), along - PILL / 2, width, PILL];
@@ -41,16 +40,10 @@ function pillBox(name, along, width) {
 
 function guide(pen, name, pixel, color, width) {
   const [side, { area, skew }] = [sideOf(name), chart().layout];
-  const ends = side
-    ? [
-        [area[0], pixel],
-        [area[2], pixel + (area[2] - area[0]) * skew[1]],
-      ]
-    : [
-        [pixel, area[3]],
-        [pixel + (area[1] - area[3]) * skew[0], area[1]],
-      ];
-  stroke(pen, ends.map(toScreen), color, width, [3, 4]);
+  const [left, top, right, bottom] = area;
+  const from = side ? [left, pixel] : [pixel, bottom];
+  const to = side ? [right, pixel + (right - left) * skew[1]] : [pixel + (top - bottom) * skew[0], top];
+  stroke(pen, [from, to].map(toScreen), color, width, [3, 4]);
 }
 
 function paintTicks(pen, name) {
@@ -74,10 +67,8 @@ function paintTicks(pen, name) {
 /** What a point's label says: x and y, or the value of one `end` of its error bar or box. */
 export function valuesOf(series, point, end) {
   if (!end) return series.points[point];
-  const inBox = series.boxes && BOX.indexOf(end) >= 0;
-  return [
-    inBox ? series.boxes[point][BOX.indexOf(end)] : series[`${end[0]}_errors`]?.[point]?.[Number(end.endsWith("high"))],
-  ];
+  if (series.boxes && BOX.includes(end)) return [series.boxes[point][BOX.indexOf(end)]];
+  return [series[`${end[0]}_errors`]?.[point]?.[Number(end.endsWith("high"))]];
 }
 
 function paintPoint(pen, { series, point, end, from, to, values }, color) {
@@ -111,24 +102,9 @@ function paintLoupe(pen, place) {
   pen.clip();
   const part = [place[0] - reach, place[1] - reach, 2 * reach, 2 * reach];
   pen.drawImage(state.picture, ...part, x - side / 2, y - side / 2, side, side);
-  stroke(
-    pen,
-    [
-      [x - side, y],
-      [x + side, y],
-    ],
-    ACCENT,
-    1,
-  );
-  stroke(
-    pen,
-    [
-      [x, y - side],
-      [x, y + side],
-    ],
-    ACCENT,
-    1,
-  );
+  pen.fillStyle = ACCENT;
+  pen.fillRect(x - side / 2, y - 0.5, side, 1);
+  pen.fillRect(x - 0.5, y - side / 2, 1, side);
   pen.restore();
 }
 

@@ -1,6 +1,6 @@
 // The keyboard. One table both binds the keys and lists them.
 
-import { bringIntoView, fit, pan, zoom } from "./camera.js";
+import { bringIntoView, fit, pan, zoom, ZOOM_STEP } from "./camera.js";
 import { $, h, render } from "./dom.js";
 import { deleteSelected, insertPoint, nudge, pixelsOf, travel } from "./editing.js";
 import { step } from "./files.js";
@@ -29,9 +29,11 @@ function zoomAbout(factor) {
   if (state.selected.size === 1) bringIntoView(pixelsOf(state.series)[[...state.selected][0]]);
 }
 
+const [zoomIn, zoomOut] = [ZOOM_STEP, 1 / ZOOM_STEP].map((factor) => () => zoomAbout(factor));
 const nextSeries = (way) =>
   activeSeries() && choose((state.series + way + chart().series.length) % chart().series.length);
 const nextChart = (way) => (state.queue && state.file?.review ? stepInQueue(way) : step(way));
+const arrows = Object.fromEntries(Object.keys(ARROWS).map((key) => [key, arrow]));
 const cancel = () => (state.tool.name === "move" ? choose(state.series) : useTool("move"));
 
 // The keys as shown, what they do, and the action of each.
@@ -43,19 +45,11 @@ const KEYS = [
   ],
   ["[ ]", "Previous or next series", { "[": () => nextSeries(-1), "]": () => nextSeries(1) }],
   [", .", "Previous or next point", { ",": () => nextPoint(-1), ".": () => nextPoint(1) }],
-  [
-    "← ↑ → ↓",
-    "Nudge the point; further with Shift",
-    Object.fromEntries(Object.keys(ARROWS).map((key) => [key, arrow])),
-  ],
+  ["← ↑ → ↓", "Nudge the point; further with Shift", arrows],
   ["I", "Insert a point after it", { i: insertPoint }],
   ["Delete", "Delete the selected points", { Delete: deleteSelected, Backspace: deleteSelected }],
   ["Esc", "Cancel, or select nothing", { Escape: cancel }],
-  [
-    "+ − 0",
-    "Zoom in, out, or to fit",
-    { "+": () => zoomAbout(1.5), "=": () => zoomAbout(1.5), "-": () => zoomAbout(1 / 1.5), 0: fit },
-  ],
+  ["+ − 0", "Zoom in, out, or to fit", { "+": zoomIn, "=": zoomIn, "-": zoomOut, 0: fit }],
   ["H", "Hide or show the overlay", { h: () => change({ bare: !state.bare }) }],
   [
     "Ctrl+Z",
@@ -80,15 +74,8 @@ addEventListener("keydown", (event) => {
   ACTIONS.get(name)(event);
 });
 
-const keys = (text) =>
-  h(
-    "dt",
-    null,
-    text.split(" ").map((key) => h("kbd", null, key)),
-  );
-render(
-  $("keys"),
-  KEYS.map(([text, meaning]) => [keys(text), h("dd", null, meaning)]),
-);
+const caps = (text) => text.split(" ").map((key) => h("kbd", null, key));
+const entry = ([text, meaning]) => [h("dt", null, caps(text)), h("dd", null, meaning)];
+render($("keys"), KEYS.map(entry));
 $("help-button").onclick = () => $("help").showModal();
 $("help").onclick = () => $("help").close();

@@ -1,13 +1,15 @@
 // The lower canvas: the picture and its series. It is not drawn again while a point is dragged.
 
-import { camera, chartBox, toScreen } from "./camera.js";
+import { camera, chartCorners, toScreen } from "./camera.js";
 import { colorsOf } from "./colors.js";
 import { pixelsOf } from "./editing.js";
 import { chart, state } from "./state.js";
 
 const VEIL = "#ffffff66";
 const OTHERS = 0.7; // the opacity of all but the active series
-const CROWD = 300; // points, from which they are drawn small
+const [CROWD, CROWD_ON_LINE] = [300, 30]; // points, from which they are drawn small
+const PIECE = 16; // segments of a line that are drawn at once, since one long path is slow to fill
+const BLOCKY = 6; // the scale from which the picture's pixels are shown as squares
 const sprites = new Map();
 
 export function cleared(canvas) {
@@ -56,7 +58,8 @@ export function rings(pen, places, color, radius, filled = false) {
 
 export function radiusOf(index) {
   const { mark, pixels } = chart().series[index];
-  const small = pixels.length > CROWD * (camera.fitted ? 1 : camera.scale) || (mark === "line" && pixels.length > 30);
+  const small =
+    pixels.length > CROWD * (camera.fitted ? 1 : camera.scale) || (mark === "line" && pixels.length > CROWD_ON_LINE);
   return (small ? 2.5 : 5.5) + (index === state.series ? 0.5 : 0);
 }
 
@@ -65,8 +68,8 @@ function paintSeries(pen, index, color) {
   const places = pixelsOf(index).map(toScreen);
   const width = index === state.series ? 2 : 1.25;
   if (mark.startsWith("line")) {
-    for (let from = 0; from < places.length; from += 16) {
-      stroke(pen, places.slice(from, from + 17), color, width, guide ? [6, 4] : []); // one long path is slow to fill
+    for (let from = 0; from < places.length; from += PIECE) {
+      stroke(pen, places.slice(from, from + PIECE + 1), color, width, guide ? [6, 4] : []);
     }
   }
   bases?.forEach((base, point) => stroke(pen, [toScreen(base), places[point]], color, 1, [2, 3]));
@@ -84,7 +87,7 @@ export function paintPicture(canvas) {
   if (!state.view) return;
   const { picture } = state;
   const frame = [camera.x, camera.y, picture.width * camera.scale, picture.height * camera.scale];
-  pen.imageSmoothingEnabled = camera.scale < 6;
+  pen.imageSmoothingEnabled = camera.scale < BLOCKY;
   pen.imageSmoothingQuality = camera.fitted ? "high" : "low";
   pen.drawImage(picture, ...frame);
   Object.assign(pen, { imageSmoothingEnabled: true, imageSmoothingQuality: "low", strokeStyle: "#7f879940" });
@@ -92,7 +95,7 @@ export function paintPicture(canvas) {
   if (state.bare) return;
   pen.fillStyle = VEIL;
   pen.fillRect(...frame);
-  const [[left, top], [right, bottom]] = [chartBox().slice(0, 2), chartBox().slice(2)].map(toScreen);
+  const [[left, top], [right, bottom]] = chartCorners();
   pen.save();
   pen.beginPath();
   pen.rect(...frame);

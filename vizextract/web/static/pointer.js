@@ -1,7 +1,7 @@
 // What the mouse, pen or finger does on the stage. A gesture is an object with `move`, `drop` and `click`.
 
 import { correct } from "./api.js";
-import { camera, pan, toPicture, zoom } from "./camera.js";
+import { camera, clamp, pan, toPicture, zoom } from "./camera.js";
 import { addPoint, inPicture, pixelsOf, submit } from "./editing.js";
 import { readPart } from "./files.js";
 import { hand, pills, valuesOf } from "./handles.js";
@@ -10,6 +10,8 @@ import { draftOf, focusTick, placeTick, revise, sideOf } from "./ticks.js";
 
 const REACH = 11; // screen pixels within which a point is picked up
 const SLIP = 3; // screen pixels that a click may move
+const [FAVOUR, END_HANDICAP] = [2, 4]; // screen pixels by which the active series seems nearer, and an end further
+const WHEEL = { line: 16, pinch: 4, most: 150, perFold: 400 }; // in pixels of scrolling, but for the factor on a pinch
 const MOST_PREVIEWED = 1000; // points in a chart whose values follow a drag
 
 /** The nearest point, or end of an error bar; of two as near, that of the active series. */
@@ -17,13 +19,13 @@ function pointAt([x, y]) {
   let [found, least] = [null, REACH / camera.scale];
   chart().series.forEach((_, series) => {
     const consider = (from, point, end, handicap) => {
-      const distance = Math.sqrt((from[0] - x) ** 2 + (from[1] - y) ** 2) + handicap / camera.scale;
+      const distance = Math.hypot(from[0] - x, from[1] - y) + handicap / camera.scale;
       if (distance < least) [found, least] = [{ series, point, end, from }, distance];
     };
-    const [pixels, favour] = [pixelsOf(series), series === state.series ? 2 : 0];
+    const [pixels, favour] = [pixelsOf(series), series === state.series ? FAVOUR : 0];
     pixels.forEach((pixel, point) => consider(pixel, point, null, -favour));
     for (const [point, across, down, end] of state.view.whiskers[series]) {
-      consider([pixels[point][0] + across, pixels[point][1] + down], point, end, 4 - favour);
+      consider([pixels[point][0] + across, pixels[point][1] + down], point, end, END_HANDICAP - favour);
     }
   });
   return found;
@@ -47,7 +49,7 @@ async function preview(held) {
 
 function draggingPoint(held, start, adding) {
   const { series, point, end, from } = held;
-  const anchors = [pixelsOf(series)[point]];
+  const { view } = state;
   const others = adding && series === state.series ? state.selected : new Set();
   choose(series, others.has(point) ? [...others].filter((other) => other !== point) : [...others, point]);
   const fixed = end ? 1 - sideOf(end[0]) : chart().series[series].mark === "bar" ? sideOf("x") : null;
@@ -56,7 +58,7 @@ function draggingPoint(held, start, adding) {
       held.to = inPicture(from.map((side, n) => (n === fixed ? side : side + at[n] - start[n])));
       preview(held);
     },
-    drop: () => submit({ op: "move_point", series, point, end, to: held.to }, { anchors }),
+    drop: () => submit({ op: "move_point", series, point, end, to: held.to }, { view }),
   };
 }
 
@@ -153,7 +155,7 @@ export function listen(canvas) {
   canvas.oncontextmenu = (event) => event.preventDefault();
   canvas.onwheel = (event) => {
     event.preventDefault();
-    const turn = event.deltaY * (event.deltaMode ? 16 : 1) * (event.ctrlKey ? 4 : 1); // a pinch comes with Ctrl
-    if (state.view) zoom(Math.exp(-Math.max(-150, Math.min(turn, 150)) / 400), placeOf(event));
+    const turn = event.deltaY * (event.deltaMode ? WHEEL.line : 1) * (event.ctrlKey ? WHEEL.pinch : 1); // a pinch comes with Ctrl
+    if (state.view) zoom(Math.exp(-clamp(turn, -WHEEL.most, WHEEL.most) / WHEEL.perFold), placeOf(event));
   };
 }

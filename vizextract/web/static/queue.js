@@ -57,10 +57,8 @@ async function open(id) {
     file = await addFile(blob, result.source, { result, review });
   }
   await show(file);
-  for (const old of reviews()
-    .filter((own) => own !== file && isSaved(own))
-    .slice(0, -KEPT))
-    await close(old);
+  const others = reviews().filter((own) => own !== file && isSaved(own));
+  for (const old of others.slice(0, -KEPT)) await close(old);
 }
 
 /** Runs one step at a time, so that a double click cannot pass over a chart. */
@@ -85,13 +83,11 @@ async function openNext(id) {
   if (!state.queue.charts.some((entry) => entry.id > id)) await refresh(id);
   const { charts } = state.queue;
   for (const entry of [...charts.filter((one) => one.id > id), ...charts.filter((one) => one.id <= id)]) {
-    if (
-      await open(entry.id).then(
-        () => true,
-        (error) => toast(error.message),
-      )
-    )
-      return;
+    try {
+      return await open(entry.id);
+    } catch (error) {
+      toast(error.message);
+    }
   }
   if (!charts.length) toast("nothing is left to review", "note");
 }

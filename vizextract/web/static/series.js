@@ -1,7 +1,7 @@
 // The list of series, each with its relations.
 
 import { colorsOf } from "./colors.js";
-import { $, button, count, field, h, icon, iconButton, render, select } from "./dom.js";
+import { $, button, checkbox, count, field, h, icon, iconButton, render, select } from "./dom.js";
 import { partners, submit } from "./editing.js";
 import { chart, choose, nameOf, state, useTool, watch } from "./state.js";
 
@@ -37,50 +37,34 @@ function details(series, index) {
   const set = (fields) => submit({ op: "change_series", series: index, ...fields });
   const merge = (into) => submit({ op: "merge", series: index, into: Number(into) });
   const others = partners().map((other) => [other, nameOf(other)]);
-  const isGuide = {
-    type: "checkbox",
-    checked: series.guide,
-    onchange: (event) => set({ guide: event.target.checked }),
-  };
+  const sides = ["y", "y2"].map((axis) => [axis, axis]);
+  const chips = relationsOf(index).map((words) => h("span", null, words));
+  const remove = () => submit({ op: "delete_series", series: index });
+  const ofGuide = { title: "A fitted or reference line, which is not measured data" };
   return h(
     "div",
     { class: "details" },
-    h(
-      "p",
-      { class: "chips" },
-      relationsOf(index).map((words) => h("span", null, words)),
-    ),
+    h("p", { class: "chips" }, chips),
     h(
       "div",
       { class: "line" },
       MARKS.some(([mark]) => mark === series.mark) && select("Mark", MARKS, series.mark, (mark) => set({ mark })),
-      chart().y2_axis &&
-        select(
-          "Axis",
-          [
-            ["y", "y"],
-            ["y2", "y2"],
-          ],
-          series.axis,
-          (axis) => set({ axis }),
-        ),
+      chart().y2_axis && select("Axis", sides, series.axis, (axis) => set({ axis })),
       others.length > 0 && select("Merge into", [["", "Merge into…"], ...others], "", merge),
-      h("label", { title: "A fitted or reference line, which is not measured data" }, h("input", isGuide), "Guide"),
-      iconButton("trash", "Delete the series", () => submit({ op: "delete_series", series: index }), {
-        class: "quiet square end",
-      }),
+      checkbox("Guide", series.guide, (guide) => set({ guide }), ofGuide),
+      iconButton("trash", "Delete the series", remove, { class: "quiet square end" }),
     ),
   );
 }
 
 function entry(series, index, color) {
-  const active = index === state.series;
+  const [{ view }, active] = [state, index === state.series];
   const activate = () => index !== state.series && choose(index);
-  const rename = (name) => submit({ op: "change_series", series: index, name });
+  const rename = (name) => submit({ op: "change_series", series: index, name }, { view });
   const sureness = `Spearman's ρ is ${series.spearman}; the relation is ${Math.round(series.confidence * 100)}% sure`;
   return h(
     "li",
-    { "aria-current": String(active), style: `--color: ${color}`, onclick: activate },
+    { key: view.ids[index].series, "aria-current": String(active), style: `--color: ${color}`, onclick: activate },
     h(
       "div",
       { class: "summary" },
@@ -105,6 +89,8 @@ function entry(series, index, color) {
 
 function list() {
   const colors = colorsOf(chart());
+  const entries = chart().series.map((series, index) => entry(series, index, colors[index]));
+  const add = button("Add points", () => useTool("add"), { class: "link" });
   const kinds = [["", "New series…"], ...MARKS, ["bar", "Bars"]];
   return [
     h(
@@ -113,18 +99,8 @@ function list() {
       h("h2", null, "Series"),
       select("New series", kinds, "", (mark) => useTool("add", { mark }), { class: "quiet" }),
     ),
-    h(
-      "ul",
-      null,
-      chart().series.map((series, index) => entry(series, index, colors[index])),
-    ),
-    !chart().series.length &&
-      h(
-        "p",
-        { class: "empty" },
-        "No series yet. ",
-        button("Add points", () => useTool("add"), { class: "link" }),
-      ),
+    h("ul", null, entries),
+    !entries.length && h("p", { class: "empty" }, "No series yet. ", add),
   ];
 }
 

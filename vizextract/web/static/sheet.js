@@ -2,26 +2,11 @@
 
 import { correct } from "./api.js";
 import { toast } from "./dom.js";
+import { identified, renumbered, seriesWith } from "./ids.js";
 import { change, state } from "./state.js";
 import { keep, load, newId } from "./store.js";
 
 const MOST_STEPS = 200;
-const SAME = 0.01; // pixels
-
-export const isAt = (pixel, place) => Math.abs(pixel[0] - place[0]) < SAME && Math.abs(pixel[1] - place[1]) < SAME;
-
-/** Earlier edits may have renumbered the points, so they are found again by where they were seen. */
-function renumbered({ edit, anchors, seriesCount }, { series }) {
-  const pixels = series[edit.series]?.pixels ?? [];
-  const points = (edit.points ?? [edit.point]).map((point, n) => {
-    if (!anchors || (pixels[point] && isAt(pixels[point], anchors[n]))) return point;
-    return pixels.findIndex((pixel) => isAt(pixel, anchors[n]));
-  });
-  if (points.includes(-1) || ("series" in edit && series.length < seriesCount)) {
-    throw new Error("the chart changed before that edit could be made");
-  }
-  return !anchors ? edit : edit.points ? { ...edit, points } : { ...edit, point: points[0] };
-}
 
 export class Sheet {
   #answers = new Map();
@@ -56,7 +41,7 @@ export class Sheet {
 
   async open() {
     this.view ??= this.steps.length ? await load(this.#key(this.steps[this.at])) : null;
-    this.view ??= await correct(this.chart);
+    this.view ??= identified(await correct(this.chart));
     if (!this.steps.length) {
       this.steps = [newId()];
       await this.#keep({ [this.#key(this.steps[0])]: this.view }, { quietly: true });
@@ -64,11 +49,11 @@ export class Sheet {
     this.#work();
   }
 
-  /** Takes {edit} or {travel}, and resolves to the error, if there is one. */
+  /** Takes {edit, target} or {travel}, and resolves to the error, if there is one. */
   submit(entry) {
     const last = this.pending.length > 1 ? this.pending.at(-1) : null;
     const moves = [last, entry].every((one) => one?.edit?.op === "move_point" && !one.edit.end);
-    if (moves && last.edit.series === entry.edit.series && isAt(last.edit.to, entry.anchors[0])) {
+    if (moves && last.target.points[0] === entry.target.points[0]) {
       last.edit.to = entry.edit.to; // a held arrow key must not outrun the server
       entry = last;
     } else this.pending.push(entry);
@@ -108,15 +93,16 @@ export class Sheet {
     }
     this.pending.shift();
     const kept = this.#keep(changes);
-    this.#show({ view: this.view, ...selectionAfter(entry, before.chart, this.chart) });
+    this.#show({ view: this.view, ...selectionAfter(entry, before, this) });
     change({ files: state.files });
     this.#answers.get(entry)?.(error);
     this.#answers.delete(entry);
     await kept;
   }
 
-  async #edit(entry) {
-    this.view = await correct(this.chart, renumbered(entry, this.chart));
+  async #edit({ edit, target }) {
+    const sent = renumbered(this.view, edit, target);
+    this.view = identified(await correct(this.chart, sent), this.view, sent);
     const step = newId();
     const dropped = this.steps.splice(this.at + 1, Infinity, step);
     if (this.steps.length > MOST_STEPS) dropped.push(...this.steps.splice(1, 1)); // the first is the chart as read
@@ -132,12 +118,20 @@ export class Sheet {
   }
 }
 
-function selectionAfter({ edit }, before, after) {
-  const last = Math.max(after.series.length - 1, 0);
-  const merged = edit?.op === "merge" && after.series.length < before.series.length;
-  const series = Math.min(merged ? edit.into - (edit.into > edit.series) : state.series, last);
-  const [old, now] = [before, after].map((chart) => chart.series[series]?.pixels ?? []);
-  if (old.length === now.length && before.series.length === after.series.length) return { series };
-  if (!edit?.at || state.tool.name === "add") return { series, selected: new Set() };
-  return { series, selected: new Set([now.findIndex((pixel) => isAt(pixel, edit.at))].filter((point) => point >= 0)) };
+/** The active series' new number. If it is gone, that of the series that it was merged into, or of a neighbour. */
+function activeAfter({ target }, before, { view, pending }) {
+  const found = [before.ids[state.series]?.series, target?.into].map((id) => seriesWith(view, id));
+  const coming = pending.filter(({ edit }) => edit?.op === "add_series").length;
+  return found.find((index) => index >= 0) ?? Math.max(Math.min(state.series, view.ids.length + coming - 1), 0);
+}
+
+/** The same points stay selected, unless one was inserted. */
+function selectionAfter(entry, before, sheet) {
+  const series = activeAfter(entry, before, sheet);
+  const [old, now] = [before.ids[state.series]?.points ?? [], sheet.view.ids[series]?.points ?? []];
+  const isInserted = entry.edit?.at && state.tool.name !== "add";
+  const ids = isInserted ? new Set(now).difference(new Set(old)) : new Set([...state.selected].map((n) => old[n]));
+  const points = now.flatMap((id, point) => (ids.has(id) ? [point] : []));
+  const isSame = series === state.series && points.join() === [...state.selected].join();
+  return isSame ? {} : { series, selected: new Set(points) };
 }

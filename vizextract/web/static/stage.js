@@ -1,6 +1,6 @@
 // The middle of the page: the canvases, the tools over them, and what stands there when no chart is open.
 
-import { camera, fit, zoom } from "./camera.js";
+import { camera, fit, zoom, ZOOM_STEP } from "./camera.js";
 import { $, button, count, field, h, icon, iconButton, render, select } from "./dom.js";
 import { deleteSelected, handOver, partners } from "./editing.js";
 import { close, digitiseByHand } from "./files.js";
@@ -40,9 +40,9 @@ function tools() {
     h(
       "div",
       { class: "tray", role: "toolbar", "aria-label": "View" },
-      iconButton("minus", "Zoom out (−)", () => zoom(1 / 1.5)),
+      iconButton("minus", "Zoom out (−)", () => zoom(1 / ZOOM_STEP)),
       button(`${Math.round(camera.scale * 100)}%`, fit, { class: "quiet zoom", title: "Fit the chart (0)" }),
-      iconButton("plus", "Zoom in (+)", () => zoom(1.5)),
+      iconButton("plus", "Zoom in (+)", () => zoom(ZOOM_STEP)),
       iconButton("eye", "Hide the overlay (H)", () => change({ bare: !state.bare }), pressed(state.bare)),
     ),
   ];
@@ -112,24 +112,16 @@ function notice() {
       button("Cancel", () => close(file)),
     );
   }
+  const advice = "Open the page, and then mark the part to read, or place ticks and points yourself.";
+  const page = field("Page", file.page ?? 1, (text) => (file.page = text), { class: "short" });
   return card(
     icon(file.sheets.length ? "add" : "alert"),
     h("h2", null, `${file.sheets.length ? "Add a chart from" : "No chart was found in"} ${file.name}`),
-    h(
-      "p",
-      null,
-      file.result.error ?? "Open the page, and then mark the part to read, or place ticks and points yourself.",
-    ),
+    h("p", null, file.result.error ?? advice),
     h(
       "div",
       { class: "line" },
-      /\.(pdf|tiff?)$/i.test(file.name) &&
-        h(
-          "label",
-          null,
-          "Page ",
-          field("Page", file.page ?? 1, (page) => (file.page = page), { class: "short" }),
-        ),
+      /\.(pdf|tiff?)$/i.test(file.name) && h("label", null, "Page ", page),
       button("Digitise by hand", () => digitiseByHand(file, file.page ?? 1), { class: "primary" }),
     ),
   );

@@ -26,13 +26,13 @@ function columnsOf(series) {
 }
 
 function row(columns, point) {
-  const { series } = state;
+  const { series, view } = state;
   const pick = () => {
     choose(series, [point]);
     bringIntoView(activeSeries().pixels[point]);
   };
   const cell = ([column, , valueAt]) => {
-    const commit = (value) => submit({ op: "set_value", series, point, column, value });
+    const commit = (value) => submit({ op: "set_value", series, point, column, value }, { view });
     const readonly = column === "x" && chart().x_axis.scale === "category";
     const input = field(`${column} of point ${point + 1}`, valueAt(point), commit, {
       class: "bare",
@@ -45,7 +45,7 @@ function row(columns, point) {
   const facts = { role: "row", "aria-rowindex": point + 2, "aria-selected": String(state.selected.has(point)) };
   return h(
     "div",
-    { key: `${series} ${point}`, style: `top: ${point * ROW}px`, ...facts },
+    { key: view.ids[series].points[point], style: `top: ${point * ROW}px`, ...facts },
     h("span", { class: "figure", onclick: pick }, point + 1),
     columns.map(cell),
     iconButton("close", `Delete point ${point + 1}`, remove, { tabindex: -1 }),

@@ -4,7 +4,9 @@ import { $ } from "./dom.js";
 import { submit } from "./editing.js";
 import { change, chart, state, useTool } from "./state.js";
 
-export const isFilled = ([, value]) => String(value ?? "").trim() !== "";
+const isFilled = ([, value]) => String(value ?? "").trim() !== "";
+
+export const makesScale = ({ scale, ticks }) => ticks.filter(isFilled).length >= (scale === "category" ? 1 : 2);
 
 /** A tick's value in few letters. It is only shown so: the draft keeps every digit. */
 export function written(value) {
@@ -19,16 +21,19 @@ export const axisNames = () => ["x", "y", ...(chart().y2_axis || state.drafts.y2
 /** Which coordinate of a pixel runs along an axis. */
 export const sideOf = (name) => Number((name === "x") === chart().layout.horizontal);
 
-/** The scale and ticks, from the left or the bottom; upright categories run from the top. */
+/** Ticks run from the left or the bottom; upright categories run from the top. */
+function inOrder(name, draft) {
+  const way = sideOf(name) && draft.scale !== "category" ? -1 : 1;
+  return { ...draft, ticks: draft.ticks.toSorted((a, b) => way * (a[0] - b[0])) };
+}
+
 export function draftOf(name) {
-  if (state.drafts[name]) return state.drafts[name];
   const { scale, ticks } = chart()[`${name}_axis`] ?? { ticks: [] };
-  const way = sideOf(name) && scale !== "category" ? -1 : 1;
-  return { scale: scale ?? "linear", ticks: ticks.toSorted((a, b) => way * (a[0] - b[0])) };
+  return state.drafts[name] ?? inOrder(name, { scale: scale ?? "linear", ticks });
 }
 
 export function setDraft(name, fields) {
-  change({ drafts: { ...state.drafts, [name]: { ...draftOf(name), error: null, ...fields } } });
+  change({ drafts: { ...state.drafts, [name]: inOrder(name, { ...draftOf(name), error: null, ...fields }) } });
 }
 
 export function dropDraft(name) {
@@ -38,7 +43,7 @@ export function dropDraft(name) {
 
 export async function apply(name, times = 1) {
   const draft = draftOf(name);
-  if (draft.ticks.filter(isFilled).length < (draft.scale === "category" ? 1 : 2)) return;
+  if (!makesScale(draft)) return;
   const edit = { op: "set_axis", axis: name, scale: draft.scale, ticks: draft.ticks, times };
   const error = await submit(edit, { silent: state.drafts[name] === draft });
   if (state.drafts[name] !== draft) return;
@@ -72,7 +77,7 @@ export function calibrate(name) {
 }
 
 /** Where a place falls on an axis of a scan that may be slightly turned. */
-export function alongAxis(name, place) {
+function alongAxis(name, place) {
   const [side, { area, skew }] = [sideOf(name), chart().layout];
   const corner = [area[0], area[3]];
   return place[side] - (place[1 - side] - corner[1 - side]) * skew[side];
@@ -81,7 +86,8 @@ export function alongAxis(name, place) {
 export function placeTick(place) {
   const name = state.tool.axis;
   const { scale, ticks } = draftOf(name);
-  setDraft(name, { ticks: [...ticks, [alongAxis(name, place), null]] });
+  const tick = [alongAxis(name, place), null];
+  setDraft(name, { ticks: [...ticks, tick] });
   if (ticks.length && scale !== "category") useTool("move");
-  focusTick(name, ticks.length);
+  focusTick(name, draftOf(name).ticks.indexOf(tick));
 }
