@@ -5,73 +5,51 @@ size that the PlotExtract paper measured.
 """
 
 import argparse
-import json
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from vizextract.api import Options
 from vizextract.chart import Chart
-from vizextract.geometry import Array, distances
+from vizextract.evaluation.pairing import paired
+from vizextract.evaluation.points import interpolated, pointwise
+from vizextract.evaluation.scoring import score_chart
+from vizextract.evaluation.truth import Truth
 from vizextract.hints import Hints
 from vizextract.inputs.documents import open_document
-from vizextract.llm.assignment import assigned
 from vizextract.llm.forms import Extraction
 from vizextract.llm.merge import merge
 from vizextract.llm.unanchored import unanchored
 from vizextract.pipeline import conclude, study
 
 MEAN_ERROR = np.array([0.03, 0.01])  # in x and y, as shares of the data's range
-RIGHT = 0.02  # of that range
-COLUMNS = ("x", "y", "curve", "precision", "recall")
-
-Errors = dict[str, float]
+COLUMNS = ("x", "y", "lines", "F1", "verified")
 
 
-def _all_points(truth: dict[str, Any]) -> Array:
-    return np.vstack([series["points"] for series in truth["series"]])
-
-
-def noisy_reply(truth: dict[str, Any], wrong: float, random: np.random.Generator) -> Extraction:
+def noisy_reply(truth: Truth, wrong: float, random: np.random.Generator) -> Extraction:
     """`wrong` is the share of the points that are left out, and of those made up between two others."""
-    spread, series = MEAN_ERROR * np.sqrt(np.pi / 2) * np.ptp(_all_points(truth), axis=0), []
-    for one in truth["series"]:
-        points = np.array(one["points"])
+    values = [truth.values(one) for one in truth.series]
+    spread, series = MEAN_ERROR * np.sqrt(np.pi / 2) * np.ptp(np.vstack(values), axis=0), []
+    for one, points in zip(truth.series, values, strict=True):
         pool = np.vstack([points, (points[1:] + points[:-1]) / 2])
         chances = np.where(np.arange(len(pool)) < len(points), 1 - wrong, wrong)
         points = pool[(random.random(len(pool)) < chances) | (np.arange(len(pool)) == 0)]
         points = points[points[:, 0].argsort()] + random.normal(0, spread, points.shape)
-        series.append({"name": one.get("name"), "mark": one["mark"], "points": points.tolist()})
+        series.append({"name": one.name, "mark": one.mark, "points": points.tolist()})
     return Extraction.model_validate({"x_axis": {}, "y_axis": {}, "series": series})
 
 
-def _series_errors(found: Array, true: Array, mark: str) -> Errors:
-    """The paper's measures: interpolation for a bare line, and otherwise nearest pairs first, however far apart."""
-    if mark == "line":
-        grid = np.linspace(true[:, 0].min(), true[:, 0].max(), 1000)
-        ours, theirs = (np.interp(grid, *points[points[:, 0].argsort()].T) for points in (found, true))
-        return {"curve": float(abs(ours - theirs).mean())}
-    gaps, misses = distances(found, true), []
-    for _ in range(min(gaps.shape)):
-        row, column = np.unravel_index(gaps.argmin(), gaps.shape)
-        misses.append(abs(found[row] - true[column]))
-        gaps[row, :] = gaps[:, column] = np.inf
-    x, y = np.mean(misses, axis=0)
-    right = (np.max(misses, axis=1) < RIGHT).sum()
-    return {"x": x, "y": y, "precision": right / len(found), "recall": right / len(true)}
-
-
-def chart_errors(chart: Chart, truth: dict[str, Any]) -> Errors:
-    """Means over the true series, each against the series that fits it best. A missing one has no recall."""
-    span = np.ptp(_all_points(truth), axis=0)
-    found = [np.array(one.points, float) / span for one in chart.series if one.points and not one.guide]
-    table = [[_series_errors(own, one["points"] / span, one["mark"]) for own in found] for one in truth["series"]]
-    cost = [[e.get("curve", 0) + e.get("y", 0) + 1 - e.get("recall", 1) for e in row] for row in table]
-    pairs = assigned(np.array(cost))
-    rows = [row[pairs[index]] if index in pairs else {"recall": 0.0} for index, row in enumerate(table)]
-    return {name: float(np.mean(own)) for name in COLUMNS if (own := [row[name] for row in rows if name in row])}
+def errors_of(chart: Chart, truth: Truth) -> Iterator[tuple[str, float]]:
+    """The paper's measures of each paired series, and the chart's point F1, which counts missing series too."""
+    for pair in paired(chart, truth):
+        if pair.places and pair.true.mark != "line":
+            yield from zip("xy", pointwise(*pair.places).mean(axis=0), strict=True)
+        elif pair.places and (gap := interpolated(*pair.places).mae_y) is not None:
+            yield "lines", gap
+    if (f1 := score_chart(chart, truth).get("point_f1")) is not None:
+        yield "F1", f1
 
 
 def readings(path: Path, reply: Extraction) -> dict[str, Chart]:
@@ -91,18 +69,18 @@ def main() -> None:
     parser.add_argument("--every", type=int, default=1, help="use only every so many charts")
     parser.add_argument("--wrong", type=float, default=0.0, help="the share of points left out, and made up")
     arguments = parser.parse_args()
-    scores: dict[str, list[Errors]] = defaultdict(list)
+    scores: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     for number, path in list(enumerate(sorted(arguments.folder.glob("*.png"))))[:: arguments.every]:
-        truth = json.loads(path.with_suffix(".json").read_bytes())
-        if truth["extractable"] and truth["x_scale"] == truth["y_scale"] == "linear":
+        truth = Truth.read(path.with_suffix(".json"))
+        if truth.extractable and truth.x_scale == truth.y_scale == "linear":
             reply = noisy_reply(truth, arguments.wrong, np.random.default_rng(number))
             for name, chart in readings(path, reply).items():
-                if chart.x_axis.scale == "linear" and chart.status != "uncalibrated":
-                    scores[name].append(chart_errors(chart, truth) | {"verified": chart.status == "verified"})
-    print(f"{'percent':10}{'charts':>10}" + "".join(f"{name:>10}" for name in (*COLUMNS, "verified")))
-    for name, rows in scores.items():
-        means = [np.mean([row[key] for row in rows if key in row] or np.nan) for key in (*COLUMNS, "verified")]
-        print(f"{name:10}{len(rows):10}" + "".join(f"{100 * mean:10.2f}" for mean in means))
+                for column, value in [*errors_of(chart, truth), ("verified", chart.status == "verified")]:
+                    scores[name][column].append(value)
+    print(f"{'percent':10}{'charts':>10}" + "".join(f"{name:>10}" for name in COLUMNS))
+    for name, own in scores.items():
+        means = "".join(f"{100 * np.mean(own[column] or np.nan):10.2f}" for column in COLUMNS)
+        print(f"{name:10}{len(own['verified']):10}{means}")
 
 
 if __name__ == "__main__":

@@ -156,6 +156,10 @@ def test_a_faulty_truth_is_refused(record, message):
         Truth.from_dict(record)
 
 
+def test_a_truth_that_is_not_extractable_needs_no_series():
+    assert score_chart(chart_of(series_of(X, UP)), Truth.from_dict({"extractable": False})).get("accepted_right") == 0
+
+
 def test_a_series_without_values_is_wrong_on_a_user_s_relation():
     chart = replace(chart_of(series_of("abc", UP, points=())), x_axis=Axis(None, "category", ticks=((50.0, "a"),)))
     truth = truth_of(true(UP, x="abc"), x_scale="category")

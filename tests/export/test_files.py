@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from vizextract import InputError, Result, VizExtractError, load, save
-from vizextract.export.files import WRITERS
+from vizextract.export.formats import WRITERS
 from vizextract.export.replot import replot
 
 STORED = Path(__file__).parent / "schema-1.json"

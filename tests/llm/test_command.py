@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 from vizextract import Result
 from vizextract.cli.app import app
-from vizextract.export.files import WRITERS
+from vizextract.export.formats import WRITERS
 
 LLM = ("--reader", "llm", "--provider", "openai", "--model", "m")
 

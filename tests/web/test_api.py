@@ -19,7 +19,7 @@ from typer.testing import CliRunner
 from vizextract.api import Options
 from vizextract.catalog.corrections import stored_chart
 from vizextract.cli.app import app as command
-from vizextract.export.files import WRITERS
+from vizextract.export.formats import WRITERS
 from vizextract.result import Result
 from vizextract.web.app import create_app
 from vizextract.web.crew import Crew

@@ -11,7 +11,8 @@ from vizextract.chart import Axis
 from vizextract.errors import InputError
 from vizextract.reasons import BY_A_PERSON
 from vizextract.web import edits as e
-from vizextract.web.corrections import blank_chart, corrected, no_surer_than
+from vizextract.web.corrections import corrected, no_surer_than
+from vizextract.web.jobs import blank_chart
 from vizextract.web.shown import shown
 from vizextract.web.typed import date_of, number_of
 from vizextract.web.uploads import sent_chart
@@ -208,6 +209,7 @@ def test_words_do_not_end_a_verification_but_numbers_do(plain):
         (e.SetAxis("y", "log", ((50, 100), (550, 0))), "0 has no place on a log axis"),
         (e.SetAxis("y", "linear", ((50, 1), (300, 5), (550, 0))), "in order"),
         (e.SetAxis("y", "linear", ((50, 1), (550, " "))), "two or more ticks"),
+        (e.SetAxis("y", "linear", ((50, 1), (50, 2), (550, 0))), "at different places"),
         (e.SetAxis("y", "linear", ((50, 1), (550, 0)), 0), "not by 0"),
         (e.SetAxis("x", "date", ((50, "1/2/2020"), (550, "2021"))), "day or the month first"),
         (e.SetAxis("x", "linear", tuple((n, n) for n in range(501))), "500 ticks"),

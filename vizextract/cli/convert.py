@@ -18,10 +18,11 @@ def convert(
 
     with one_line_errors():
         results = load(file)
-        for result in (result for result in results if result.error):
-            complain(f"{result.source or file}: {result.error}")
+        for result in results:
+            if result.error:
+                complain(f"{result.source or file}: {result.error}")
+            if not output:
+                print(result.to_json())
         if output:
             refuse_to_overwrite(output, [file])
             save(results, output)
-        for result in () if output else results:
-            print(result.to_json())

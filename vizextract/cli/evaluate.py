@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from vizextract.cli import options as shared
+from vizextract.cli.messages import complain
 from vizextract.errors import VizExtractError
 
 
@@ -29,10 +30,10 @@ def evaluate(
     """Score the reading of images against their truth files. Exits with 1 if any could not be read."""
     from vizextract.api import Options
     from vizextract.batch.workers import cores
-    from vizextract.cli.messages import complain
     from vizextract.cli.progress import progress
     from vizextract.cli.scores import print_evaluation
-    from vizextract.evaluation.folder import Evaluation, fresh_results, images_in, saved_results
+    from vizextract.evaluation.folder import fresh_results, images_in, saved_results
+    from vizextract.evaluation.summary import Evaluation
     from vizextract.export.files import atomically, load
     from vizextract.relations.report import Relations, functions_in
 
@@ -47,13 +48,9 @@ def evaluate(
         if unscored:
             complain(f"{unscored} file(s) without a truth file are left out")
         evaluation = Evaluation(worst, functions_in(relations) if relations else {})
-        readings = (
-            saved_results(images, load(results))
-            if results
-            else fresh_results(images, options, jobs or cores(), timeout)
-        )
+        saved = results and saved_results(images, load(results))
         with progress(len(images)) as advance:
-            for result in readings:
+            for result in saved or fresh_results(images, options, jobs or cores(), timeout):
                 evaluation.add(result)
                 advance()
                 if result.error:

@@ -5,8 +5,7 @@ from rich.console import Console
 from rich.table import Table
 
 from vizextract.cli.messages import plain
-from vizextract.evaluation.folder import Evaluation
-from vizextract.evaluation.summary import TITLES
+from vizextract.evaluation.summary import TITLES, Evaluation
 
 BY_TAG = {
     "axis": "Axis",

@@ -1,38 +1,19 @@
-"""Scores a folder of images with truth files, by reading them or from saved results."""
+"""The images of a folder that have truth files, and their results: read afresh, or saved earlier."""
 
 import os
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from vizextract.api import Options, read
 from vizextract.batch.workers import Workers, in_order
-from vizextract.chart import Chart
 from vizextract.errors import InputError, VizExtractError
-from vizextract.evaluation.scoring import Score, score_image
-from vizextract.evaluation.summary import Means, goodness
-from vizextract.evaluation.truth import Truth
+from vizextract.evaluation.truth import Truth, truth_path
 from vizextract.inputs.files import files_under
-from vizextract.relations.report import Functions
 from vizextract.result import Result
 
-SCHEMA = 1  # of the JSON
-
-
-@dataclass(frozen=True)
-class Case:
-    """`chart` is the one of the result's that was scored."""
-
-    result: Result
-    chart: Chart | None
-    truth: Truth
-    score: Score
-
-
-def truth_path(image: str) -> Path:
-    return Path(image).with_suffix(".json")
+Backwards = tuple[str, ...]  # the parts of a path, the file's name first
 
 
 def images_in(folder: Path) -> tuple[list[str], int]:
@@ -59,8 +40,15 @@ def fresh_results(images: list[str], options: Options, jobs: int, timeout: float
         yield from in_order(one, images, min(jobs, len(images)))
 
 
-def _backwards(path: str) -> tuple[str, ...]:
+def _backwards(path: str) -> Backwards:
     return tuple(os.path.normpath(path).replace("\\", "/").split("/")[::-1])
+
+
+def _by_ending(paths: Iterable[Backwards], length: int) -> dict[Backwards, list[Backwards]]:
+    groups = defaultdict(list)
+    for path in paths:
+        groups[path[:length]].append(path)
+    return groups
 
 
 def saved_results(images: list[str], saved: list[Result]) -> list[Result]:
@@ -68,45 +56,11 @@ def saved_results(images: list[str], saved: list[Result]) -> list[Result]:
     sources = {_backwards(result.source or ""): result for result in saved}
     waiting, found = {_backwards(os.path.abspath(image)): image for image in images}, {}
     for length in range(max(map(len, waiting)), 0, -1):
-        endings: dict[tuple[str, ...], tuple[list[tuple[str, ...]], ...]] = defaultdict(lambda: ([], []))
-        for side, paths in enumerate((list(waiting), list(sources))):
-            for path in paths:
-                endings[path[:length]][side].append(path)
-        for own, theirs in (sides for sides in endings.values() if all(sides)):
-            if len(own) + len(theirs) > 2:
-                raise VizExtractError(
-                    f"several files are named {own[0][0]}, and the saved paths do not tell them apart"
-                )
-            found[waiting.pop(own[0])] = sources.pop(theirs[0])
+        ours, theirs = _by_ending(waiting, length), _by_ending(sources, length)
+        for end in sorted(ours.keys() & theirs.keys()):
+            if len(ours[end]) + len(theirs[end]) > 2:
+                raise VizExtractError(f"several files are named {end[0]}, and the saved paths do not tell them apart")
+            found[waiting.pop(ours[end][0])] = sources.pop(theirs[end][0])
     if not found:
         raise VizExtractError("none of the saved results is of an image in this folder")
     return [replace(found.get(image, Result(image, (), "it has no saved result")), source=image) for image in images]
-
-
-@dataclass
-class Evaluation:
-    """Takes results one by one, and keeps only the `kept` worst whole."""
-
-    kept: int
-    functions: Functions = field(default_factory=dict)
-    overall: Means = field(default_factory=Means)
-    tags: dict[str, Means] = field(default_factory=lambda: defaultdict(Means))
-    files: list[dict[str, Any]] = field(default_factory=list)
-    worst: list[Case] = field(default_factory=list)
-
-    def add(self, result: Result) -> None:
-        truth = Truth.read(truth_path(result.source or ""))
-        chart, score = score_image(result.charts, truth, self.functions)
-        alone = Means()
-        for means in (alone, self.overall, *(self.tags[tag] for tag in set(truth.tags))):
-            means.add(score)
-        facts = {"source": result.source, "error": result.error, "status": chart and chart.status}
-        self.files.append(facts | {"metrics": alone.metrics})
-        if goodness(score) < 1:
-            cases = [*self.worst, Case(result, chart, truth, score)]
-            self.worst = sorted(cases, key=lambda case: goodness(case.score))[: self.kept]
-
-    def to_dict(self) -> dict[str, Any]:
-        tags = {tag: means.to_dict() for tag, means in sorted(self.tags.items())}
-        worst = [case.result.source for case in self.worst]
-        return {"schema": SCHEMA, **self.overall.to_dict(), "tags": tags, "worst": worst, "files": self.files}

@@ -6,16 +6,16 @@ from typing import BinaryIO
 from matplotlib.figure import Figure
 from PIL import Image
 
+from vizextract.chart import Series
 from vizextract.errors import InputError
-from vizextract.evaluation.folder import Case, Evaluation
 from vizextract.evaluation.pairing import Pairing, paired
 from vizextract.evaluation.space import Space
-from vizextract.evaluation.summary import TITLES
+from vizextract.evaluation.summary import TITLES, Case, Evaluation
 from vizextract.evaluation.truth import Truth
 from vizextract.export import page
 from vizextract.export.replot import png_of
+from vizextract.export.report import as_found
 from vizextract.inputs.documents import open_document
-from vizextract.overlay import draw_overlay
 
 SHOWN = ("point_f1", "series", "series_no_ocr", "axis")
 
@@ -33,11 +33,10 @@ def _comparison(truth: Truth, pairs: list[Pairing]) -> Figure:
 
 
 def _views(case: Case, pairs: list[Pairing]) -> str:
-    images: dict[str, Image.Image | bytes] = {}
+    images: page.Images = {}
     with suppress(InputError):
         if case.chart:
-            picture = case.result.picture(case.chart)
-            images = {"Image": Image.fromarray(picture), "What was found": draw_overlay(picture, [case.chart])}
+            images = as_found(case.result.picture(case.chart), case.chart)
         else:
             with open_document(case.result.source or "") as document:
                 for whole in document.pictures(1, None)[:1]:
@@ -47,32 +46,37 @@ def _views(case: Case, pairs: list[Pairing]) -> str:
     return page.views(images)
 
 
-def _section(case: Case) -> str:
-    truth, chart, pairs = case.truth, case.chart, paired(case.chart, case.truth)
-    partners = {id(pair.true): pair for pair in pairs}
-    rows: list[tuple[object, ...]] = []
-    for true in truth.series:
-        pair = partners.get(id(true))
-        found = (
-            (pair.found.name, pair.found.relation, len(pair.found.points), f"{pair.f1:.0%}") if pair else ("missed",)
-        )
-        rows.append((true.name, truth.relation(true), len(true.points), *found))
-    for one in chart.series if chart else ():
+def _described(series: Series) -> tuple[str | None, str, int]:
+    return series.name, series.relation, len(series.points)
+
+
+def _table(case: Case, pairs: list[Pairing]) -> str:
+    """The true series, each with its partner; then the found ones that have none."""
+    partners = {id(pair.true): (*_described(pair.found), f"{pair.f1:.0%}") for pair in pairs}
+    rows: list[tuple[object, ...]] = [
+        (true.name, case.truth.relation(true), len(true.points), *partners.get(id(true), ["missed"]))
+        for true in case.truth.series
+    ]
+    for one in case.chart.series if case.chart else ():
         if all(pair.found is not one for pair in pairs):
-            rows.append(("(guide)" if one.guide else "(surplus)", "", "", one.name, one.relation, len(one.points)))
-    facts = [f"{TITLES[name]}: {value:.0%}" for name in SHOWN if (value := case.score.get(name)) is not None]
-    facts = [", ".join(facts) or "Nobody could read numbers off this image."]
+            rows.append(("(guide)" if one.guide else "(surplus)", "", "", *_described(one)))
+    return page.table(("true series", "relation", "points", "found as", "relation", "points", "F1"), rows)
+
+
+def _remarks(case: Case) -> list[str]:
+    truth, chart = case.truth, case.chart
+    scores = [f"{TITLES[name]}: {value:.0%}" for name in SHOWN if (value := case.score.get(name)) is not None]
+    remarks = [", ".join(scores) or "Nobody could read numbers off this image."]
     if chart and case.score.get("axis_exact") == 0:
-        facts.append(
-            f"Labels {chart.x_axis.label!r}, {chart.y_axis.label!r}; truly {truth.x_label!r}, {truth.y_label!r}"
-        )
-    facts += [*filter(None, [case.result.error]), *(chart.reasons if chart else ())]
-    status = chart.status if chart else "failed" if case.result.error else "no chart"
-    header = ("true series", "relation", "points", "found as", "relation", "points", "F1")
-    return (
-        f"<section><h2>{page.badge(status)} {page.text(case.result.source)}</h2>{page.listed(facts)}"
-        f"{_views(case, pairs)}{page.table(header, rows)}</section>"
-    )
+        found = f"{chart.x_axis.label!r}, {chart.y_axis.label!r}"
+        remarks.append(f"Labels {found}; truly {truth.x_label!r}, {truth.y_label!r}")
+    return [*remarks, *filter(None, [case.result.error]), *(chart.reasons if chart else ())]
+
+
+def _section(case: Case) -> str:
+    status = case.chart.status if case.chart else "failed" if case.result.error else "no chart"
+    pairs, remarks = paired(case.chart, case.truth), page.listed(_remarks(case))
+    return page.section(status, case.result.source, remarks, _views(case, pairs), _table(case, pairs))
 
 
 def write_gallery(evaluation: Evaluation, file: BinaryIO) -> None:

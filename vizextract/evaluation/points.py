@@ -6,6 +6,7 @@ import numpy as np
 
 from vizextract.geometry import Array, along, dilated
 from vizextract.matching import match
+from vizextract.series.track import SLOTTED
 
 MOST_MARKERS = 300  # in one series; of more, most are buried, and cannot be paired one to one
 CELLS = 10  # to a tolerance, in the grid on which curves are compared
@@ -43,10 +44,8 @@ def point_f1(found: Array, true: Array, mark: str, tolerance: float, sampled: bo
         found, true = (_traced(one, tolerance) if mark == "line" else one for one in (found, true))
         precision, recall = _covered(found, true, tolerance), _covered(true, found, tolerance)
         return 2 * precision * recall / (precision + recall or 1)
-    slots = np.diff(np.unique(true[:, 0])) if mark in ("bar", "box") else ()
-    reach = (
-        max(tolerance, float(np.median(slots)) / 2) if len(slots) else tolerance
-    )  # a bar may be anywhere in its slot
+    slots = np.diff(np.unique(true[:, 0])) if mark in SLOTTED else ()  # a bar may be anywhere in its slot
+    reach = max(tolerance, float(np.median(slots)) / 2) if len(slots) else tolerance
     gaps = (abs(found[:, None] - true) / (reach, tolerance)).max(axis=2)
     return 2 * len(match(gaps, 1)) / (len(found) + len(true))
 

@@ -11,8 +11,9 @@ import numpy as np
 from vizextract.chart import Chart, Label
 from vizextract.evaluation.pairing import Pairing, paired
 from vizextract.evaluation.points import MOST_MARKERS, interpolated, pointwise
-from vizextract.evaluation.texts import YEAR, edits
+from vizextract.evaluation.texts import edits
 from vizextract.evaluation.truth import TOLERANCE, Truth
+from vizextract.export.places import days_of_year
 from vizextract.geometry import Array
 from vizextract.relations.report import Functions, arity, arrays, label_of
 
@@ -93,7 +94,7 @@ def _own_relations(chart: Chart, truth: Truth, pairs: list[Pairing], functions: 
     for pair, (name, function) in product(pairs, functions.items()):
         values = truth.values(pair.true)
         x, y = values[np.argsort(values[:, 0], kind="stable")].T
-        x = (x - 1) * YEAR + 1 if truth.x_scale == "date" else x
+        x = np.array([*map(days_of_year, x)]) if truth.x_scale == "date" else x
         if arity(function) == 2 and (true := _label(name, function, x, y)):
             hits[name].append(_label(name, function, *arrays(chart, pair.found)) == true)
             if guess := (pair.found.predicted or {}).get(name):

@@ -7,8 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from vizextract.chart import Point, Value
-from vizextract.evaluation.texts import bare, edits, number_of
+from vizextract.evaluation.texts import bare, edits
 from vizextract.evaluation.truth import TrueSeries, Truth
+from vizextract.export.places import number_or_year
 from vizextract.geometry import Array
 
 FAR = 5.0  # ranges; points further off, and those that have no place, are put here
@@ -22,9 +23,9 @@ def category_places(found: Sequence[Value], true: Sequence[Value]) -> Array:
     places = np.array([index.get(bare(label), np.nan) if label is not None else np.nan for label in found], float)
     if len(found) == len(true):
         return places if len(set(places[np.isfinite(places)])) == len(true) else np.arange(len(true), dtype=float)
-    numbers = np.array([number_of(label) for label in true])
+    numbers = np.array([number_or_year(label) for label in true])
     for row in (row for row, label in enumerate(found) if label is not None and np.isnan(places[row])):
-        if len(true) > 1 and (np.diff(numbers) > 0).all() and np.isfinite(number := number_of(found[row])):
+        if len(true) > 1 and (np.diff(numbers) > 0).all() and np.isfinite(number := number_or_year(found[row])):
             knots = np.pad(numbers, 1, "reflect", reflect_type="odd")
             places[row] = np.interp(number, knots, np.arange(-1, len(true) + 1))
         elif min(costs := [edits(found[row], label) for label in true]) <= LABEL_EDITS:
@@ -72,5 +73,5 @@ class Space:
         if self.truth.x_scale == "category":
             x = category_places(labels, [label for label, _ in self.series.points])
         else:
-            x = np.array([number_of(label) for label in labels])
+            x = np.array([number_or_year(label) for label in labels])
         return self._scaled(np.column_stack([x, [y for _, y in points]]))

@@ -4,8 +4,13 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
-from vizextract.evaluation.scoring import Score
+from vizextract.chart import Chart
+from vizextract.evaluation.scoring import Score, score_image
+from vizextract.evaluation.truth import Truth, truth_path
+from vizextract.relations.report import Functions
+from vizextract.result import Result
 
+SCHEMA = 1  # of the JSON
 _POINTWISE = {"precision": "precision", "recall": "recall", "mae_x": "MAE x", "mae_y": "MAE y"}
 TITLES = {
     "axis": "Axis",
@@ -59,3 +64,42 @@ def goodness(score: Score) -> float:
     """What charts are ranked by. A wrong chart that was accepted is worse than any other."""
     parts = [part for name in ("point_f1", "series", "axis") if (part := score.get(name)) is not None]
     return (sum(parts) / len(parts) if parts else 1.0) - 2 * (score.get("accepted_right") == 0)
+
+
+@dataclass(frozen=True)
+class Case:
+    """`chart` is the one of the result's that was scored."""
+
+    result: Result
+    chart: Chart | None
+    truth: Truth
+    score: Score
+
+
+@dataclass
+class Evaluation:
+    """Takes results one by one, and keeps only the `kept` worst whole."""
+
+    kept: int
+    functions: Functions = field(default_factory=dict)
+    overall: Means = field(default_factory=Means)
+    tags: dict[str, Means] = field(default_factory=lambda: defaultdict(Means))
+    files: list[dict[str, Any]] = field(default_factory=list)
+    worst: list[Case] = field(default_factory=list)
+
+    def add(self, result: Result) -> None:
+        truth = Truth.read(truth_path(result.source or ""))
+        chart, score = score_image(result.charts, truth, self.functions)
+        alone = Means()
+        for means in (alone, self.overall, *(self.tags[tag] for tag in set(truth.tags))):
+            means.add(score)
+        facts = {"source": result.source, "error": result.error, "status": chart and chart.status}
+        self.files.append(facts | {"metrics": alone.metrics})
+        if goodness(score) < 1:
+            cases = [*self.worst, Case(result, chart, truth, score)]
+            self.worst = sorted(cases, key=lambda case: goodness(case.score))[: self.kept]
+
+    def to_dict(self) -> dict[str, Any]:
+        tags = {tag: means.to_dict() for tag, means in sorted(self.tags.items())}
+        worst = [case.result.source for case in self.worst]
+        return {"schema": SCHEMA, **self.overall.to_dict(), "tags": tags, "worst": worst, "files": self.files}

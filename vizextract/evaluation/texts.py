@@ -1,12 +1,8 @@
-"""Compares texts, and turns those that stand for numbers into them."""
+"""Compares texts."""
 
-import math
 from unicodedata import normalize
 
-from vizextract.axes.stored import level_of
 from vizextract.chart import Value
-
-YEAR = 365.2425  # days
 
 
 def bare(text: Value) -> str:
@@ -25,9 +21,3 @@ def edits(one: Value, other: Value) -> int:
             row.append(min(above[place] + (letter != against), above[place + 1] + 1, row[-1] + 1))
         above = row
     return above[-1]
-
-
-def number_of(value: Value) -> float:
-    """A number, or an ISO date as a year, since an axis of years may be read as either. NaN for anything else."""
-    number = level_of(value, "linear")
-    return 1 + (level_of(value, "date") - 1) / YEAR if math.isnan(number) else number

@@ -9,7 +9,8 @@ import numpy as np
 
 from vizextract.chart import Mark, Point, ScaleKind
 from vizextract.errors import InputError
-from vizextract.evaluation.texts import number_of
+from vizextract.export.files import reading
+from vizextract.export.places import number_or_year
 from vizextract.geometry import Array
 from vizextract.relations.trend import Relation, relation_of, spearman
 from vizextract.stored import validated
@@ -31,7 +32,7 @@ class TrueSeries:
 class Truth:
     """`labelled` says whether both axes' labels are known, if only to be absent."""
 
-    series: tuple[TrueSeries, ...]
+    series: tuple[TrueSeries, ...] = ()
     extractable: bool = True
     tags: tuple[str, ...] = ()
     x_label: str | None = None
@@ -45,7 +46,7 @@ class Truth:
 
     def values(self, series: TrueSeries) -> Array:
         """(n, 2) numbers in drawn order. A category is its place from 0, and a date its year."""
-        x = [index if self.x_scale == "category" else number_of(x) for index, (x, _) in enumerate(series.points)]
+        x = [index if self.x_scale == "category" else number_or_year(x) for index, (x, _) in enumerate(series.points)]
         return np.column_stack([x, [y for _, y in series.points]]).astype(float)
 
     def relation(self, series: TrueSeries) -> Relation | None:
@@ -67,11 +68,12 @@ class Truth:
 
     @classmethod
     def read(cls, path: Path) -> "Truth":
-        try:
-            return cls.from_dict(json.loads(path.read_bytes()))
-        except OSError as error:
-            raise InputError(f"{path}: {error.strerror}") from None
-        except (ValueError, RecursionError) as error:
-            raise InputError(f"{path}: not JSON: {error}") from None
-        except InputError as error:
-            raise InputError(f"{path}: {error}") from None
+        with reading(path) as content:
+            try:
+                return cls.from_dict(json.loads(content))
+            except (ValueError, RecursionError) as error:
+                raise InputError(f"not JSON: {error}") from None
+
+
+def truth_path(image: str) -> Path:
+    return Path(image).with_suffix(".json")

@@ -8,6 +8,7 @@ import numpy as np
 
 from vizextract.chart import Chart, Series
 from vizextract.geometry import Array
+from vizextract.series.track import SLOTTED
 
 FILL = 0.8  # of the step between places
 TOUCHING = 2.5  # pixels between the tip of one bar and the foot of the next
@@ -37,20 +38,29 @@ def _stacks(chart: Chart, slotted: list[int]) -> list[list[int]]:
     return [sorted(stack, key=floors.__getitem__) for index, stack in stacks.items() if index == min(stack)]
 
 
+def _piled(series: Series, slots: list[int], tops: dict[tuple[int, bool], float]) -> Array:
+    """Puts bars on the `tops` of their slots, which are kept apart above and below zero, and gives their feet."""
+    feet = []
+    for slot, (_, y) in zip(slots, series.points, strict=True):
+        feet.append(tops[slot, y > 0])
+        tops[slot, y > 0] += y
+    return np.array(feet)
+
+
 def stands(chart: Chart, places: list[list[float]]) -> dict[int, Stand]:
     """For each series of bars or boxes, by its place in the chart's list."""
-    slotted = [index for index, one in enumerate(chart.series) if one.mark in ("bar", "box") and one.points]
-    log, stacks, found = chart.x_axis.scale == "log", _stacks(chart, slotted), {}
+    slotted = [index for index, one in enumerate(chart.series) if one.mark in SLOTTED and one.points]
+    log, stacks = chart.x_axis.scale == "log", _stacks(chart, slotted)
     levels = {index: np.log10(places[index]) if log else np.array(places[index], float) for index in slotted}
     steps = [np.median(np.diff(distinct)) for own in levels.values() if len(distinct := np.unique(own)) > 1]
     step = 1.0 if chart.x_axis.scale == "category" else float(min(steps, default=1))
+    found = {}
     for lane, stack in enumerate(stacks):
         width, tops = FILL * step / len(stacks), defaultdict[tuple[int, bool], float](float)
         for index in stack:
-            left, feet = levels[index] + (lane - len(stacks) / 2) * width, []
-            for level, (_, y) in zip(levels[index], chart.series[index].points, strict=True):
-                feet.append(tops[side := (round((level - levels[stack[0]][0]) / step), y > 0)])
-                tops[side] += y * (len(stack) > 1)
+            slots = np.round((levels[index] - levels[stack[0]][0]) / step).astype(int).tolist()
+            feet = _piled(chart.series[index], slots, tops) if len(stack) > 1 else np.zeros(len(slots))
+            left = levels[index] + (lane - len(stacks) / 2) * width
             left, right = (10**left, 10 ** (left + width)) if log else (left, left + width)
-            found[index] = Stand((left + right) / 2, right - left, np.array(feet))
+            found[index] = Stand((left + right) / 2, right - left, feet)
     return found

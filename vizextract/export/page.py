@@ -8,6 +8,8 @@ from PIL import Image
 
 from vizextract.export.tables import writable
 
+Images = dict[str, Image.Image | bytes]  # Pillow images or PNG files, by their captions
+
 LONGEST_SIDE = 1100  # pixels of an embedded image
 STYLE = """<style>
 .vizextract { font: 15px/1.45 system-ui, sans-serif; max-width: 1500px; margin: auto; padding: 0 1em }
@@ -43,21 +45,27 @@ def table(header: tuple[str, ...], rows: list[tuple[object, ...]]) -> str:
     return "<table>" + "".join(f"<tr>{''.join(row)}</tr>" for row in cells) + "</table>"
 
 
-def views(images: dict[str, Image.Image | bytes]) -> str:
-    """Pillow images or PNG files side by side, under their captions."""
-    parts = []
-    for caption, image in images.items():
-        kind = "png" if isinstance(image, bytes) else "jpeg"
-        if not isinstance(image, bytes):
-            image = image.convert("RGB")
-            image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
-            image.save(file := io.BytesIO(), "JPEG", quality=88, subsampling=0)
-            image = file.getvalue()
-        link = f"data:image/{kind};base64,{base64.b64encode(image).decode()}"
-        parts.append(
-            f'<figure><figcaption>{text(caption)}</figcaption><img alt="{text(caption)}" src="{link}"></figure>'
-        )
-    return f'<div class="views">{"".join(parts)}</div>'
+def section(status: str, heading: object, *parts: str) -> str:
+    """`parts` are HTML."""
+    return f"<section><h2>{badge(status)} {text(heading)}</h2>{''.join(parts)}</section>"
+
+
+def _link(image: Image.Image | bytes) -> str:
+    if isinstance(image, bytes):
+        return f"data:image/png;base64,{base64.b64encode(image).decode()}"
+    small = image.convert("RGB")
+    small.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
+    small.save(file := io.BytesIO(), "JPEG", quality=88, subsampling=0)
+    return f"data:image/jpeg;base64,{base64.b64encode(file.getvalue()).decode()}"
+
+
+def views(images: Images) -> str:
+    """Side by side."""
+    figures = (
+        f'<figure><figcaption>{text(caption)}</figcaption><img alt="{text(caption)}" src="{_link(image)}"></figure>'
+        for caption, image in images.items()
+    )
+    return f'<div class="views">{"".join(figures)}</div>'
 
 
 def opening(title: str) -> str:

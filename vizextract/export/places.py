@@ -1,15 +1,41 @@
-"""Where a chart's points lie along its x axis, whether or not they have pixels."""
+"""Where values lie along their axes, whether or not they have pixels."""
 
 from collections import Counter
 from collections.abc import Iterable
 from datetime import datetime, timedelta
 
+import numpy as np
+
 from vizextract.axes.dates import days_of
+from vizextract.axes.scales import Scale
+from vizextract.axes.stored import level_of
 from vizextract.chart import Chart, Value
+
+DAY = 86_400  # seconds
+YEAR = 365.2425  # days
+
+
+def moment_at(days: float) -> datetime:
+    return datetime.min + timedelta(seconds=round(days * DAY))
 
 
 def moment_of(date: Value) -> datetime:
-    return datetime.min + timedelta(seconds=round(days_of(str(date)) * 86400))
+    return moment_at(days_of(str(date)))
+
+
+def number_or_year(value: Value) -> float:
+    """An ISO date counts as its year, since an axis of years may be read as either. NaN for anything else."""
+    number = level_of(value, "linear")
+    return level_of(value, "date") / YEAR + 1 if np.isnan(number) else number
+
+
+def days_of_year(year: float) -> float:
+    return (year - 1) * YEAR
+
+
+def pixel_of(value: Value, scale: Scale) -> float:
+    """NaN where the value has no place on the scale."""
+    return float(scale.place(np.array([level_of(value, scale.kind)]))[0])
 
 
 def _numbered(labels: Iterable[Value]) -> list[tuple[Value, int]]:

@@ -22,6 +22,7 @@ MARKERS = "os^Dv<>Ph*"
 OUTLINE = "#333333"
 MOST_LABELS = 30  # of categories
 LEVEL_LETTERS, TITLE_LETTERS = 50, 60  # that fit along the x axis, and in a line of the title
+BOX_FILL = 0.85  # of a bar's width
 CROWD = 200  # points, from which markers are drawn smaller
 
 
@@ -51,7 +52,7 @@ def _draw_slotted(axes: Axes, series: Series, y: Array, stand: Stand, flat: bool
         return (axes.barh if flat else axes.bar)(stand.middles, y, stand.widths, stand.feet, **look)
     numbers = [dict(zip(("whislo", "q1", "med", "q3", "whishi"), box, strict=True)) for box in series.boxes]
     return axes.bxp(
-        numbers, stand.middles, widths=0.85 * stand.widths, orientation="horizontal" if flat else "vertical",
+        numbers, stand.middles, widths=BOX_FILL * stand.widths, orientation="horizontal" if flat else "vertical",
         patch_artist=True, boxprops=look, medianprops={"color": OUTLINE}, showfliers=False, manage_ticks=False,
     )["boxes"][0]  # fmt: skip
 
@@ -90,25 +91,27 @@ def _set_categories(axes: Axes, chart: Chart) -> None:
     axes.yaxis.set_inverted(flat)
 
 
+def _draw_series(axes: Axes, series: Series, x: Array, stand: Stand | None, marker: str, flat: bool) -> Any:
+    """Gives what stands for it in the legend."""
+    y = np.array([y for _, y in series.points])
+    if stand:
+        drawn, x, y = _draw_slotted(axes, series, y, stand, flat), stand.middles, y + stand.feet
+    else:
+        drawn = _draw_line(axes, series, (y, x) if flat else (x, y), marker)
+    _draw_errors(axes, series, x, y, flat)
+    return drawn
+
+
 def draw_chart(axes: Axes, chart: Chart) -> None:
     """Draw on plain axes: never inverted, and bars from zero."""
     flat, right = chart.layout.horizontal, axes.twinx() if chart.y2_axis else axes
     places, named = x_places(chart), []
     slotted = stands(chart, places)
     for index, series in enumerate(chart.series):
-        if not series.points:
-            continue
-        own, x, y = (
-            right if series.axis == "y2" else axes,
-            np.array(places[index]),
-            np.array([y for _, y in series.points]),
-        )
-        if stand := slotted.get(index):
-            drawn, x, y = _draw_slotted(own, series, y, stand, flat), stand.middles, y + stand.feet
-        else:
-            drawn = _draw_line(own, series, (y, x) if flat else (x, y), MARKERS[index % len(MARKERS)])
-        _draw_errors(own, series, x, y, flat)
-        named += [(drawn, literal(series.name))] if series.name else []
+        if series.points:
+            own, marker = right if series.axis == "y2" else axes, MARKERS[index % len(MARKERS)]
+            drawn = _draw_series(own, series, np.array(places[index]), slotted.get(index), marker, flat)
+            named += [(drawn, literal(series.name))] if series.name else []
     axes.set_title(literal(textwrap.fill(chart.title or "", TITLE_LETTERS)))
     if not any(places):
         axes.text(0.5, 0.5, "No numbers were read", ha="center", transform=axes.transAxes)

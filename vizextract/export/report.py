@@ -27,23 +27,23 @@ def _facts(result: Result, chart: Chart) -> str:
     return "".join(f"<p>{page.text(line)}</p>" for line in lines if line)
 
 
+def as_found(picture: Array, chart: Chart) -> page.Images:
+    return {"Image": Image.fromarray(picture), "What was found": draw_overlay(picture, [chart])}
+
+
 def _section(result: Result, chart: Chart, picture: Array | None, *notes: str) -> str:
     from vizextract.export.replot import png_of, replot
 
-    images: dict[str, Image.Image | bytes] = {}
-    if picture is not None:
-        images = {"Image": Image.fromarray(picture), "What was found": draw_overlay(picture, [chart])}
+    images = {} if picture is None else as_found(picture, chart)
     if any(series.points for series in chart.series):
         images["Redrawn from the numbers"] = png_of(replot(chart))
     rows: list[tuple[object, ...]] = [
         (one.name or "(unnamed)", "guide" if one.guide else one.mark, one.relation, len(one.points), one.status)
         for one in chart.series
     ]
-    return (
-        f"<section><h2>{page.badge(chart.status)} {page.text(result.name_of(chart))}</h2>"
-        f"{_facts(result, chart)}{page.listed(chart.reasons + chart.notes + notes)}"
-        f"{page.views(images)}{page.table(('series', 'mark', 'relation', 'points', 'status'), rows)}</section>"
-    )
+    remarks = page.listed(chart.reasons + chart.notes + notes)
+    table = page.table(("series", "mark", "relation", "points", "status"), rows)
+    return page.section(chart.status, result.name_of(chart), _facts(result, chart), remarks, page.views(images), table)
 
 
 def _sections(result: Result) -> Iterator[tuple[str, str]]:
@@ -58,8 +58,7 @@ def _sections(result: Result) -> Iterator[tuple[str, str]]:
         yield from ((chart.status, _section(result, chart, None, note)) for chart in left)
     if result.error or not result.charts:
         kind = "failed" if result.error else "no chart"
-        heading = f"<h2>{page.badge(kind)} {page.text(result.source or 'image')}</h2>"
-        yield kind, f"<section>{heading}{page.text(result.error)}</section>"
+        yield kind, page.section(kind, result.source or "image", page.text(result.error))
 
 
 def notebook_html(result: Result) -> str:

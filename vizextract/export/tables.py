@@ -26,7 +26,7 @@ COLUMNS = {
 }  # fmt: skip
 SHEET_ROWS = 1_048_575  # Excel's limit, less the header
 FIRST_YEAR = 1900  # of Excel's dates
-_X = list(COLUMNS).index("x")
+_X, _X_SCALE = map(list(COLUMNS).index, ("x", "x_scale"))
 _FORMULA = re.compile(r"(?![-+]?\d[\d.]*%?\Z)(\s*[=+\-@＝＋－＠]|[\t\r\n])")
 _UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -104,7 +104,7 @@ def write_xlsx(results: Iterable[Result], file: BinaryIO) -> None:
         for count, row in enumerate(rows(results)):
             sheet = new_sheet() if count and count % SHEET_ROWS == 0 else sheet
             cells = [as_text(cell) if isinstance(cell, str) and cell.startswith(("=", "#")) else cell for cell in row]
-            if row[_X - 1] == "date" and (moment := moment_of(row[_X])).year >= FIRST_YEAR:
+            if row[_X_SCALE] == "date" and (moment := moment_of(row[_X])).year >= FIRST_YEAR:
                 cells[_X] = moment.date() if moment.time() == time.min else moment
             sheet.append(cells)
     finally:

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ from vizextract.axes.scales import EXACT, Scale
 from vizextract.axes.stored import level_of, scale_of
 from vizextract.chart import Axis, Chart, Layout, ScaleKind, Value
 from vizextract.errors import InputError
+from vizextract.export.places import moment_at
 from vizextract.geometry import Array, Box
 from vizextract.text.captions import unit_of
 from vizextract.values.remeasure import skew_of
@@ -23,8 +24,10 @@ def _straight(axis: Axis, values: list[Value], ends: tuple[float, ...]) -> Scale
     if isinstance(scale := scale_of(axis), Scale):
         return replace(scale, pixels=scale.pixels[[0, -1]], levels=scale.levels[[0, -1]])
     levels = [level for value in values if np.isfinite(level := level_of(value, axis.scale))] or [0.0]
-    span = np.array([min(levels), max(levels) if max(levels) > min(levels) else levels[0] + max(abs(levels[0]) / 2, 1)])
-    order = np.argsort(pixels := np.array([ends[0], ends[1] + (ends[0] == ends[1])]))
+    low, high = min(levels), max(levels)
+    span = np.array([low, high if high > low else low + max(abs(low) / 2, 1)])
+    pixels = np.array([ends[0], ends[1] + (ends[0] == ends[1])])
+    order = np.argsort(pixels)
     return Scale(axis.scale if axis.scale in ("log", "date") else "linear", pixels[order], span[order])
 
 
@@ -32,7 +35,7 @@ def _typed(scale: Scale, end: int) -> str:
     value = float(scale.values(scale.pixels)[end])
     if scale.kind != "date":
         return f"{value:.12g}"
-    return (datetime.min + timedelta(seconds=round(value * 86400))).isoformat(" ").replace("-", "/")
+    return moment_at(value).isoformat(" ").replace("-", "/")
 
 
 @dataclass(frozen=True)
@@ -56,11 +59,9 @@ class Calibration:
 
     def pixel(self, x: float, y: float) -> list[float]:
         """The pixel that lies at `x` along the chart's x axis and at `y` along its y axis."""
-        skew, (across, down) = skew_of(self.chart), (y, x) if self.chart.layout.horizontal else (x, y)
-        (lean, rise), (across, down) = skew.slopes, (across, down) - skew.corner
-        return list(
-            map(float, np.array([across + lean * down, down + rise * across]) / (1 - lean * rise) + skew.corner)
-        )
+        skew, level = skew_of(self.chart), (y, x) if self.chart.layout.horizontal else (x, y)
+        (lean, rise), offset = skew.slopes, level - skew.corner
+        return [*map(float, np.linalg.solve([[1, -lean], [-rise, 1]], offset) + skew.corner)]
 
     def record(self) -> Record:
         x, y, layout = self.x, self.y, self.chart.layout

@@ -70,18 +70,24 @@ def _series(chart: Chart, dataset: Record, name: str | None, groups: dict[str, l
     return replace(series, points=tuple((None if x in (None, "") else str(x), y) for x, (_, y) in pairs))
 
 
+def _name(dataset: Record) -> str | None:
+    """We make names unique when we write them. That is undone, unless the data set was renamed since."""
+    facts = ours(dataset)
+    as_written = facts and dataset["name"].startswith(facts.get("name") or "Series ")
+    return facts.get("name") if as_written else dataset["name"]
+
+
 def series_of(chart: Chart, dataset: Record, models: Models) -> list[Series]:
     """Groups that are named like ours are error bars or boxes. Any other group is a series of its own."""
-    names, facts = dataset.get("groupNames") or ["value"], ours(dataset)
-    name = (
-        facts.get("name") if dataset["name"].startswith(facts.get("name") or "Series ") and facts else dataset["name"]
-    )
+    names, name = dataset.get("groupNames") or ["value"], _name(dataset)
     spreads: dict[str, list[Record]] = {}
     others: dict[str, list[Record]] = {}
     for point in dataset["data"]:
         group = names[point["group"]] if point.get("group") else "value"
-        known = group == "value" or group.strip().lower() in GROUPS[1:]
-        (spreads.setdefault(group.strip().lower(), []) if known else others.setdefault(group, [])).append(point)
+        if (key := group.strip().lower()) in GROUPS[1:] or group == "value":
+            spreads.setdefault(key, []).append(point)
+        else:
+            others.setdefault(group, []).append(point)
     found = [_series(chart, dataset, name, spreads, models)] if "value" in spreads else []
     others |= {} if found else spreads
     return found + [_series(chart, dataset, f"{name} ({key})", {"value": own}, models) for key, own in others.items()]

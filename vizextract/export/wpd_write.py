@@ -10,11 +10,9 @@ import numpy as np
 from PIL import Image
 
 from vizextract.axes.dates import days_of
-from vizextract.axes.scales import Scale
-from vizextract.axes.stored import level_of
 from vizextract.chart import Chart, Series, Value
 from vizextract.errors import InputError
-from vizextract.export.places import category_slots
+from vizextract.export.places import DAY, category_slots, pixel_of
 from vizextract.export.tables import spreads
 from vizextract.export.wpd_axes import Calibration, Record
 from vizextract.geometry import Array
@@ -24,53 +22,60 @@ from vizextract.series.colors import rgb
 FOLDER = "vizextract"
 GROUPS = ("value", "left", "right", "lower", "upper", "q1", "q3")  # a point, then its `spreads`
 KEPT = ("title", "page", "panel", "figure", "caption", "error_bars", "sample_size")  # of a chart, in the metadata
-_EPOCH, _DAY = days_of("1970"), 86_400_000  # that program's dates are milliseconds
-
-
-def _place(scale: Scale, value: Value) -> float:
-    return float(scale.place(np.array([level_of(value, scale.kind)]))[0])
+_EPOCH = days_of("1970")
 
 
 def _along_x(axes: Calibration, series: Series) -> list[float]:
     """Each point's pixel along the x axis. Categories that have none are spread over the plot area."""
     chart, side = axes.chart, int(axes.chart.layout.horizontal)
     if axes.x:
-        return [_place(axes.x, x) for x, _ in series.points]
+        return [pixel_of(x, axes.x) for x, _ in series.points]
     if len(series.pixels):
         return list(map(float, series.pixels[:, side]))
     (labels, slots), (start, end) = category_slots(chart), chart.layout.area[side::2]
     return [start + (slot + 0.5) / len(labels) * (end - start) for slot in slots[chart.series.index(series)]]
 
 
+def _stated(axes: Calibration, x: Value, y: Value) -> Record:
+    """A point's values as that program stores them. Its dates are milliseconds."""
+    if axes.x is None:
+        return {"value": [y], "metadata": {"label": x or ""}}
+    return {"value": [round((days_of(str(x)) - _EPOCH) * DAY * 1000) if axes.x.kind == "date" else x, y]}
+
+
 def _data(axes: Calibration, series: Series, along: list[float]) -> Iterator[Record]:
-    dated = axes.x is not None and axes.x.kind == "date"
-    for index, (x, y) in enumerate(series.points):
-        left, right, *levels = spreads(series, index)
-        ends = [(x, y), (left, y), (right, y), *((x, level) for level in levels)]
-        for group, (across, up) in enumerate(ends):
-            place = along[index] if group not in (1, 2) else _place(axes.x, across) if axes.x else np.nan
-            if np.isfinite([place, height := _place(axes.y, up)]).all():
-                across = round((days_of(str(across)) - _EPOCH) * _DAY) if dated else across
-                facts = {"value": [across, up]} if axes.x else {"value": [up], "metadata": {"label": x or ""}}
-                yield dict(zip("xy", axes.pixel(place, height), strict=True), **facts, tuple=index, group=group)
+    """Each point, and each end of its error bars or box, with its place in `GROUPS`."""
+    for index, ((x, y), place) in enumerate(zip(series.points, along, strict=True)):
+        left, right, *heights = spreads(series, index)
+        sideways = [(end, y, pixel_of(end, axes.x) if axes.x else np.nan) for end in (left, right)]
+        ends = [(x, y, place), *sideways, *((x, end, place) for end in heights)]
+        for group, (across, up, at) in enumerate(ends):
+            if np.isfinite([at, height := pixel_of(up, axes.y)]).all():
+                pixel = axes.pixel(at, height)
+                yield {"x": pixel[0], "y": pixel[1], **_stated(axes, across, up), "tuple": index, "group": group}
+
+
+def _grouped(data: list[Record]) -> Record:
+    """A data set names only the groups that it uses, and none if it has only points."""
+    used = sorted({point["group"] for point in data})
+    if len(used) < 2:
+        return {"data": [{key: own for key, own in point.items() if key not in ("tuple", "group")} for point in data]}
+    data = [point | {"group": used.index(point["group"])} for point in data]
+    return {"data": data, "groupNames": [GROUPS[group] for group in used]}
 
 
 def _dataset(axes: Calibration | None, series: Series) -> Record:
-    along = _along_x(axes, series) if axes else []
-    data = list(_data(axes, series, along)) if axes else [{"x": x, "y": y} for x, y in series.pixels.tolist()]
-    used = sorted({point.get("group", 0) for point in data})
-    for point in data if axes else ():
-        if len(used) > 1:
-            point["group"] = used.index(point["group"])
-        else:
-            del point["group"], point["tuple"]
+    if axes:
+        along = _along_x(axes, series)
+        points, keep_order = _grouped(list(_data(axes, series, along))), along != sorted(along)
+    else:
+        points, keep_order = {"data": [{"x": x, "y": y} for x, y in series.pixels.tolist()]}, True
     facts = {key: getattr(series, key) for key in ("name", "mark", "guide", "status")}
     return {
         "colorRGB": [*rgb(series.color).astype(int).tolist(), 255],
         "metadataKeys": ["label"] if axes and not axes.x else [],
-        "data": data,
-        **({"groupNames": [GROUPS[group] for group in used]} if len(used) > 1 else {}),
-        "metadata": {"vizextract": facts | {"keep_order": not axes or along != sorted(along)}},
+        **points,
+        "metadata": {"vizextract": facts | {"keep_order": keep_order}},
         "autoDetectionData": None,
     }
 

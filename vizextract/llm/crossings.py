@@ -6,12 +6,13 @@ from itertools import combinations
 
 import numpy as np
 
-from vizextract.geometry import Array
+from vizextract.geometry import Array, runs
 from vizextract.llm.placing import Placing
 from vizextract.llm.snapping import on_line
 from vizextract.series.track import Track
 
 MEETING = 0.3  # of a model's usual error: the gap within which two traces meet
+STEP = 0.5  # pixels between the places where two traces are compared
 LEAST_GAIN = 3  # points that an exchange must bring onto their line
 MOST_LINES, MOST_EXCHANGES = 12, 10
 DOUBT = "where it meets another line, its way on was chosen on the model's word alone"
@@ -19,10 +20,9 @@ DOUBT = "where it meets another line, its way on was chosen on the model's word 
 
 def _meetings(a: Track, b: Track, slack: float) -> Iterator[float]:
     """The x of the nearest approach in each stretch where two traces meet."""
-    x = np.arange(max(a.points[0, 0], b.points[0, 0]) + 1, min(a.points[-1, 0], b.points[-1, 0]) - 1, 0.5)
+    x = np.arange(max(a.points[0, 0], b.points[0, 0]) + 1, min(a.points[-1, 0], b.points[-1, 0]) - 1, STEP)
     gaps = abs(np.interp(x, *a.points.T) - np.interp(x, *b.points.T))
-    near = np.flatnonzero(gaps < slack)
-    for stretch in np.split(near, np.flatnonzero(np.diff(near) > 1) + 1) if len(near) else ():
+    for stretch in runs(np.flatnonzero(gaps < slack), 1):
         yield float(x[stretch[gaps[stretch].argmin()]])
 
 

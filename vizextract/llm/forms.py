@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self, TypeVar
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, ValidationError, model_validator
 
 from vizextract.axes.stored import level_of
-from vizextract.chart import ScaleKind
+from vizextract.chart import Mark, ScaleKind
 
 LARGEST, MOST_POINTS, MOST_SERIES, MOST_TICKS = 1e100, 5000, 100, 500
 MOST_ERRORS = 3  # that are spelled out
@@ -46,10 +46,15 @@ class ReadSeries(Form):
     """Each x is text, since its axis decides whether it is a number, a date or a label."""
 
     name: Text | None = None
-    mark: Literal["line", "line+marker", "scatter", "bar", "box"]
+    mark: Mark
     color: Annotated[str, BeforeValidator(_color_or_none)] = NO_COLOR
     axis: Literal["y", "y2"] = "y"
     points: list[tuple[Text, Number]] = Field(min_length=1)
+
+    @property
+    def own_mark(self) -> Mark:
+        """What its points are on their own. Of a box, the model gives only the median."""
+        return "scatter" if self.mark == "box" else self.mark
 
 
 class Extraction(Form):

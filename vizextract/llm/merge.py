@@ -39,9 +39,8 @@ def _on_their_axes(chart: Chart, listed: list[tuple[Snapped, Track]], models: Mo
 def merge(seen: Study, local: Chart, read: Extraction, models: Models) -> Chart:
     """The model says which series there are and what the labels say. Numbers are measured wherever a mark was found."""
     rulers, reasons = repair_rulers(seen, read)
-    seen = replace(
-        seen, rulers=rulers, captions=replace(seen.captions, title=seen.captions.title or read.title or None)
-    )
+    captions = replace(seen.captions, title=seen.captions.title or read.title or None)
+    seen = replace(seen, rulers=rulers, captions=captions)
     calibrated = conclude(seen, models)
     if calibrated.status == "uncalibrated":
         return unanchored(read, seen.picture, local, models)

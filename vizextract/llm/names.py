@@ -4,7 +4,7 @@ import numpy as np
 
 from vizextract.facets.panel import LegendEntry
 from vizextract.llm.assignment import assigned
-from vizextract.llm.placing import ALIKE, likeness
+from vizextract.llm.texts import ALIKE, likeness
 from vizextract.series import grouping
 from vizextract.series.track import Track
 from vizextract.text.reader import SURE, Reader

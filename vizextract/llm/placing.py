@@ -1,7 +1,6 @@
 """Where a model's values lie in the picture, by a calibrated chart's axes."""
 
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 from functools import cached_property
 
 import numpy as np
@@ -9,25 +8,18 @@ import numpy as np
 from vizextract.axes.scales import Categories, Scale
 from vizextract.axes.stored import level_of, scale_of
 from vizextract.chart import Chart
+from vizextract.export.places import days_of_year, number_or_year
 from vizextract.geometry import Array
 from vizextract.llm.assignment import assigned
 from vizextract.llm.forms import ReadSeries
-from vizextract.llm.rulers import label_key
+from vizextract.llm.texts import ALIKE, likeness
 from vizextract.series.track import Track
 from vizextract.values.remeasure import skew_of
 
 # A model's usual error in x and in y, as shares of the plot area. PlotExtract's mean errors are 3%, and 1% to 2.6%.
 ERROR = (0.035, 0.025)
 OVERHANG = 3  # of those errors: the furthest outside the plot area that a point can be meant
-ALIKE = 0.6  # the likeness of two readings of one text
-OUT_OF_ORDER = 1e-7  # of that likeness, for the square of the number of places
-YEAR = 365.2425  # days
-
-
-def likeness(a: str | None, b: str | None) -> float:
-    if not a or not b:
-        return 0.0
-    return 1.0 if label_key(a) == label_key(b) else 0.99 * SequenceMatcher(None, a.casefold(), b.casefold()).ratio()
+OUT_OF_ORDER = 1e-7  # of a label's likeness, for the square of the number of places
 
 
 def _slots(categories: Categories, labels: list[str]) -> Array:
@@ -42,11 +34,10 @@ def _slots(categories: Categories, labels: list[str]) -> Array:
 
 def _level(value: str, kind: str) -> float:
     """An axis of years is a linear one to one reader, and one of dates to another."""
-    if not np.isnan(level := level_of(value, kind)) or kind == "log":
-        return level
-    if kind == "date":
-        return (level_of(value, "linear") - 1) * YEAR
-    return level_of(value, "date") / YEAR + 1
+    if kind == "linear":
+        return number_or_year(value)
+    level = level_of(value, kind)
+    return days_of_year(level_of(value, "linear")) if kind == "date" and np.isnan(level) else level
 
 
 @dataclass(frozen=True)

@@ -51,12 +51,11 @@ class LlmReader:
         if mode not in ("auto", "llm"):
             raise VizExtractError(f"unknown mode {mode!r}; choose auto or llm")
         if not (find_spec(provider) and find_spec("scipy")):
-            raise VizExtractError("reading with a model needs the extra llm: pip install '.[llm]'")
+            raise VizExtractError('a model needs the extra llm: pip install ".[llm]" in the folder of vizextract')
         self.provider, self.model, self.mode, self.concurrency = provider, model, mode, concurrency
         self._report: Callable[[str], None] = logging.getLogger("vizextract").warning
-        self._client = Client(
-            provider, model, base_url, Limits(max_requests, concurrency, timeout, max_tokens, retries)
-        )
+        limits = Limits(max_requests, concurrency, timeout, max_tokens, retries)
+        self._client = Client(provider, model, base_url, limits)
         if cache:
             self._client.cache = Cache(default_folder() if cache is True else Path(cache))
 
@@ -100,13 +99,9 @@ class LlmReader:
 
     def reread(self, picture: Picture, studies: list[Study], charts: list[Chart], models: Models) -> list[Chart]:
         """A picture's charts after the second reading. `studies[i]` is what `charts[i]` was concluded from."""
-        if not charts:
-            return [*filter(None, [self._second_reading(picture, None, None, models)])]
-
-        def one(index: int) -> Chart | None:
-            return self._second_reading(picture, studies[index], charts[index], models)
-
-        return [*filter(None, in_order(one, range(len(charts)), min(self.concurrency, len(charts))))]
+        cases: list[tuple[Study | None, Chart | None]] = [*zip(studies, charts, strict=True)] or [(None, None)]
+        threads = min(self.concurrency, len(cases))
+        return [*filter(None, in_order(lambda case: self._second_reading(picture, *case, models), cases, threads))]
 
     def close(self) -> None:
         """Send nothing more, and drop the connections."""

@@ -87,7 +87,9 @@ def _set_looks(artists: Iterable[Any], looks: list[tuple[Series, Look]]) -> None
     """A look changes the marks that a series has, and neither adds nor removes any."""
     lines = [artist for artist in artists if isinstance(artist, Line2D)]
     lined = [(series, look) for series, look in looks if series.mark not in SLOTTED]
-    for line, (series, look) in zip(lines, lined, strict=True) if len(lines) == len(lined) else ():  # boxes have more
+    if len(lines) != len(lined):  # boxes have lines of their own
+        return
+    for line, (series, look) in zip(lines, lined, strict=True):
         line.set(clip_on=False, zorder=3)  # or the frame hides a point at the end of a range
         if look.line and series.mark != "scatter":
             line.set_linestyle(look.line)

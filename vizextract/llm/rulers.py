@@ -1,6 +1,5 @@
-"""Puts a model's tick labels on the tick places that were found locally, to repair an axis or to question it."""
+"""Repairs an axis with a model's tick labels, or questions it."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -13,27 +12,13 @@ from vizextract.axes.scales import Scale
 from vizextract.axes.ticks import Side, Tick, find_ticks
 from vizextract.facets.panel import Panel
 from vizextract.llm.forms import Extraction, ReadAxis
+from vizextract.llm.ticks import UNREAD, confirmed, labellings, relabelled
 from vizextract.pipeline import Study
 from vizextract.reasons import MISREAD, of_axis
-from vizextract.text.reader import SURE, Reader, Reading
+from vizextract.text.reader import SURE
 
-BESIDE, SAME_PLACE = 0.05, 0.015  # of the plot area: from its side to a tick, and between two finds of one tick
 FEWEST_CONFIRMED = 2  # labels
 UNCONFIRMED = "has ticks that rest on the model's word alone"
-UNREAD = (Reading("", 0.0),)
-
-Labelled = list[tuple[Tick, str]]  # local ticks, each with the model's label for it
-
-
-def label_key(text: str) -> float | str:
-    """Equal for two spellings of one label."""
-    number = parse_number(text)
-    return "".join(text.casefold().split()) if number is None else number
-
-
-def _opinions(tick: Tick, reader: Reader) -> set[float | str]:
-    readings = [*tick.readings, *([reader.in_general(tick.line)] if tick.line else [])]
-    return {label_key(reading.text) for reading in readings}
 
 
 def _side(ruler: Ruler, panel: Panel, axis: int) -> Side:
@@ -42,50 +27,18 @@ def _side(ruler: Ruler, panel: Panel, axis: int) -> Side:
     return ("right" if beyond else "left") if axis else ("bottom" if beyond else "top")
 
 
-def _tick_marks(ruler: Ruler, panel: Panel, side: Side) -> list[Tick]:
-    """A tick for each mark on one side, whether or not a label was found at it."""
-    axis, area = int(side in ("left", "right")), panel.area
-    size, points = (area.width + area.height) / 2, panel.y_ticks if axis else panel.x_ticks
-    beside = area.grown(BESIDE * size).contains(points) & (
-        abs(points[:, 1 - axis] - getattr(area, side)) < BESIDE * size
-    )
-    return [
-        next((tick for tick in ruler.ticks if abs(tick.pixel - at) < SAME_PLACE * size), Tick(at, UNREAD))
-        for at in sorted(points[beside, axis].tolist())
-    ]
-
-
-def _labellings(ruler: Ruler, labels: list[str], side: Side, seen: Study, *more: list[Tick]) -> Iterator[Labelled]:
-    """The ways in which the model's labels may belong to the ticks, or to `more` places, the likeliest first."""
-    labels = labels[:: -1 if side in ("left", "right") else 1]
-    for ticks in (ruler.ticks, _tick_marks(ruler, seen.drawing.view.panel, side), *more):
-        for order in (labels, labels[::-1]) if len(ticks) == len(labels) else ():
-            yield list(zip(ticks, order, strict=True))
-    keys = {label_key(label): label for label in labels}
-    shared = [(tick, keys.keys() & _opinions(tick, seen.reader)) for tick in ruler.ticks]
-    yield [(tick, keys[found.pop()]) for tick, found in shared if len(found) == 1]
-
-
-def _confirmed(labelled: Labelled, reader: Reader) -> list[Tick]:
-    return [tick for tick, label in labelled if label_key(label) in _opinions(tick, reader)]
-
-
-def _relabelled(labelled: Labelled) -> list[Tick]:
-    return [replace(tick, readings=(Reading(label, 1.0),)) for tick, label in labelled]
-
-
 def _models_scale(ruler: Ruler, read: ReadAxis, side: Side, seen: Study) -> tuple[Scale, list[str]] | None:
     """The scale of the model's labels, with a doubt unless the local reading of them bears it out."""
-    ways = sorted(_labellings(ruler, read.ticks, side, seen), key=lambda way: -len(_confirmed(way, seen.reader)))
-    way, scale = next(((way, fit) for way in ways if (fit := fit_scale(_relabelled(way)))), ([], None))
+    ways = sorted(labellings(ruler, read.ticks, side, seen), key=lambda way: -len(confirmed(way, seen.reader)))
+    way, scale = next(((way, fit) for way in ways if (fit := fit_scale(relabelled(way)))), ([], None))
     if scale is None:
         return None
-    confirmed = _confirmed(way, seen.reader)
-    doubts = [UNCONFIRMED] * (len(confirmed) < max(FEWEST_CONFIRMED, len(way) / 2))
+    agreed = confirmed(way, seen.reader)
+    doubts = [UNCONFIRMED] * (len(agreed) < max(FEWEST_CONFIRMED, len(way) / 2))
     doubts += [
         f"has a label that reads {tick.text!r}, which the model reads otherwise"
         for tick in ruler.ticks
-        if tick not in confirmed and tick.readings[0].sureness >= SURE and parse_number(tick.text) is not None
+        if tick not in agreed and tick.readings[0].sureness >= SURE and parse_number(tick.text) is not None
     ]
     scale = with_multiplier(scale, seen.drawing.view.panel, side, ruler.ticks, seen.reader)
     if read.multiplier and scale.kind == "linear" and not np.isclose(read.multiplier / scale.factor, 1):
@@ -98,15 +51,14 @@ def _with_categories(ruler: Ruler, labels: list[str], side: Side, seen: Study) -
     axis = int(side in ("left", "right"))
     rows = [track.points[:, axis] for track in seen.drawing.tracks if len(track.points) == len(labels)]
     marks = [Tick(at, UNREAD) for at in np.sort(rows).mean(axis=0).tolist()] if rows else []
-    whole = [
-        way for way in _labellings(ruler, labels, side, seen, marks) if len(way) == len(labels) >= len(ruler.ticks)
-    ]
+    ways = labellings(ruler, labels, side, seen, marks)
+    whole = [way for way in ways if len(way) == len(labels) >= len(ruler.ticks)]
     if ruler.scale or not labels or not whole:
         return ruler, []
-    way = max(whole, key=lambda way: len(_confirmed(way, seen.reader)))
-    pairs = zip(way, _relabelled(way), strict=True)
+    way = max(whole, key=lambda way: len(confirmed(way, seen.reader)))
+    pairs = zip(way, relabelled(way), strict=True)
     ticks = [tick if tick.readings[0].sureness >= SURE else theirs for (tick, _), theirs in pairs]
-    unconfirmed = ticks != ruler.ticks and len(_confirmed(way, seen.reader)) < len(way) / 2
+    unconfirmed = ticks != ruler.ticks and len(confirmed(way, seen.reader)) < len(way) / 2
     return replace(ruler, ticks=ticks), [UNCONFIRMED] * unconfirmed
 
 

@@ -10,7 +10,8 @@ import numpy as np
 from vizextract.geometry import Array, along, distances
 from vizextract.llm.assignment import ANY, assigned
 from vizextract.llm.forms import ReadSeries
-from vizextract.llm.placing import Placing, likeness
+from vizextract.llm.placing import Placing
+from vizextract.llm.texts import likeness
 from vizextract.series.track import Track
 
 REACH = 3.5  # from a point to its mark

@@ -26,9 +26,8 @@ def _of_marks(like: Track, marks: list[tuple[Track, int]], new: Array, placing: 
     fields = {name: _column(marks, name, len(new)) for name in ("bases", "x_errors", "y_errors", "boxes")}
     if like.mark == "bar":
         feet = np.where(np.arange(2) == placing.x, points, placing.foot)
-        fields["bases"] = (
-            feet if fields["bases"] is None else np.where(np.isnan(fields["bases"]), feet, fields["bases"])
-        )
+        bases = fields["bases"]
+        fields["bases"] = feet if bases is None else np.where(np.isnan(bases), feet, bases)
     order = np.argsort(points[:, placing.x], kind="stable")
     rows = {name: None if own is None else own[order] for name, own in fields.items()}
     mark = "scatter" if like.mark.startswith("line") and len(points) < 2 else like.mark
@@ -55,10 +54,8 @@ def track_of(series: Snapped, placing: Placing) -> Track | None:
     """None where none of its points can be in the plot."""
     if not series.marks and not series.new:
         return None
-    mark = "scatter" if series.read.mark == "box" else series.read.mark  # the model gives only the medians
-    like = series.track or Track(
-        mark, np.empty((0, 2)), series.read.color, None, SIZE * placing.chart.layout.area.width
-    )
+    size = SIZE * placing.chart.layout.area.width
+    like = series.track or Track(series.read.own_mark, np.empty((0, 2)), series.read.color, None, size)
     new = series.pixels[series.new if like.boxes is None else []]
     if like.mark == "bar" and series.track:  # to its own lane among its neighbours
         new[:, placing.x] += np.median((like.points - placing.comparable(like))[:, placing.x])

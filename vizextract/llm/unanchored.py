@@ -36,10 +36,9 @@ def _series(read: ReadSeries, chart: Extraction, models: Models) -> Series:
     places = (places - places.min(axis=0)) / (np.ptp(places, axis=0) + 1e-300)
     verdict = judge(rho, along(places, STEP) if read.mark.startswith("line") else places, False, models)
     points = tuple((_written(x, level, scale), y) for x, level, y in zip(xs, levels.tolist(), ys, strict=True))
-    mark = "scatter" if read.mark == "box" else read.mark  # the model gives only the medians
     return Series(
-        read.name or None, mark, read.color, verdict.relation, round(rho, 3) + 0.0, verdict.confidence, points,
-        pixels=np.empty((0, 2)), status="review", axis=read.axis,
+        read.name or None, read.own_mark, read.color, verdict.relation, round(rho, 3) + 0.0, verdict.confidence,
+        points, pixels=np.empty((0, 2)), status="review", axis=read.axis,
     )  # fmt: skip
 
 

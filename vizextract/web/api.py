@@ -11,10 +11,10 @@ from vizextract.api import Options
 from vizextract.chart import Chart
 from vizextract.cli.options import parse_hints, parse_pages
 from vizextract.errors import InputError
-from vizextract.export.files import WRITERS
+from vizextract.export.formats import WRITERS
 from vizextract.stored import validated
 from vizextract.web import jobs
-from vizextract.web.corrections import blank_chart, corrected
+from vizextract.web.corrections import corrected
 from vizextract.web.crew import Crew
 from vizextract.web.edits import Edit
 from vizextract.web.shown import shown
@@ -40,7 +40,7 @@ def file_routes(options: Options, crew: Crew) -> APIRouter:
     def blank(request: Request, file: UploadFile, page: Annotated[int, Form()] = 1) -> Response:
         """An empty chart of a whole page, to be digitised by hand."""
         with scratch() as kept:
-            chart: Chart = crew.call(request, blank_chart, kept(file), page)
+            chart: Chart = crew.call(request, jobs.blank_chart, kept(file), page)
         return JSONResponse(chart.to_dict())
 
     @routes.post("/picture")

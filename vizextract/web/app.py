@@ -11,7 +11,7 @@ from starlette.exceptions import HTTPException
 
 from vizextract.api import Options
 from vizextract.errors import VizExtractError
-from vizextract.export.files import WRITERS
+from vizextract.export.formats import WRITERS
 from vizextract.inputs.documents import MOST_BYTES
 from vizextract.web.api import file_routes
 from vizextract.web.catalog_api import catalog_routes

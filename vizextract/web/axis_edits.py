@@ -10,16 +10,19 @@ from vizextract.chart import Axis, Chart, Series, Value
 from vizextract.errors import InputError
 from vizextract.geometry import Array
 from vizextract.networks import Models
+from vizextract.reasons import AxisName
 from vizextract.stored import FURTHEST_PIXEL, PIXEL_DIGITS
 from vizextract.values.measure import Frame
 from vizextract.values.printed import AGREES
 from vizextract.values.remeasure import frame_of, is_mirrored
-from vizextract.web.edits import AxisName, SetAxis
-from vizextract.web.rows import Row, carried, placed, rows_of, with_rows
-from vizextract.web.typed import is_blank, number_of, text_of, value_of, written_date
+from vizextract.web.edits import SetAxis
+from vizextract.web.rows import Row, carried, placed, rows_of, scale_for, with_rows
+from vizextract.web.typed import is_blank, number_of, text_of, value_of
 
 UNEVEN = 0.01  # of the axis' length: how far a tick may lie from where the outer two put its value
 SAME = 1e-6  # pixels
+TICK_SLACK = 0.02  # pixels by which a tick's value may be rounded
+DIGITS = 15  # that a float holds for sure
 
 
 def axis_named(chart: Chart, name: AxisName) -> Axis:
@@ -34,34 +37,43 @@ def is_uneven(axis: Axis) -> bool:
     return isinstance(scale := scale_of(axis), Scale) and scale.crookedness > UNEVEN
 
 
+def _multiplied(number: float, times: float) -> float:
+    return float(f"{number * times:.{DIGITS}g}")
+
+
 def _tick_at(pixel: float, scale: Scale) -> Value:
-    """The shortest value that lies within a fiftieth of a pixel."""
+    """The shortest value that stands for the pixel."""
     value = float(scale.values(np.array([pixel]))[0])
     if scale.kind == "date":
-        return written_date(value if scale.precision < 0.2 else round(value))
-    shortened = (float(f"{value:.{digits}g}") for digits in range(1, 16))
-    return next((short for short in (0.0, *shortened) if abs(short - value) < scale.step(value) / 50), value)
+        return scale.written(value)
+    shortened = (float(f"{value:.{digits}g}") for digits in range(1, DIGITS + 1))
+    return next((short for short in (0.0, *shortened) if abs(short - value) < TICK_SLACK * scale.step(value)), value)
+
+
+def _check(edit: SetAxis, times: float) -> None:
+    of_numbers = edit.scale in ("linear", "log")
+    if edit.axis != "x" and not of_numbers:
+        raise InputError("a y axis is linear or log")
+    if not times or (times != 1 and not of_numbers):
+        raise InputError("only an axis of numbers can be multiplied, and not by 0")
+    if not edit.ticks or any(abs(pixel) > FURTHEST_PIXEL for pixel, _ in edit.ticks):
+        raise InputError("an axis needs ticks that lie in the picture")
 
 
 def _axis(old: Axis, edit: SetAxis, times: float) -> Axis:
+    _check(edit, times)
     ticks = sorted(((round(pixel, PIXEL_DIGITS), typed) for pixel, typed in edit.ticks), key=lambda tick: tick[0])
-    if edit.axis != "x" and edit.scale not in ("linear", "log"):
-        raise InputError("a y axis is linear or log")
-    if not times or (times != 1 and edit.scale not in ("linear", "log")):
-        raise InputError("only an axis of numbers can be multiplied, and not by 0")
-    if not ticks or any(abs(pixel) > FURTHEST_PIXEL for pixel, _ in ticks):
-        raise InputError("an axis needs ticks that lie in the picture")
     if edit.scale == "category":
         return replace(old, scale="category", precision=None, ticks=tuple((at, text_of(t) or None) for at, t in ticks))
     given = {pixel: value_of(typed, edit.scale) for pixel, typed in ticks if not is_blank(typed)}
-    given = {at: value if isinstance(value, str) else float(f"{value * times:.15g}") for at, value in given.items()}
+    given = {pixel: value if isinstance(value, str) else _multiplied(value, times) for pixel, value in given.items()}
     scale = scale_of(Axis(None, edit.scale, ticks=tuple(given.items())))
-    if not isinstance(scale, Scale) or len({pixel for pixel, _ in ticks}) < len(ticks):
-        raise InputError("an axis needs two or more ticks at different places, with their values in order")
+    if not isinstance(scale, Scale):
+        raise InputError("an axis needs two or more ticks with values")
     grain = before.grain if isinstance(before := scale_of(old), Scale) else 1.0
     filled = tuple((pixel, given[pixel] if pixel in given else _tick_at(pixel, scale)) for pixel, _ in ticks)
     axis = replace(old, scale=edit.scale, precision=float(f"{scale.precision * grain:.2g}"), ticks=filled)
-    scale_of(axis)  # the filled ticks must be in order too
+    scale_of(axis)  # the filled ticks must be apart and in order too
     return axis
 
 
@@ -73,27 +85,21 @@ def _unchanged(places: Array, old: Scale | Categories | None, new: Scale | Categ
 
 
 def _rescaled(series: Series, name: str, old: Frame, new: Frame, times: float) -> list[Row]:
-    scales, axis = (getattr(old, name), getattr(new, name)), old.axes[name == "y"]
+    (was, axis), (scale, _) = scale_for(old, name), scale_for(new, name)
     ends = [series.pixels] + ([series.bases] if series.bases is not None and name == "y" else [])
-    same = np.all([_unchanged(old.skew.straightened(end)[:, axis], *scales) for end in ends], axis=0)
+    same = np.all([_unchanged(old.skew.straightened(end)[:, axis], was, scale) for end in ends], axis=0)
     rows = [row if kept else carried(row, name, old, new) for row, kept in zip(rows_of(series), same, strict=True)]
-    return [replace(row, printed=row.printed and float(f"{row.printed * times:.15g}")) for row in rows]
+    return [replace(row, printed=row.printed and _multiplied(row.printed, times)) for row in rows]
 
 
 def _as_printed(series: Series, rows: list[Row], scale: Scale | None) -> Series:
     """Where a newly measured point agrees with the number printed at it, that number is the better one."""
     if not (scale and series.points):
         return series
-    slack = 1 + AGREES * np.ptp(scale.pixels)
-    points = [
-        (
-            x,
-            y
-            if "y" in row.known or row.printed is None or abs(row.printed - y) > slack * scale.step(y)
-            else row.printed,
-        )
-        for row, (x, y) in zip(rows, series.points, strict=True)
-    ]
+    slack, points = 1 + AGREES * np.ptp(scale.pixels), list(series.points)
+    for index, (row, (x, y)) in enumerate(zip(rows, series.points, strict=True)):
+        if "y" not in row.known and row.printed is not None and abs(row.printed - y) <= slack * scale.step(y):
+            points[index] = x, row.printed
     return replace(series, points=tuple(points))
 
 

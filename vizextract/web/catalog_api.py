@@ -49,9 +49,8 @@ def catalog_routes(catalog: Path) -> APIRouter:
 
     def entry(id: int) -> dict[str, Any]:
         stored = found(id)
-        facts = {
-            name: getattr(stored.result.charts[0], name) for name in ("title", "status", "page", "figure", "panel")
-        }
+        [chart] = stored.result.charts
+        facts = {name: getattr(chart, name) for name in ("title", "status", "page", "figure", "panel")}
         return {"id": id, "key": key_of(id, stored), "name": _shown_name(stored.result.source), **facts}
 
     @routes.get("")

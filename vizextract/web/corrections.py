@@ -5,17 +5,14 @@ from operator import attrgetter
 
 import numpy as np
 
-from vizextract.chart import Axis, Chart, Layout, Series, Status
+from vizextract.chart import Chart, Series, Status
 from vizextract.errors import InputError
-from vizextract.geometry import Box
-from vizextract.inputs.documents import Source, open_document
 from vizextract.networks import Models
-from vizextract.reasons import AXES, BY_A_PERSON, UNEVEN, of_axis, of_series
+from vizextract.reasons import AXES, BY_A_PERSON, UNEVEN, AxisName, of_axis, of_series
 from vizextract.relations.report import Relations
-from vizextract.stored import FURTHEST_PIXEL
 from vizextract.text.captions import unit_of
 from vizextract.web.axis_edits import axis_named, is_uneven, with_axis, with_axis_set
-from vizextract.web.edits import Accept, AxisName, ChangeSeries, Edit, PointEdit, SetAxis, SetText, Turn
+from vizextract.web.edits import Accept, ChangeSeries, Edit, PointEdit, SetAxis, SetText, Turn
 from vizextract.web.point_edits import with_points_edited
 from vizextract.web.series_edits import with_series_edited
 
@@ -36,17 +33,6 @@ def check_size(chart: Chart) -> None:
         raise InputError("the chart does not say where its points are drawn")
 
 
-def blank_chart(source: Source, page: int) -> Chart:
-    """A chart of a whole page, with nothing in it, to be digitised by hand."""
-    with open_document(source) as document:
-        if not 1 <= page <= document.pages:
-            raise InputError(f"page {page} is not among its {document.pages}")
-        [picture] = document.pictures(page, Box(0, 0, FURTHEST_PIXEL, FURTHEST_PIXEL))
-    layout, unread = Layout(picture.region, picture.zoom, Box(0, 0, *picture.image.shape[1::-1])), Axis(None, None)
-    reasons = tuple(f"{AXES[name]} has not been calibrated." for name in AXES if name != "y2")
-    return Chart(None, unread, unread, (), "uncalibrated", reasons, picture.region, layout, page=picture.page)
-
-
 def _with_text(chart: Chart, edit: SetText) -> Chart:
     text = edit.text.strip() or None
     if edit.part == "title":
@@ -61,15 +47,31 @@ def _turned(chart: Chart) -> Chart:
     return replace(chart, x_axis=chart.y_axis, y_axis=chart.x_axis, layout=layout)
 
 
+def _is_unread(chart: Chart, name: AxisName) -> bool:
+    return name != "y2" and axis_named(chart, name).scale is None
+
+
+def _accepted(chart: Chart) -> Chart:
+    """Only the reasons for an axis that has no scale are left."""
+    unread = tuple(AXES[name] for name in AXES if _is_unread(chart, name))
+    reasons = tuple(text for text in chart.reasons if text.startswith(unread))
+    return replace(chart, reasons=reasons, series=tuple(replace(one, reasons=()) for one in chart.series))
+
+
+def _recalibrated(chart: Chart, edit: SetAxis, models: Models) -> Chart:
+    """The old doubts about the axis go with its old ticks."""
+    chart = with_axis_set(chart, edit, models)
+    reasons = [text for text in chart.reasons if not text.startswith(AXES[edit.axis])]
+    if is_uneven(axis_named(chart, edit.axis)):
+        reasons.append(of_axis(edit.axis, UNEVEN))
+    return replace(chart, reasons=tuple(reasons))
+
+
 def _edited(chart: Chart, edit: Edit, models: Models) -> Chart:
     if isinstance(edit, Accept):
-        kept = [text for text in chart.reasons for name in AXES if _is_unread(chart, name) and _is_about(text, name)]
-        return replace(chart, reasons=tuple(kept), series=tuple(replace(one, reasons=()) for one in chart.series))
+        return _accepted(chart)
     if isinstance(edit, SetAxis):
-        chart = with_axis_set(chart, edit, models)
-        reasons = [text for text in chart.reasons if not _is_about(text, edit.axis)]
-        uneven = of_axis(edit.axis, UNEVEN)
-        return replace(chart, reasons=(*reasons, *[uneven] * is_uneven(axis_named(chart, edit.axis))))
+        return _recalibrated(chart, edit, models)
     if isinstance(edit, SetText):
         return _with_text(chart, edit)
     if isinstance(edit, Turn):
@@ -77,14 +79,6 @@ def _edited(chart: Chart, edit: Edit, models: Models) -> Chart:
     if isinstance(edit, PointEdit):
         return with_points_edited(chart, edit, models)
     return with_series_edited(chart, edit, models)
-
-
-def _is_about(reason: str, name: AxisName) -> bool:
-    return reason.startswith(AXES[name])
-
-
-def _is_unread(chart: Chart, name: AxisName) -> bool:
-    return name != "y2" and axis_named(chart, name).scale is None
 
 
 def _worded(series: tuple[Series, ...]) -> list[str]:

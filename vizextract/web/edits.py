@@ -6,11 +6,13 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from vizextract.chart import ScaleKind
-from vizextract.reasons import AxisName as AxisName
+from vizextract.reasons import AxisName
 
 Pixel = tuple[float, float]
 Typed = float | str | None  # a number or a date as a person writes it
 End = Literal["x_low", "x_high", "y_low", "y_high", "y_q1", "y_q3"]
+
+BOX_PARTS = ("y_low", "y_q1", "y", "y_q3", "y_high")
 
 
 @dataclass(frozen=True)

@@ -9,12 +9,17 @@ from typing import Literal
 from PIL import Image
 
 from vizextract.api import Options, read
+from vizextract.chart import Axis, Chart, Layout
 from vizextract.errors import InputError
-from vizextract.export.files import WRITERS
+from vizextract.export.formats import WRITERS
 from vizextract.factcheck.check import check
 from vizextract.factcheck.links import Links
 from vizextract.factcheck.sources import Table
+from vizextract.geometry import Box
+from vizextract.inputs.documents import Source, open_document
+from vizextract.reasons import of_axis
 from vizextract.result import Result
+from vizextract.stored import FURTHEST_PIXEL
 
 
 @dataclass(frozen=True)
@@ -36,6 +41,17 @@ def _sent_result(path: Path, image: Path | None) -> Result:
 
 def read_as_json(image: Path, name: str | None, options: Options) -> str:
     return replace(read(image, options), source=name).to_json()
+
+
+def blank_chart(source: Source, page: int) -> Chart:
+    """A chart of a whole page, with nothing in it, to be digitised by hand."""
+    with open_document(source) as document:
+        if not 1 <= page <= document.pages:
+            raise InputError(f"page {page} is not among its {document.pages}")
+        [picture] = document.pictures(page, Box(0, 0, FURTHEST_PIXEL, FURTHEST_PIXEL))
+    layout, unread = Layout(picture.region, picture.zoom, Box(0, 0, *picture.image.shape[1::-1])), Axis(None, None)
+    reasons = tuple(of_axis(name, "has not been calibrated") for name in "xy")
+    return Chart(None, unread, unread, (), "uncalibrated", reasons, picture.region, layout, page=picture.page)
 
 
 def picture_as_png(sent: Path, image: Path, number: int) -> bytes:

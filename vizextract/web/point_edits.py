@@ -7,15 +7,16 @@ import numpy as np
 from vizextract.axes.scales import Scale
 from vizextract.chart import Chart, Series
 from vizextract.errors import InputError
+from vizextract.export.bar_layout import TOUCHING
+from vizextract.export.places import pixel_of
 from vizextract.networks import Models
+from vizextract.stored import PIXEL_DIGITS
 from vizextract.values.measure import Frame
-from vizextract.web.edits import AddPoint, DeletePoints, MovePoint, Pixel, PointEdit, SetValue
-from vizextract.web.rows import Row, frame_for, moved, place_of, rows_of, with_rows
+from vizextract.web.edits import BOX_PARTS, AddPoint, DeletePoints, Pixel, PointEdit, SetValue
+from vizextract.web.rows import Row, frame_for, moved, rows_of, scale_for, straightened, with_rows
 from vizextract.web.typed import is_blank, number_of, value_of
 
-TOUCHING = 2.0  # pixels between a bar's end and the foot of one that is stacked on it
 ON_STACK = 0.02  # of the plot area: how near a new bar is put to another's middle, to be stacked on it
-BOX_PARTS = ("y_low", "y_q1", "y", "y_q3", "y_high")
 
 
 def series_at(chart: Chart, index: int) -> Series:
@@ -30,13 +31,9 @@ def chosen(rows: list[Row], points: tuple[int, ...]) -> set[int]:
     return set(points)
 
 
-def in_picture(chart: Chart, pixel: Pixel) -> bool:
-    region, zoom = chart.layout.region, chart.layout.zoom
-    return 0 <= pixel[0] <= region.width * zoom + 1 and 0 <= pixel[1] <= region.height * zoom + 1
-
-
 def _inside(chart: Chart, pixel: Pixel) -> Pixel:
-    if not in_picture(chart, pixel):
+    region, zoom = chart.layout.region, chart.layout.zoom
+    if not (0 <= pixel[0] <= region.width * zoom + 1 and 0 <= pixel[1] <= region.height * zoom + 1):
         raise InputError("that lies outside the picture")
     return pixel
 
@@ -48,8 +45,8 @@ def _foot(chart: Chart, at: Pixel, frame: Frame) -> Pixel:
     if foot is None:
         if frame.y is None:
             raise InputError("calibrate the y axis before you add a bar, so that it has somewhere to start")
-        zero, (low, high) = place_of(0, frame.y), chart.layout.area[along::2]
-        foot = round(zero if low <= zero <= high else float(frame.y.pixels[frame.y.levels.argmin()]), 3)
+        zero, (low, high) = pixel_of(0, frame.y), chart.layout.area[along::2]
+        foot = round(zero if low <= zero <= high else float(frame.y.pixels[frame.y.levels.argmin()]), PIXEL_DIGITS)
     reach, place = ON_STACK * np.ptp(chart.layout.area[across::2]), at[across]
     for tip in (tip for one in chart.series if one.bases is not None for tip in one.pixels.tolist()):
         if abs(tip[across] - at[across]) < reach and min(foot, at[along]) < tip[along] < max(foot, at[along]):
@@ -75,14 +72,13 @@ def _added(chart: Chart, series: Series, rows: list[Row], at: Pixel, frame: Fram
     return [*rows[:gap], row, *rows[gap:]]
 
 
-def _with_end(row: Row, edit: SetValue) -> Row:
-    number = None if is_blank(edit.value) else number_of(edit.value)
-    if row.boxes and edit.column in BOX_PARTS:
-        name, ends, place = "boxes", list(row.boxes), BOX_PARTS.index(edit.column)
+def _with_end(row: Row, column: str, number: float | None) -> Row:
+    if row.boxes and column in BOX_PARTS:
+        name, ends, place = "boxes", list(row.boxes), BOX_PARTS.index(column)
         if number is None:
             raise InputError("a box needs all its five numbers")
-    elif edit.column.endswith(("low", "high")):
-        name, place = f"{edit.column[0]}_errors", int(edit.column.endswith("high"))
+    elif column.endswith(("low", "high")):
+        name, place = f"{column[0]}_errors", int(column.endswith("high"))
         ends = list(getattr(row, name) or (None, None))
     else:
         raise InputError("only a box has quartiles")
@@ -92,34 +88,40 @@ def _with_end(row: Row, edit: SetValue) -> Row:
     return replace(row, **{name: tuple(ends) if given else None})  # type: ignore[arg-type]
 
 
-def _with_end_moved(row: Row, edit: MovePoint, frame: Frame) -> Row:
-    assert edit.end
-    scale, axis = (frame.x, frame.axes[0]) if edit.end[0] == "x" else (frame.y, frame.axes[1])
+def _scale_of_end(row: Row, end: str, frame: Frame) -> tuple[Scale, int]:
+    scale, axis = scale_for(frame, end)
     if not (row.known and isinstance(scale, Scale)) or scale.kind == "date":
         raise InputError("an error bar needs an axis of numbers")
-    [value] = scale.values(frame.skew.straightened(np.array([edit.to], float))[:, axis])
-    return _with_end(row, SetValue(edit.series, edit.point, edit.end, scale.number(value)))
+    return scale, axis
+
+
+def _value_at(pixel: Pixel, scale: Scale, axis: int, frame: Frame) -> float:
+    return float(scale.values(straightened(pixel, frame)[[axis]])[0])
+
+
+def _with_end_moved(row: Row, end: str, to: Pixel, frame: Frame) -> Row:
+    scale, axis = _scale_of_end(row, end, frame)
+    return _with_end(row, end, scale.number(_value_at(to, scale, axis, frame)))
 
 
 def _with_value(chart: Chart, row: Row, edit: SetValue, frame: Frame) -> Row:
     if not row.known:
         raise InputError("calibrate both axes before you type values")
-    if edit.column[0] == "x" and edit.column != "x" and chart.x_axis.scale not in ("linear", "log"):
-        raise InputError("an error bar needs an axis of numbers")
     if edit.column not in ("x", "y"):
-        return _with_end(row, edit)
-    scale, axis = (frame.x, frame.axes[0]) if edit.column == "x" else (frame.y, frame.axes[1])
+        _scale_of_end(row, edit.column, frame)
+        return _with_end(row, edit.column, None if is_blank(edit.value) else number_of(edit.value))
+    scale, axis = scale_for(frame, edit.column)
     if not isinstance(scale, Scale):
         raise InputError("a category is changed on its axis, or by moving the point")
     value = drawn = value_of(edit.value, scale.kind)
-    if edit.column == "y" and row.base is not None and row.base[axis] != frame.baseline:
-        drawn = float(value) + scale.values(frame.skew.straightened(np.array([row.base]))[:, axis])[0]
+    if edit.column == "y" and row.base is not None and row.base[axis] != frame.baseline:  # a stacked bar
+        drawn = float(value) + _value_at(row.base, scale, axis, frame)
     step = np.zeros(2)
-    step[axis] = place_of(drawn, scale) - frame.skew.straightened(np.array([row.pixel]))[0, axis]
+    step[axis] = pixel_of(drawn, scale) - straightened(row.pixel, frame)[axis]
     left, top = (row.pixel + step + step[::-1] * frame.skew.slopes).tolist()
     after = replace(moved(row, _inside(chart, (left, top)), frame), known=row.known | {edit.column: value})
     if edit.column == "y" and row.boxes:  # only the median was typed
-        return _with_end(replace(after, boxes=row.boxes), edit)
+        return _with_end(replace(after, boxes=row.boxes), "y", float(value))
     return after
 
 
@@ -153,6 +155,6 @@ def with_points_edited(chart: Chart, edit: PointEdit, models: Models) -> Chart:
         new = _with_value(chart, old, edit, frame)
     else:
         to = _inside(chart, edit.to)
-        new = _with_end_moved(old, edit, frame) if edit.end else moved(old, to, frame)
+        new = _with_end_moved(old, edit.end, to, frame) if edit.end else moved(old, to, frame)
     rows[edit.point] = new
     return _restacked(with_rows(chart, edit.series, rows, models), edit.series, old, new, models)

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from vizextract.axes.scales import Categories, Scale
-from vizextract.axes.stored import level_of
 from vizextract.chart import PER_POINT, Chart, Series, Value
+from vizextract.export.places import pixel_of
+from vizextract.geometry import Array
 from vizextract.networks import Models
 from vizextract.relations.trend import relation_of, spearman
 from vizextract.series.track import Track
@@ -47,20 +48,21 @@ def frame_for(chart: Chart, series: Series) -> Frame:
     return frame_of(chart, series.axis, is_mirrored(chart, series))
 
 
-def place_of(value: Value, scale: Scale) -> float:
-    """The pixel of a value; NaN where it has none."""
-    return float(scale.place(np.array([level_of(value, scale.kind)]))[0])
+def scale_for(frame: Frame, column: str) -> tuple[Scale | Categories | None, int]:
+    """The scale of a column such as `x` or `y_low`, and which coordinate of a pixel runs along it."""
+    return (frame.x, frame.axes[0]) if column.startswith("x") else (frame.y, frame.axes[1])
+
+
+def straightened(pixel: Pixel, frame: Frame) -> Array:
+    return np.asarray(frame.skew.straightened(np.array([pixel], float))[0])
 
 
 def _carried(ends: Ends | None, old: Scale | Categories | None, new: Scale | Categories | None, step: float) -> Any:
     if ends is None or not isinstance(old, Scale) or not isinstance(new, Scale) or new.kind == "date":
         return None
-    values = new.values(np.array([place_of(end, old) + step for end in ends])).tolist()
-    return tuple(new.number(value) if np.isfinite(value) else None for value in values)[:: _sign(old) * _sign(new)]
-
-
-def _sign(scale: Scale) -> int:
-    return 1 if scale.slope > 0 else -1
+    values = new.values(np.array([pixel_of(end, old) + step for end in ends])).tolist()
+    numbers = tuple(new.number(value) if np.isfinite(value) else None for value in values)
+    return numbers if (old.slope > 0) == (new.slope > 0) else numbers[::-1]
 
 
 def carried(row: Row, name: str, old: Frame, new: Frame, step: float = 0.0) -> Row:
@@ -72,7 +74,7 @@ def carried(row: Row, name: str, old: Frame, new: Frame, step: float = 0.0) -> R
 
 
 def moved(row: Row, to: Pixel, frame: Frame) -> Row:
-    steps = np.diff(frame.skew.straightened(np.array([row.pixel, to], float)), axis=0)[0]
+    steps = straightened(to, frame) - straightened(row.pixel, frame)
     for name, axis in zip("xy", frame.axes, strict=True):
         if abs(steps[axis]) > STILL:
             row = carried(row, name, frame, frame, steps[axis])
@@ -87,26 +89,35 @@ def placed(chart: Chart, index: int, series: Series | None) -> Chart:
     return replace(chart, series=(*chart.series[:index], *([series] if series else []), *chart.series[index + 1 :]))
 
 
+def _measured(chart: Chart, index: int, rows: list[Row], models: Models, mirrored: bool) -> Series:
+    """The series with every value taken from its rows' pixels."""
+    old, pixels = chart.series[index], np.array([row.pixel for row in rows], float)
+    bases = None if rows[0].base is None else np.array([row.base or row.pixel for row in rows], float)
+    bare: dict[str, Any] = dict.fromkeys(PER_POINT)
+    chart = placed(chart, index, replace(old, points=(), pixels=pixels, bases=bases, **bare))  # its feet count too
+    track = Track(old.mark, pixels, old.color, None, bases=bases, guide=old.guide, name=old.name, doubts=[*old.reasons])
+    return remeasure(chart, track, old.axis, models, mirrored)
+
+
+def _with_known(series: Series, rows: list[Row]) -> Series:
+    """The series with whatever its rows say in place of what was measured."""
+    pairs = zip(rows, series.points, strict=False)  # there are none before both axes have a scale
+    points = tuple((row.known.get("x", x), row.known.get("y", y)) for row, (x, y) in pairs)
+    columns: dict[str, Any] = {name: tuple(getattr(row, name) for row in rows) for name in PER_POINT}
+    columns = {name: column for name, column in columns.items() if column.count(None) < len(rows)}
+    if "boxes" in columns:  # a box whose numbers were never known is flat
+        columns["boxes"] = tuple(row.boxes or (y,) * 5 for row, (_, y) in zip(rows, points, strict=False))
+    return replace(series, **columns | {"points": points})
+
+
 def with_rows(chart: Chart, index: int, rows: list[Row], models: Models, was: Chart | None = None) -> Chart:
     """The chart with these as a series' points, or without the series. `was` is the chart before its axes changed."""
     if not rows:
         return placed(chart, index, None)
-    old, pixels = chart.series[index], np.array([row.pixel for row in rows], float)
-    bases = None if rows[0].base is None else np.array([row.base or row.pixel for row in rows], float)
-    mirrored = is_mirrored(was or chart, (was or chart).series[index])
-    bare: dict[str, Any] = dict.fromkeys(PER_POINT)
-    chart = placed(chart, index, replace(old, points=(), pixels=pixels, bases=bases, **bare))  # its feet count too
-    track = Track(old.mark, pixels, old.color, None, bases=bases, guide=old.guide, name=old.name, doubts=[*old.reasons])
-    new = remeasure(chart, track, old.axis, models, mirrored)
-    columns: dict[str, Any] = {name: tuple(getattr(row, name) for row in rows) for name in PER_POINT}
-    columns = {name: column for name, column in columns.items() if column.count(None) < len(rows)}
-    columns["points"] = tuple(
-        (row.known.get("x", x), row.known.get("y", y)) for row, (x, y) in zip(rows, new.points, strict=False)
-    )
-    if "boxes" in columns:  # a box whose numbers were never known is flat
-        columns["boxes"] = tuple(row.boxes or (y,) * 5 for row, (_, y) in zip(rows, columns["points"], strict=False))
-    if "printed" in columns and new.points:  # printed numbers rank finer than pixels do, as for the reader
-        frame = frame_of(chart, old.axis)
-        rho = spearman(pixels[:, frame.axes[0]] * frame.signs[0], np.array([y for _, y in columns["points"]]))
-        new = replace(new, spearman=round(rho, 3) + 0.0, relation=relation_of(rho))
-    return placed(chart, index, replace(new, **columns))
+    was = was or chart
+    series = _with_known(_measured(chart, index, rows, models, is_mirrored(was, was.series[index])), rows)
+    if series.printed and series.points:  # printed numbers rank finer than pixels do, as for the reader
+        frame = frame_of(chart, series.axis)
+        rho = spearman(series.pixels[:, frame.axes[0]] * frame.signs[0], np.array([y for _, y in series.points]))
+        series = replace(series, spearman=round(rho, 3) + 0.0, relation=relation_of(rho))
+    return placed(chart, index, series)

@@ -8,7 +8,7 @@ from vizextract.chart import Chart, Series
 from vizextract.errors import InputError
 from vizextract.networks import Models
 from vizextract.overlay import SERIES_COLORS
-from vizextract.values.categories import SLOTTED
+from vizextract.series.track import SLOTTED
 from vizextract.values.remeasure import frame_of
 from vizextract.web.edits import AddPoint, AddSeries, ChangeSeries, Merge, SeriesEdit
 from vizextract.web.point_edits import chosen, series_at, with_points_edited

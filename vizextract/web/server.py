@@ -16,6 +16,7 @@ from vizextract.web.app import create_app
 from vizextract.web.crew import Crew
 
 LOOPBACK = "127.0.0.1"
+GRACE = 3  # seconds for the requests under way, once it is told to stop
 
 
 class _Server(uvicorn.Server):
@@ -46,7 +47,7 @@ def _has_screen() -> bool:
 def run(options: Options, catalog: Path | None, port: int, jobs: int, timeout: float, browse: bool) -> None:
     with Crew(timeout) as crew:
         app = create_app(options, crew, jobs, catalog)
-        server = _Server(uvicorn.Config(app, log_level="warning", ws="none", timeout_graceful_shutdown=3))
+        server = _Server(uvicorn.Config(app, log_level="warning", ws="none", timeout_graceful_shutdown=GRACE))
         server.crew = crew
         with _listening(port) as listener:
             address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"

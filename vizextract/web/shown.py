@@ -6,11 +6,12 @@ import numpy as np
 
 from vizextract.axes.scales import Scale
 from vizextract.chart import Chart, Series
+from vizextract.export.places import pixel_of
 from vizextract.reasons import AXES, BY_A_PERSON
 from vizextract.web.axis_edits import axis_named, is_uneven
 from vizextract.web.corrections import check_size
-from vizextract.web.point_edits import BOX_PARTS
-from vizextract.web.rows import frame_for, place_of
+from vizextract.web.edits import BOX_PARTS
+from vizextract.web.rows import frame_for
 
 
 def _whiskers(chart: Chart, series: Series) -> list[tuple[int, float, float, str]]:
@@ -24,7 +25,7 @@ def _whiskers(chart: Chart, series: Series) -> list[tuple[int, float, float, str
             continue
         for point, ends in enumerate(column):
             for name, end in zip(names, ends or (), strict=False):
-                if name != "y" and np.isfinite(reach := round(place_of(end, scale) - level[point, axis], 2)):
+                if name != "y" and np.isfinite(reach := round(pixel_of(end, scale) - level[point, axis], 2)):
                     whiskers.append((point, 0.0, reach, name) if axis else (point, reach, 0.0, name))
     return whiskers
 

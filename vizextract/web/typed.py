@@ -42,11 +42,8 @@ def date_of(typed: Typed) -> str:
     if len(readings) != 1:
         cause = "could have the day or the month first" if readings else "is not a date"
         raise InputError(f"{text!r} {cause}; write it like 2024-03-31")
-    return written_date(readings.pop())
-
-
-def written_date(days: float) -> str:
-    return iso_date(days + 1e-4, abs(days - round(days)) < 1e-4)
+    [days] = readings
+    return iso_date(days, precision=1 if days.is_integer() else 0)
 
 
 def value_of(typed: Typed, scale: str) -> float | str:

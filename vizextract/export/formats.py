@@ -1,0 +1,64 @@
+"""The formats that results are written in, by their extensions, and those that they are read back from."""
+
+import json
+import re
+from collections.abc import Callable, Iterable
+from typing import Any, BinaryIO
+
+from vizextract.errors import InputError
+from vizextract.export import tables, wpd_read, wpd_write
+from vizextract.export.report import write_report
+from vizextract.result import Result
+
+Writer = Callable[[Iterable[Result], BinaryIO], None]
+
+_VISIBLE = re.compile(r"\S")
+_TAR_MAGIC = slice(257, 262)
+
+
+def _write_json(results: Iterable[Result], file: BinaryIO) -> None:
+    file.write(b"[")
+    for index, result in enumerate(results):
+        file.write(b",\n" * bool(index) + result.to_json().encode())
+    file.write(b"]\n")
+
+
+def _write_lines(results: Iterable[Result], file: BinaryIO) -> None:
+    file.writelines(result.to_json().encode() + b"\n" for result in results)
+
+
+WRITERS: dict[str, Writer] = {
+    ".csv": tables.write_csv,
+    ".xlsx": tables.write_xlsx,
+    ".parquet": tables.write_parquet,
+    ".json": _write_json,
+    ".jsonl": _write_lines,
+    ".html": write_report,
+    ".tar": wpd_write.write_project,
+}
+
+
+def _records(content: bytes) -> list[Any]:
+    """The values of a JSON file, or of several one after another. An outer array stands for its members."""
+    text, decoder = content.decode(json.detect_encoding(content)), json.JSONDecoder()
+    records, end = [], 0
+    while found := _VISIBLE.search(text, end):
+        record, end = decoder.raw_decode(text, found.start())
+        records += record if isinstance(record, list) else [record]
+    if not end:
+        raise InputError("the file is empty")
+    return records
+
+
+def results_in(content: bytes) -> list[Result]:
+    if content[_TAR_MAGIC] == b"ustar":
+        return wpd_read.from_tar(content)
+    try:
+        records = _records(content)
+    except (ValueError, RecursionError) as error:
+        if isinstance(error, json.JSONDecodeError) and error.pos:
+            raise InputError(f"the JSON is damaged or cut short at line {error.lineno}, column {error.colno}") from None
+        raise InputError("neither a result in JSON nor a WebPlotDigitizer project") from None
+    if len(records) == 1 and isinstance(records[0], dict) and {"axesColl", "wpd"} & set(records[0]):
+        return wpd_read.from_project(records[0], [])
+    return [Result.from_dict(record) for record in records]

@@ -1,0 +1,20 @@
+"""Compares the model's reading of a text with the local one."""
+
+from difflib import SequenceMatcher
+
+from vizextract.axes.numbers import parse_number
+
+ALIKE = 0.6  # the likeness from which two readings are of one text
+
+
+def label_key(text: str) -> float | str:
+    """Equal for two spellings of one label."""
+    number = parse_number(text)
+    return "".join(text.casefold().split()) if number is None else number
+
+
+def likeness(a: str | None, b: str | None) -> float:
+    """From 0 to 1, which only two spellings of one label reach."""
+    if not a or not b:
+        return 0.0
+    return 1.0 if label_key(a) == label_key(b) else 0.99 * SequenceMatcher(None, a.casefold(), b.casefold()).ratio()
