@@ -15,7 +15,6 @@ from vizextract.api import Options
 from vizextract.chart import Chart
 from vizextract.evaluation.pairing import paired
 from vizextract.evaluation.points import interpolated, pointwise
-from vizextract.evaluation.scoring import score_chart
 from vizextract.evaluation.truth import Truth
 from vizextract.hints import Hints
 from vizextract.inputs.documents import open_document
@@ -25,7 +24,7 @@ from vizextract.llm.unanchored import unanchored
 from vizextract.pipeline import conclude, study
 
 MEAN_ERROR = np.array([0.03, 0.01])  # in x and y, as shares of the data's range
-COLUMNS = ("x", "y", "lines", "F1", "verified")
+COLUMNS = ("x", "y", "lines", "found", "verified")
 
 
 def noisy_reply(truth: Truth, wrong: float, random: np.random.Generator) -> Extraction:
@@ -42,14 +41,16 @@ def noisy_reply(truth: Truth, wrong: float, random: np.random.Generator) -> Extr
 
 
 def errors_of(chart: Chart, truth: Truth) -> Iterator[tuple[str, float]]:
-    """The paper's measures of each paired series, and the chart's point F1, which counts missing series too."""
-    for pair in paired(chart, truth):
-        if pair.places and pair.true.mark != "line":
-            yield from zip("xy", pointwise(*pair.places).mean(axis=0), strict=True)
-        elif pair.places and (gap := interpolated(*pair.places).mae_y) is not None:
+    """The paper's measures of each true series, and the share of its markers that were found."""
+    places = {id(pair.true): pair.places for pair in paired(chart, truth)}
+    for true in truth.series:
+        both = places.get(id(true))
+        if true.mark != "line":
+            errors = pointwise(*both) if both else np.empty((0, 2))
+            yield from zip("xy", errors.mean(axis=0), strict=True) if both else ()
+            yield "found", (errors.max(axis=1) < truth.tolerance).sum() / len(true.points)
+        elif both and (gap := interpolated(*both).mae_y) is not None:
             yield "lines", gap
-    if (f1 := score_chart(chart, truth).get("point_f1")) is not None:
-        yield "F1", f1
 
 
 def readings(path: Path, reply: Extraction) -> dict[str, Chart]:

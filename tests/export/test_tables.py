@@ -1,6 +1,7 @@
 import csv
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 
 import openpyxl
 import pandas as pd
@@ -11,7 +12,8 @@ from hypothesis import strategies as st
 
 from vizextract.export import tables
 
-READERS = {".csv": pd.read_csv, ".xlsx": pd.read_excel, ".parquet": pd.read_parquet}
+read_excel = partial(pd.read_excel, engine="openpyxl")
+READERS = {".csv": pd.read_csv, ".xlsx": read_excel, ".parquet": pd.read_parquet}
 FORMULAS = ["=1+1", "+A1", "-2+3", "@SUM(A1)", " =1", "\t=1", "＝1", "-1\n"]
 
 
@@ -81,7 +83,7 @@ def test_xlsx_keeps_text_as_text_and_dates_as_dates(tmp_path):
 
 def test_xlsx_goes_on_in_a_new_sheet_when_one_is_full(tmp_path, monkeypatch):
     monkeypatch.setattr(tables, "SHEET_ROWS", 4)
-    sheets = pd.read_excel(saved(tmp_path / "a.xlsx", CHARTS["line"]), sheet_name=None)
+    sheets = read_excel(saved(tmp_path / "a.xlsx", CHARTS["line"]), sheet_name=None)
     assert [len(sheet) for sheet in sheets.values()] == [4, 2]
 
 

@@ -102,12 +102,12 @@ def _measured(chart: Chart, index: int, rows: list[Row], models: Models, mirrore
 def _with_known(series: Series, rows: list[Row]) -> Series:
     """The series with whatever its rows say in place of what was measured."""
     pairs = zip(rows, series.points, strict=False)  # there are none before both axes have a scale
-    points = tuple((row.known.get("x", x), row.known.get("y", y)) for row, (x, y) in pairs)
+    points: Any = tuple((row.known.get("x", x), row.known.get("y", y)) for row, (x, y) in pairs)
     columns: dict[str, Any] = {name: tuple(getattr(row, name) for row in rows) for name in PER_POINT}
     columns = {name: column for name, column in columns.items() if column.count(None) < len(rows)}
     if "boxes" in columns:  # a box whose numbers were never known is flat
         columns["boxes"] = tuple(row.boxes or (y,) * 5 for row, (_, y) in zip(rows, points, strict=False))
-    return replace(series, **columns | {"points": points})
+    return replace(series, points=points, **columns)
 
 
 def with_rows(chart: Chart, index: int, rows: list[Row], models: Models, was: Chart | None = None) -> Chart:
