@@ -1,4 +1,4 @@
-"""Writes and reads files safely. The formats are imported only when one is used."""
+"""Writes and reads files safely."""
 
 import os
 import secrets
@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from vizextract.errors import InputError, VizExtractError
+from vizextract.export.formats import WRITERS, results_in
 from vizextract.inputs.documents import read_all
 from vizextract.result import Result
 
@@ -46,7 +47,6 @@ def atomically(path: Location) -> Iterator[BinaryIO]:
 
 def save(results: Result | Iterable[Result], path: Location) -> None:
     """Write .csv, .xlsx, .parquet, .json, .jsonl, an .html report, or a WebPlotDigitizer project as .tar."""
-    from vizextract.export.formats import WRITERS
 
     def guarded() -> Iterator[Result]:
         for result in [results] if isinstance(results, Result) else results:
@@ -74,7 +74,5 @@ def reading(path: Location) -> Iterator[bytes]:
 
 def load(path: Location) -> list[Result]:
     """The results in a .json or .jsonl file of ours, or in a WebPlotDigitizer project."""
-    from vizextract.export.formats import results_in
-
     with reading(path) as content:
         return results_in(content)
