@@ -1,6 +1,7 @@
 """Boxes and image scaling. Coordinates are pixels from the top left corner; pixel i has its centre at i + 0.5."""
 
 from collections.abc import Callable
+from itertools import pairwise
 from typing import Any, NamedTuple, TypeVar
 
 import cv2
@@ -19,7 +20,8 @@ class Box(NamedTuple):
 
     @classmethod
     def around(cls, points: Array) -> "Box":
-        return cls(*points.min(axis=0).tolist(), *points.max(axis=0).tolist())
+        x, y = points.T.tolist()
+        return cls(min(x), min(y), max(x), max(y))
 
     @property
     def width(self) -> float:
@@ -31,7 +33,7 @@ class Box(NamedTuple):
 
     @property
     def centre(self) -> Array:
-        return np.array([self.left + self.right, self.top + self.bottom]) / 2
+        return np.array([(self.left + self.right) / 2, (self.top + self.bottom) / 2])
 
     @property
     def quad(self) -> Array:
@@ -86,7 +88,7 @@ def resized(image: Array, width: int, height: int) -> Array:
 def regions(mask: Array, connectivity: int = 4) -> list[tuple[Array, Array]]:
     """The rows and columns of each connected part of a mask."""
     count, labels = cv2.connectedComponents(mask.astype(np.uint8), connectivity=connectivity)
-    cells = np.flatnonzero(labels)
+    cells = np.flatnonzero(mask)
     cells = cells[np.argsort(labels.flat[cells], kind="stable")]
     parts = np.split(cells, np.searchsorted(labels.flat[cells], np.arange(2, count)))
     return [np.divmod(part, mask.shape[1]) for part in parts if len(part)]
@@ -106,19 +108,31 @@ def opened(mask: Array, shape: tuple[int, int]) -> Array:
 
 def peaks(image: Array, floor: float, size: int) -> tuple[Array, Array]:
     """The rows and columns of the pixels above `floor` that top their square of side `size`."""
-    rows, columns = np.nonzero((image > floor) & (image == dilated(image, size)))
+    rows, columns = np.divmod(np.flatnonzero((image > floor) & (image == dilated(image, size))), image.shape[1])
     return rows, columns
+
+
+def places_of(mask: Array) -> Array:
+    """The (n, 2) centres of a mask's pixels."""
+    return np.column_stack(np.divmod(np.flatnonzero(mask), mask.shape[1])[::-1]) + 0.5
 
 
 def runs(rising: Array, gap: float) -> list[Array]:
     """Rising numbers, cut wherever they step by more than `gap`."""
-    return np.split(rising, np.flatnonzero(np.diff(rising) > gap) + 1) if len(rising) else []
+    cuts = (np.flatnonzero(rising[1:] - rising[:-1] > gap) + 1).tolist()
+    return [rising[start:end] for start, end in pairwise([0, *cuts, len(rising)]) if end]
 
 
 def sample(image: Array, points: Array) -> Array:
-    """The pixels under (n, 2) points; beyond the image, its nearest."""
-    columns, rows = np.maximum(points.astype(int), 0).T
-    return np.asarray(image[np.minimum(rows, image.shape[0] - 1), np.minimum(columns, image.shape[1] - 1)])
+    """The pixels under (..., 2) points; beyond the image, its nearest."""
+    (height, width, *channels), cells = image.shape, np.maximum(points.astype(int), 0)
+    places = np.minimum(cells[..., 1], height - 1) * width + np.minimum(cells[..., 0], width - 1)
+    return np.asarray(image.reshape(-1, *channels).take(places, axis=0))
+
+
+def brightest(image: Array) -> Array:
+    """The largest of each pixel's three channels; NumPy is slow along so short an axis."""
+    return np.asarray(np.maximum(np.maximum(image[..., 0], image[..., 1]), image[..., 2]))
 
 
 def distances(these: Array, those: Array) -> Array:

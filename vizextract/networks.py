@@ -8,6 +8,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import cv2
 import numpy as np
 
 from vizextract.errors import VizExtractError
@@ -22,24 +23,25 @@ NETWORKS = ("facets", "marks", "glyphs", "numerals", "relations")
 LEARNED = "learned"  # the optional network for a user's own relations
 GRAIN = 32  # the convolutional networks' inputs have sides that are multiples of this
 LIGHT = 195  # the grey level from which paper is left as it is
+FAINT_SHADE = 25  # levels from a dark paper that are still paper, as in a gentle gradient
 
 
 def network_input(image: Array) -> Array:
     """(height, width, 3) RGB bytes as (3, height, width) floats, with white at 0."""
-    return ((255 - image).astype(np.float32) / 128).transpose(2, 0, 1)
+    return np.multiply(np.stack(cv2.split(255 - image)), 1 / 128, dtype=np.float32)
 
 
 def lightened(image: Array, paper: Box) -> Array:
     """The image as dark marks on white: where the box `paper` is dark or coloured, each pixel's distance from it."""
     part = image[paper.slices]
-    if (
-        not part.size
-        or max(np.quantile(rim(part).mean(axis=1), 0.7), np.median(part[::4, ::4].mean(axis=2)) - 30) > LIGHT
-    ):
+    if not part.size:
         return image
-    color = np.median(rim(part), axis=0).astype(np.float32)
-    ink = np.abs(image - color) * (280 / np.maximum(color, 255 - color)) - 25  # the offset hides gentle gradients
-    return np.asarray((255 - ink.clip(0, 255)).astype(np.uint8))
+    edge = rim(part)
+    if np.quantile(edge.mean(axis=1), 0.7) > LIGHT or np.median(part[::4, ::4].mean(axis=2)) > LIGHT + 30:
+        return image
+    color = np.median(edge, axis=0)
+    ink = abs(np.arange(256)[:, None, None] - color) * (280 / np.maximum(color, 255 - color)) - FAINT_SHADE
+    return cv2.LUT(image, (255 - ink.clip(0, 255)).astype(np.uint8))
 
 
 def grained(length: float) -> int:
@@ -47,7 +49,10 @@ def grained(length: float) -> int:
 
 
 def sigmoid(logits: Array) -> Array:
-    return np.asarray(1 / (1 + np.exp(-logits.clip(-30, 30))))
+    chances = np.tanh(logits / 2)  # which cannot overflow
+    chances += 1
+    chances /= 2
+    return np.asarray(chances)
 
 
 def softmax(logits: Array) -> Array:

@@ -15,6 +15,7 @@ from vizextract.reasons import FAINT_SIGNS, MANY_UNREAD, ODD_LABEL, TWO_TICKS, U
 from vizextract.text.reader import RAISED, SURE
 
 SLACK_EMS, SLACK_SHARE = 0.15, 0.006  # a tick agrees within so many ems plus so much of the axis
+TIGHT = 0.4  # pixels; a scale that every label fits so closely has no rival
 QUORUM = 0.6  # the share of the labels that must agree
 MOST_TICKS = 60  # of more, only so many are used to propose scales
 
@@ -37,7 +38,7 @@ def _interpretations(ticks: list[Tick]) -> Iterator[tuple[Kind, Array]]:
     texts = [[tick.readings[0].text, tick.readings[-1].text] for tick in ticks]
     if any(RAISED.search(text) for pair in texts for text in pair):  # then 10-5 is a power whose exponent was flattened
         texts = [[re.sub(r"10[-−~](?=\d\d?$)", "10^-", text) for text in pair] for pair in texts]
-    for point in ".,":
+    for point in ".," if any("," in text or "." in text for pair in texts for text in pair) else ".":
         values = np.array([[parse_number(text, point) for text in pair] for pair in texts], float)
         yield "linear", values
         yield "log", np.log10(np.where(values > 0, values, np.nan))
@@ -116,7 +117,12 @@ def fit_scale(ticks: list[Tick]) -> Scale | None:
     """The scale of these ticks; None where they are too few, are not numbers or contradict each other."""
     if len(ticks) < 2:
         return None
-    fits = [(*fit, levels) for kind, levels in _interpretations(ticks) if (fit := _consensus(kind, ticks, levels))]
+    fits = []
+    for kind, levels in _interpretations(ticks):
+        if fit := _consensus(kind, ticks, levels):
+            fits.append((*fit, levels))
+            if fit[0].agreeing == len(ticks) > 3 and fit[0].residual < TIGHT:
+                break
     if not fits:
         return None
     scale, agree, levels = max(fits, key=lambda fit: round(_merit(fit[0]), 4))  # the first of equals

@@ -8,7 +8,7 @@ from vizextract.axes.fitting import fit_scale
 from vizextract.axes.numbers import parse_number
 from vizextract.axes.ticks import Side, find_ticks
 from vizextract.facets.panel import Panel
-from vizextract.geometry import Array, Box, runs
+from vizextract.geometry import Array, Box, brightest, runs
 from vizextract.reasons import UNEVEN
 from vizextract.text.reader import Reader
 
@@ -22,7 +22,7 @@ def _frames(image: Array, area: Box, axis: int) -> list[float]:
     """Where thin dark lines run right across the area."""
     rows, columns = area.slices
     part = image[rows, columns] if axis else image[rows, columns].swapaxes(0, 1)
-    dark = (part[:, :: part.shape[1] // PROBES + 1].max(axis=2) < DARK).mean(axis=1) > RULED
+    dark = (brightest(part[:, :: part.shape[1] // PROBES + 1]) < DARK).mean(axis=1) > RULED
     lines = [run.mean() + 0.5 for run in runs(np.flatnonzero(dark), 0.03 * len(dark)) if len(run) < 0.02 * len(dark)]
     return [(columns, rows)[axis].start + at for at in lines if THINNEST < at / len(dark) < 1 - THINNEST]
 

@@ -30,11 +30,11 @@ class _Core(NamedTuple):
 
 
 def _cores(fine: Array, coarse: Array, zoom: Array) -> Iterator[_Core]:
-    chance = sigmoid(fine[maps.TEXT])
+    chance, roles = sigmoid(fine[maps.TEXT]), list(Role)
     for rows, columns in regions(chance > 0.42):
         weights, facts = chance[rows, columns], coarse[:, rows // 2, columns // 2]
         if weights.max() > 0.55 and len(rows) > 1:
-            role = Role(int((weights @ softmax(facts[maps.ROLES].T)).argmax()))
+            role = roles[(weights @ softmax(facts[maps.ROLES].T)).argmax()]
             em = maps.USUAL_EM * float(np.exp(facts[maps.LOG_EM].mean()))
             cells = (np.column_stack([columns, rows]) * 2 + 1) * zoom
             yield _Core(cells, weights, role, em, facts[maps.DIRECTION].mean(axis=1))
@@ -43,10 +43,10 @@ def _cores(fine: Array, coarse: Array, zoom: Array) -> Iterator[_Core]:
 def _angle(core: _Core, guess: Array, em: float) -> float:
     """The angle of a line of text: the network's guess, made exact by its outline or by its being square."""
     angle = float(np.arctan2(guess[1], guess[0]))
-    spread, axes = np.linalg.eigh(np.cov(core.cells.T, bias=True))
-    long = spread[1] > (0.55 * em) ** 2 and spread[1] > 12 * spread[0]
-    if long or (core.role == Role.Y_LABEL and spread[1] > 3 * spread[0]):
-        along = axes[:, 1] * (np.sign(axes[:, 1] @ guess) or 1)
+    _, (along, _), ((length,), (breadth,)) = cv2.PCACompute2(core.cells, np.empty(0))  # these two are variances
+    long = length > (0.55 * em) ** 2 and length > 12 * breadth
+    if long or (core.role == Role.Y_LABEL and length > 3 * breadth):
+        along = along * (np.sign(along @ guess) or 1)
         angle = float(np.arctan2(along[1], along[0]))
     square = round(angle / (np.pi / 2)) * np.pi / 2
     slanted = core.role in _MAY_SLANT and abs(angle - square) > SQUARE * (0.8 if long else 1.5)
@@ -68,7 +68,7 @@ def text_boxes(fine: Array, coarse: Array, zoom: Array) -> Iterator[TextBox]:
         angle = _angle(core, guess, core.em * unit)
         turn = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
         (along, across), em = turn @ core.cells.T, core.em * float(np.hypot(*(turn[1] * zoom)))
-        middle, inset = float(np.average(across, weights=core.weights)), maps.CORE_INSET_ALONG * em + unit
+        middle, inset = float(across @ core.weights / core.weights.sum()), maps.CORE_INSET_ALONG * em + unit
         box = Box(along.min() - inset, middle - em / 2, along.max() + inset, middle + em / 2)
         yield TextBox(box.quad @ turn, core.role)
 

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from vizextract.facets.maps import Role
-from vizextract.geometry import Array, Box, dilated, opened, peaks, sample
+from vizextract.geometry import Array, Box, brightest, dilated, opened, peaks, sample
 from vizextract.series import maps
 from vizextract.series.colors import solid
 from vizextract.series.view import View
@@ -89,18 +89,18 @@ def outlined(view: View) -> Array:
         & (free_sides >= 3)
         & (size < view.plotted.sum() / 3)
     )
-    return dilated(chosen[patches], 3)
+    return dilated(chosen.take(patches), 3)
 
 
 def _insides(view: View, smooth: Array, expected: Array) -> Array:
     """The chance of a bar. A patch of one colour is judged as a whole, as the networks are surest near its rim."""
     blank = ~dilated(view.ink > PALEST, THIN + 1)
     chance = np.maximum(view.masks[maps.BAR], cv2.erode(expected, np.ones((9, 9), np.uint8)) - blank * BLANK_DOUBT)
-    even = cv2.morphologyEx(smooth, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)).max(axis=2) < EVEN
+    even = brightest(cv2.morphologyEx(smooth, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))) < EVEN
     patches = cv2.connectedComponents((even & (view.ink > PALEST)).view(np.uint8), connectivity=4)[1]
     means = np.bincount(patches.ravel(), chance.ravel()) / np.bincount(patches.ravel()).clip(1)
     means[0] = 0
-    chance = np.maximum(chance, dilated((means > 0.3)[patches], 3) * np.float32(0.8))
+    chance = np.maximum(chance, dilated((means > 0.3).take(patches), 3) * np.float32(0.8))
     chance[outlined(view)] = 1
     mask, (height, width) = chance > 0.5, (round(side * RULED) for side in (view.area.height, view.area.width))
     frame = opened(mask, (1, width)) | opened(mask, (height, 1))  # a thick one passes for bars

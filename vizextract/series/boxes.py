@@ -10,7 +10,7 @@ from vizextract.series import maps
 from vizextract.series.bar_series import BASELINE_SLACK, labelled
 from vizextract.series.bars import STACK_GAP, Bar, fill_under, outlined, usual_width
 from vizextract.series.colors import hex_color
-from vizextract.series.stems import stem_ends
+from vizextract.series.stems import CONTRAST, stem_ends
 from vizextract.series.track import Track
 from vizextract.series.view import View
 
@@ -21,7 +21,7 @@ CLEAR_MEDIAN = 30  # RGB levels from the fill
 
 def _bodies(view: View, bars: list[Bar], flat: bool) -> list[Bar]:
     """Each box whole, from the mask: its median and its whiskers' stems cut it into several bars."""
-    inside = (view.masks[[maps.BAR, maps.BAR_EDGE]].max(axis=0) > 0.4) | outlined(view)
+    inside = (np.maximum(view.masks[maps.BAR], view.masks[maps.BAR_EDGE]) > 0.4) | outlined(view)
     mask, ink = (part.T if flat else part for part in (opened(inside & view.plotted, (STACK_GAP,) * 2), view.ink))
     bodies = []
     for rows, columns in regions(mask):
@@ -63,7 +63,9 @@ def _five(view: View, box: Box, flat: bool) -> Array:
     """The (5, 2) places of a box from the top down; NaN for a whisker or median that is not seen."""
     order, levels = -1 if flat else 1, []
     for side, sign in ((box.top, -1), (box.bottom, 1)):
-        ends = stem_ends(view, np.array([box.centre[0], side])[::order], np.array([0, sign])[::order], RIM / 2)
+        ends = stem_ends(
+            view, np.array([box.centre[0], side])[::order], np.array([0, sign])[::order], RIM / 2, CONTRAST
+        )
         levels.append(side + sign * (ends[0].reach if ends else np.nan))
     column = [levels[0], box.top, _median(view, box, flat) or np.nan, box.bottom, levels[1]]
     return np.column_stack([np.full(5, box.centre[0]), column])

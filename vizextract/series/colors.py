@@ -20,6 +20,11 @@ def saturated(colors: Array, paper: Array) -> Array:
     return np.hstack([ink / strength * HUE_WEIGHT, np.log(strength) * STRENGTH_WEIGHT])
 
 
+def hues(colors: Array, paper: Array) -> Array:
+    """The part of `saturated` that ignores how strong the ink is."""
+    return saturated(colors, paper)[:, :3]
+
+
 def solid(colors: Array) -> Array:
     """Features of fills that are wide enough to show their true colour."""
     if not len(colors):

@@ -7,10 +7,10 @@ import numpy as np
 
 from vizextract.geometry import Array, along, distances, runs, sample
 from vizextract.matching import match, swap_costs
-from vizextract.series.colors import rgb, saturated
+from vizextract.series.colors import hues, rgb
 from vizextract.series.grouping import ALIKE, APART
 from vizextract.series.paths import RUN_UP, meetings
-from vizextract.series.track import Track
+from vizextract.series.track import Track, same_hue
 from vizextract.series.view import View
 
 STEP = 0.5  # pixels between samples
@@ -59,9 +59,9 @@ def match_by_dashes(view: View, tracks: list[Track], swatches: dict[int, Array])
     entries = list(swatches)
     if len(entries) < 2 or not tracks:
         return
-    hues = np.array([swatches[entry][:3] for entry in entries])
-    looks = saturated(np.array([rgb(track.color) for track in tracks]), view.paper)
-    kin, nearest = distances(hues, hues) < APART / 2, distances(looks[:, :3], hues).argmin(axis=1)
+    listed = np.array([swatches[entry][:3] for entry in entries])
+    looks = hues(np.array([rgb(track.color) for track in tracks]), view.paper)
+    kin, nearest = distances(listed, listed) < APART / 2, distances(looks, listed).argmin(axis=1)
     for family in {tuple(np.flatnonzero(row).tolist()) for row in kin if row.sum() > 1}:
         own = [entries[index] for index in family]
         lines = [
@@ -86,6 +86,5 @@ def doubt_trades(view: View, tracks: list[Track]) -> None:
     """Doubt the bare lines of one colour that may have been traced into each other."""
     lines = [track for track in tracks if track.mark == "line" and not track.guide and track.exact is None]
     for a, b in combinations(lines, 2):
-        hues = saturated(np.array([rgb(a.color), rgb(b.color)]), view.paper)[:, :3]
-        if np.linalg.norm(hues[0] - hues[1]) < APART / 2 and _may_have_traded(view, along(a.points), along(b.points)):
+        if same_hue(a, b, view.paper) and _may_have_traded(view, along(a.points), along(b.points)):
             a.doubts, b.doubts = ([*dict.fromkeys([*line.doubts, TRADED])] for line in (a, b))

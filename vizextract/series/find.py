@@ -17,7 +17,7 @@ from vizextract.series.error_bars import measure_error_bars
 from vizextract.series.joining import join
 from vizextract.series.legend import with_whole_legend
 from vizextract.series.prior import Key, Prior
-from vizextract.series.strokes import find_strokes, lines_in_legend, with_whole_lines
+from vizextract.series.strokes import complete_lines, find_strokes, lines_in_legend
 from vizextract.series.track import Track
 from vizextract.series.vector_ends import with_exact_ends
 from vizextract.series.vectors import vector_tracks
@@ -93,7 +93,8 @@ def _point_chart(picture: Picture, view: View, models: Models) -> Drawing:
     if closer != 1:
         view = look_at(picture.image, view.panel, view.prior, models, (closer, closer))
         found = markers.detect(view, models)
-    view = with_whole_lines(with_whole_legend(view, found.points[found.convincing]))
+    view = with_whole_legend(view, found.points[found.convincing])
+    complete_lines(view)
     plotted = markers.in_plot(view, found)
     strokes = find_strokes(view)
     marker_swatches, line_swatches = markers.in_legend(view, found), lines_in_legend(view, strokes)
@@ -134,8 +135,8 @@ def find_series(picture: Picture, panel: Panel, prior: Prior, models: Models) ->
         return Drawing([], False, view, {})
     drawing = _bar_chart(picture.image, view, models) or _point_chart(picture, view, models)
     zoom, tracks = float(drawing.view.zoom[int(drawing.flat)]), []
-    for track in _as_many_as_given(drawing.tracks, prior.count):
-        measure_error_bars(drawing.view, track, [other for other in drawing.tracks if other is not track], drawing.flat)
+    measure_error_bars(drawing.view, wanted := _as_many_as_given(drawing.tracks, prior.count), drawing.flat)
+    for track in wanted:
         track = replace(track.moved(drawing.view.to_image), size=track.size / zoom)
         tracks.append(with_exact_ends(track, picture.shapes, panel.area, drawing.flat) if picture.shapes else track)
     return replace(drawing, tracks=tracks)

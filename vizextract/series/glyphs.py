@@ -30,4 +30,4 @@ def patches(image: Array, points: Array, sizes: Array) -> Array:
     pixels = cv2.remap(
         image, np.ascontiguousarray(x), np.ascontiguousarray(y), cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE
     )
-    return np.stack([network_input(patch) for patch in pixels.reshape(-1, SIDE, SIDE, 3)])
+    return network_input(pixels).reshape(3, -1, SIDE, SIDE).swapaxes(0, 1)

@@ -7,7 +7,7 @@ import numpy as np
 from vizextract.geometry import Array, along, dilated, distances, sample
 from vizextract.series import maps
 from vizextract.series.lines import share_on
-from vizextract.series.paths import turns, vertices
+from vizextract.series.paths import is_noise, vertices
 from vizextract.series.strokes import FLOOR
 from vizextract.series.track import Track
 from vizextract.series.view import OVERHANG, View
@@ -17,7 +17,6 @@ COVERED = 0.88  # the share of a straight link that must lie on a line
 MOST_HIDING = 60  # markers; among more, hidden ones are not looked for
 MOST = 0.75  # the share of a series' markers that speaks for all of them
 SURE = (0, 0.48, 0.64, 0.8, 1)  # what markers must reach, by the number of signs that they are part of a line
-NOISY = 0.12  # turns for each pixel across
 SLIGHT = 2.0  # line widths; a marker narrower than this hardly stands out
 
 
@@ -28,10 +27,18 @@ def _linked(view: View, markers: Track, lines: list[Track], inked: Array) -> boo
     pairs = np.stack([markers.points[:-1], markers.points[1:]], axis=1)[:: len(markers.points) // 60 + 1]
     if np.mean([sample(inked, along(pair, 2)).mean() > COVERED for pair in pairs]) >= MOST:
         return True
-    return any(share_on(view, markers.points, [line.points], ON_LINE * markers.size * 0.6) > 0.9 for line in lines)
+    return any(share_on(view, markers.points, [line.points], ON_LINE * markers.size * 0.6) > MOST for line in lines)
 
 
-def _uncover(track: Track, others: list[Track], on_frame: Array, inked: Array) -> None:
+def _threads(view: View, line: Track, markers: Track, beyond: float = 2) -> bool:
+    """Whether a curve runs through a series' markers, and at most so many of their sizes `beyond` them."""
+    (first, last), x = line.points[[0, -1], 0], markers.points[:, 0]
+    passed = markers.points[(x > first - markers.size) & (x < last + markers.size)]
+    within = first > x[0] - beyond * markers.size and last < x[-1] + beyond * markers.size
+    return bool(within and len(passed) > 2 and share_on(view, passed, [line.points], ON_LINE * markers.size) > MOST)
+
+
+def _uncover(track: Track, others: list[Track], on_frame: Array, inked: Array, curve: Array | None) -> None:
     """Add the markers that the track's line runs to, hidden under other series' at the same x or in the frame."""
     points, hiding = track.points, np.vstack([np.empty((0, 2)), *(other.points for other in others)])
     aligned = (np.abs(points[:, :1] - hiding[:, 0]).min(axis=1, initial=np.inf) < SAME_X * track.size).mean() >= MOST
@@ -43,6 +50,8 @@ def _uncover(track: Track, others: list[Track], on_frame: Array, inked: Array) -
             place = int(np.searchsorted(points[:, 0], candidate[0]))
             neighbours = points[max(place - 1, 0) : place + 1]
             cover = min(sample(inked, along(np.array([candidate, neighbour]), 2)).mean() for neighbour in neighbours)
+            if curve is not None and distances(candidate[None], curve).min() < SAME_X * track.size:
+                cover = 1
             # A neighbour that is itself shared may be where this series ends and the other goes on.
             shared = len(neighbours) == 1 and distances(neighbours, hiding).min() < SAME_X * track.size and place > 0
             scores.append(cover * (not shared) - 1e-4 * distances(candidate[None], neighbours).sum() / track.size)
@@ -68,11 +77,6 @@ def _split(markers: Track, lines: list[Track]) -> list[Track]:
     return [replace(markers, points=part, doubts=list(markers.doubts)) for part in parts]
 
 
-def _is_noise(line: Track) -> bool:
-    """Whether a line turns up and down so often that it can only be measured data."""
-    return bool(turns(line.points) > NOISY * np.ptp(line.points[:, 0]) > NOISY * 100)
-
-
 def _is_stray(view: View, markers: Track, lines: list[Track], only_lines: bool) -> bool:
     """Whether markers are really the dots or corners of a line. `only_lines` says that the legend shows no marker."""
     if not lines:
@@ -81,7 +85,9 @@ def _is_stray(view: View, markers: Track, lines: list[Track], only_lines: bool) 
     few = len(markers.points) < 3 + 2 * on_lines or np.ptp(markers.points[:, 0]) < 0.1 * view.area.width
     slight = on_lines and markers.size < SLIGHT * np.median([line.size for line in lines])
     unlisted = only_lines or (markers.entry is None and any(line.entry is not None for line in lines))
-    bumps = share_on(view, markers.points, [line.points for line in lines if _is_noise(line)], markers.size) > MOST
+    bumps = (
+        share_on(view, markers.points, [line.points for line in lines if is_noise(line.points)], markers.size) > MOST
+    )
     signs = min(sum((on_lines, few, slight, unlisted, bumps)), len(SURE) - 1)
     return bool(markers.sureness < SURE[signs])
 
@@ -100,13 +106,15 @@ def join(
     for track in linked:
         track.mark, track.cloud = "line+marker", None
         if len(track.points) <= MOST_HIDING and track.exact is None:
-            _uncover(track, [other for other in markers if other is not track], grounded, inked)
+            curves = (along(line.points, 2) for line in lines if _threads(view, line, track, np.inf))
+            _uncover(track, [other for other in markers if other is not track], grounded, inked, next(curves, None))
     joins: list[Array] = [track.points for track in markers if track.mark == "line+marker"]
     taken = {track.entry for track in markers} - {None}
     size, rest = max((track.size for track in markers), default=0), []
     for line in lines:
         own_entry = line.entry is not None and line.entry not in taken
-        if share_on(view, line.points, joins, size * 0.9) > (0.9 if own_entry else 0.6):
+        threading = not own_entry and any(_threads(view, line, track) for track in linked)
+        if threading or share_on(view, line.points, joins, size * 0.9) > (0.9 if own_entry else 0.6):
             for track in markers if own_entry else ():
                 if track.entry is None and share_on(view, track.points, [line.points], size / 2) > MOST:
                     track.entry = line.entry

@@ -3,48 +3,64 @@
 import cv2
 import numpy as np
 
+from vizextract.facets.maps import Role
 from vizextract.geometry import Array, Box, along, dilated, distances, sample
 from vizextract.series import maps
 from vizextract.series.colors import hex_color
 from vizextract.series.dashes import match_by_dashes
 from vizextract.series.grouping import group
+from vizextract.series.jumps import pieces, relinked
 from vizextract.series.paths import cheapest_path, looped, untangle
-from vizextract.series.strokes import FLOOR, Strokes
+from vizextract.series.strokes import FLOOR, STRONG_INK, Strokes
 from vizextract.series.track import Track
 from vizextract.series.view import OVERHANG, View
 
 # What a step onto a pixel costs; one onto the middle of a line of the right look earns up to 1.
-BLANK_COST, EDGE_COST, OTHER_LINE_COST = 0.6, 0.12, 0.03
+VOID_COST, BLANK_COST, EDGE_COST, OTHER_LINE_COST = 2.5, 0.6, 0.12, 0.03
+NEAR_LINE = 11  # pixels across the band round a line in which the gaps of its dashes may lie; beyond is void
 LOOK_SLACK = 0.9  # the extra squared distance from a group's centre at which a pixel is half its own
 SHORTEST = 0.12  # of the plot's width: the least ink of its own that a line has
+BESIDE_BEST = 0.3  # the same, as a share of the longest line of its look
 MOST_OF_A_LOOK = 10
+LONGEST_LEADER = 0.35  # of the plot's width
 HOOK = 15  # pixels
-STEP_INK = 90  # RGB levels from the paper
 FILL_DEPTH, FILL_TINT = 3, 30  # pixels from a line to where its fill shows, and RGB levels by which that differs
 
 
-def _trace(base: Array, points: Array, ownership: Array, shortest: float) -> list[Array]:
+def _costs(view: View) -> Array:
+    """Of each pixel that is not the middle of a line."""
+    lined = dilated(view.masks[maps.LINE], 3)
+    covered = view.written | ~view.plotted | (view.masks[maps.ERROR_BAR] > FLOOR)
+    inked = np.maximum(np.maximum(lined / FLOOR, view.masks[maps.MARKER]).clip(0, 1), covered * np.float32(0.7))
+    void = ~dilated(covered | (inked > FLOOR) | (view.ink > STRONG_INK), NEAR_LINE)
+    return np.asarray(BLANK_COST + (EDGE_COST - BLANK_COST) * inked + void * np.float32(VOID_COST - BLANK_COST))
+
+
+def _trace(view: View, base: Array, points: Array, owned: Array, shortest: float) -> list[Array]:
     """Peel the lines of one look off its pixels, longest first; each is indices into `points`."""
-    (columns, rows), ownership, best = points.astype(int).T, ownership.copy(), 0.0
-    paths: list[Array] = []
-    index = np.full(base.shape, -1)
+    (columns, rows), left_over, best, least = points.astype(int).T, owned.copy(), 0.0, shortest
+    cut: list[list[Array]] = []
+    index = np.full(base.shape, -1, np.int32)
     index[rows, columns] = np.arange(len(points))
-    while len(paths) < MOST_OF_A_LOOK and (ownership > 0.5).sum() >= max(shortest, 0.3 * best):
-        cost, own = base.copy(), ownership > 0.3
-        cost[rows, columns] = OTHER_LINE_COST - ownership
+    while len(cut) < MOST_OF_A_LOOK and (left_over > 0.5).sum() >= least:
+        cost, own = base.copy(), left_over > 0.3
+        cost[rows, columns] = OTHER_LINE_COST - left_over
         top, left = rows[own].min(), columns[own].min()
-        pixels = cheapest_path(cost[top : rows[own].max() + 1, left : columns[own].max() + 1]) + (left, top)
-        path = sample(index, pixels)
+        path = sample(
+            index, cheapest_path(cost[top : rows[own].max() + 1, left : columns[own].max() + 1]) + (left, top)
+        )
         path = path[path >= 0]
-        gain = float(ownership[path].sum())
-        if gain < max(shortest, 0.3 * best, 0.2 * len(path)):
+        gain = float(left_over[path].sum())
+        if gain < max(least, 0.2 * len(path)):
             break
-        paths.append(path)
+        cut.append(pieces(view, points, path))
         best = max(best, gain)
+        least = max(shortest, BESIDE_BEST * best) / (3 if any(len(parts) > 1 for parts in cut) else 1)
         covered = np.zeros(base.shape, bool)
         covered[rows[path], columns[path]] = True
-        ownership[dilated(covered, 5)[rows, columns]] = 0
-    return paths
+        left_over[dilated(covered, 5)[rows, columns]] = 0
+    paths = sorted(relinked(points, [piece for path in cut for piece in path]), key=lambda path: -owned[path].sum())
+    return [path for path in paths if owned[path].sum() >= max(shortest, BESIDE_BEST * owned[paths[0]].sum())]
 
 
 def _trimmed(path: Array, gaps: Array) -> Array:
@@ -61,23 +77,22 @@ def _squared(view: View, course: Array) -> Array:
             Box.around(course[index : index + 2]).slices[0],
             slice(max(int(start[0]) - 2, 0), int(end[0]) + 3),
         )
-        upright = (view.ink[rows, columns] > STEP_INK).mean(axis=0)
-        if upright.max(initial=0) > 0.95 and (sample(view.ink, along(np.array([start, end]))) > STEP_INK).mean() < 0.6:
+        upright = (view.ink[rows, columns] > STRONG_INK).mean(axis=0)
+        if (
+            upright.max(initial=0) > 0.95
+            and (sample(view.ink, along(np.array([start, end]))) > STRONG_INK).mean() < 0.6
+        ):
             x = columns.start + 0.5 + np.flatnonzero(upright > 0.95).mean()
             course = np.insert(course, index + 1, [(x, start[1]), (x, end[1])], axis=0)
     return course
 
 
-def _near(shape: tuple[int, ...], path: Array, reach: int) -> Array:
-    mask = np.zeros(shape, np.uint8)
-    cv2.polylines(mask, [path.astype(np.int32)], False, (1,), 2 * reach + 1)
-    return mask.view(bool)
-
-
 def share_on(view: View, points: Array, paths: list[Array], reach: float) -> float:
     """The share of `points` that lie within `reach` of any of the polylines."""
-    masks = [sample(_near(view.plotted.shape, path, round(reach)), points) for path in paths]
-    return float(np.any(masks, axis=0).mean()) if masks else 0.0
+    near = np.zeros(view.ink.shape, np.uint8)
+    corners = [cv2.approxPolyDP(path.astype(np.int32), 1, False) for path in paths]
+    cv2.polylines(near, corners, False, (1,), 2 * round(reach) + 1)
+    return float(sample(near, points).mean())
 
 
 def doubt_stacked_areas(view: View, tracks: list[Track]) -> None:
@@ -94,6 +109,16 @@ def doubt_stacked_areas(view: View, tracks: list[Track]) -> None:
         track.doubts.append("it is the top of an area, so if the areas are stacked its values include those below")
 
 
+def _is_furniture(view: View, path: Array) -> bool:
+    """Whether a path is the axis, or a short straight leader from a word."""
+    ends = path[[0, -1]]
+    if np.ptp(path[:, 1]) < OVERHANG > abs(path[:, 1].mean() - view.area.bottom):
+        return True
+    words = [view.box(text.box.grown(text.em)) for text in view.panel.with_role(Role.DIRECT, Role.OTHER)]
+    short = np.ptp(ends[:, 0]) < LONGEST_LEADER * view.area.width
+    return bool(short and any(word.contains(ends).any() for word in words) and share_on(view, path, [ends], 2) > 0.9)
+
+
 def line_tracks(view: View, strokes: Strokes, swatches: dict[int, Array]) -> list[Track]:
     """Lines with every pixel of their paths as points."""
     inside, shortest = sample(view.plotted, strokes.points), SHORTEST * view.area.width
@@ -104,16 +129,10 @@ def line_tracks(view: View, strokes: Strokes, swatches: dict[int, Array]) -> lis
     groups = group(features[bare], swatches, max(2 * shortest, 0.04 * bare.sum()), view.prior, "lines")
     gaps = distances(features, groups.centres) ** 2
     ownership = 0.5 ** ((gaps - gaps.min(axis=1, keepdims=True)) / LOOK_SLACK)
-    inked = np.maximum(dilated(view.masks[maps.LINE], 3) / FLOOR, view.masks[maps.MARKER]).clip(0, 1)
-    base = (
-        BLANK_COST
-        + (EDGE_COST - BLANK_COST)
-        * np.maximum(inked, 0.7 * (view.written | ~view.plotted | (view.masks[maps.ERROR_BAR] > FLOOR)))
-    ).astype(np.float32)
-
+    base = _costs(view)
     depth, found = cv2.distanceTransform((view.masks[maps.LINE] > 0.5).view(np.uint8), cv2.DIST_L2, 3), []
     for label, entry in enumerate(groups.entries):
-        paths = _trace(base, points, ownership[:, label], shortest / (1 if entry is None else 3))
+        paths = _trace(view, base, points, ownership[:, label], shortest / (1 if entry is None else 3))
         paths = [_trimmed(path, gaps[path, label]) for path in paths]
         courses = looped(untangle([points[path] for path in paths]))
         for rank, (path, course) in enumerate(zip(paths, courses, strict=True)):
@@ -134,10 +153,8 @@ def line_tracks(view: View, strokes: Strokes, swatches: dict[int, Array]) -> lis
             found.append((track.entry is not None, ownership[path, label].sum(), track))
     tracks: list[Track] = []
     for listed, _, track in sorted(found, key=lambda item: item[:2], reverse=True):
-        axis = not listed and np.ptp(track.points[:, 1]) < OVERHANG > abs(track.points[:, 1].mean() - view.area.bottom)
-        if not axis and share_on(view, track.points, [other.points for other in tracks], 2) < (
-            0.97 if listed else 0.65
-        ):
+        repeated = share_on(view, track.points, [other.points for other in tracks], 2) >= (0.97 if listed else 0.65)
+        if not repeated and (listed or not _is_furniture(view, track.points)):
             tracks.append(track)
     match_by_dashes(view, tracks, swatches)
     return tracks

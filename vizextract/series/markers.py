@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vizextract.geometry import Array, dilated, distances, peaks, sample
+from vizextract.geometry import Array, dilated, distances, peaks, places_of, sample
 from vizextract.networks import Models, sigmoid, softmax
 from vizextract.series import glyphs, maps
 from vizextract.series.colors import hex_color, saturated
@@ -16,6 +16,7 @@ FLOOR, CLEAR = 0.27, 0.42  # chances of a marker's centre: the least that counts
 IN_WORDS = 0.55  # what one inside a word must reach
 REAL = 0.7  # the glyph network's chance from which a marker is no letter
 ODD = 1.7  # a faint marker this far from its series' look is something else
+STRANGE, FEWEST_ALIKE = 1.15, 5  # so is any marker in the clear this far from it, in a series of so many
 EMBEDDING_WEIGHT, SHAPE_WEIGHT, HOLLOW_WEIGHT = 0.65, 0.95, 0.6
 SAME_PLACE = 0.3  # of a marker's size
 BURIED = 0.15  # a series is a cloud when this share of its markers overlap a likelier one
@@ -119,12 +120,22 @@ def _crowding(points: Array, reach: float) -> Array:
     return crowded
 
 
+def _strangers(view: View, own: Markers, everyone: Array, size: float) -> Array:
+    """Those that look unlike their series with nothing near to explain it, such as an arrow's head."""
+    if not FEWEST_ALIKE <= len(own) <= len(everyone) <= FEWEST_IN_CLOUD * 4:
+        return np.zeros(len(own), bool)
+    unlike = np.linalg.norm(own.features - np.median(own.features, axis=0), axis=1)
+    alone = (distances(own.points, everyone) < 1.3 * size).sum(axis=1) == 1
+    clear = view.area.grown(-size).contains(own.points)
+    return np.asarray(alone & clear & (unlike > max(STRANGE, 3 * np.median(unlike))))
+
+
 def _cloud(view: View, markers: Markers, labels: Array, label: int) -> Array:
     """The ink of one series: marker pixels nearest its colour, near its markers."""
     own = np.zeros(view.plotted.shape, bool)
     own[tuple(markers.points[labels == label].astype(int).T[::-1])] = True
     reach = dilated(own, int(np.median(markers.sizes) * 8) | 1)
-    pixels = np.argwhere((view.masks[maps.MARKER] > 0.5) & view.plotted & reach)[:, ::-1] + 0.5
+    pixels = places_of((view.masks[maps.MARKER] > 0.5) & view.plotted & reach)
     kinds = np.unique(labels)
     palette = np.array([np.median(markers.colors[labels == kind], axis=0) for kind in kinds])
     gaps = distances(saturated(sample(view.image, pixels), view.paper), saturated(palette, view.paper))
@@ -144,6 +155,7 @@ def marker_tracks(view: View, markers: Markers, swatches: dict[int, Array]) -> l
         size = float(np.average(own.sizes, weights=own.chances**4))
         odd = (distances(own.features, groups.centres[[label]])[:, 0] > ODD) | (own.sizes < 0.7 * size)
         own = own[~odd | (own.chances > min(CLEAR, own.chances.max() * 0.8))]
+        own = own[~_strangers(view, own, markers.points, size)]
         own = own[~_crowding(own.points, SAME_PLACE * size)]
         track = Track("scatter", own.points[np.argsort(own.points[:, 0])], hex_color(own.colors), entry, size)
         track.doubts, track.margin = groups.doubts(label), groups.margin(label)

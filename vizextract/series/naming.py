@@ -10,7 +10,7 @@ from vizextract.facets.maps import Role
 from vizextract.facets.panel import Panel, block_box
 from vizextract.geometry import Array, Box, along, distances, rim
 from vizextract.matching import match
-from vizextract.series.colors import rgb, saturated
+from vizextract.series.colors import hues, rgb, saturated
 from vizextract.series.grouping import ALIKE, APART
 from vizextract.series.track import Track
 from vizextract.series.view import View
@@ -39,8 +39,8 @@ def tint_gaps(image: Array, box: Box, tracks: list[Track]) -> Array | None:
     color, paper = _ink_and_paper(image, box)
     if np.ptp(color - paper) < 0.2 * np.abs(color - paper).max() + 10:
         return None
-    hues = saturated(np.array([color, *(rgb(track.color) for track in tracks)]), paper)[:, :3]
-    return np.asarray(np.linalg.norm(hues[1:] - hues[0], axis=1))
+    looks = hues(np.array([color, *(rgb(track.color) for track in tracks)]), paper)
+    return np.asarray(np.linalg.norm(looks[1:] - looks[0], axis=1))
 
 
 def _distance(box: Box, track: Track) -> float:

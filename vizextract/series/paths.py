@@ -9,26 +9,36 @@ from vizextract.geometry import Array, along, distances, runs
 
 TOUCH, RUN_UP = 3.5, 14  # pixels: lines this near have met, and this much either side shows their directions
 STRAIGHT = 0.9  # pixels by which a line may stray from its simplified form
+ROUNDING = 1e-3  # of a path's cost
 MOST_VERTICES = 250
+NOISY = 0.12  # turns for each pixel across
 MOST_TURNS = 6  # of one pass of a loop
+
+
+def _entry(entering: Array, upto: Array, above: Array, exit_row: int, total: float) -> int:
+    """The row at which the path enters a column that it leaves at a known `total`. Most often that is close by."""
+    for row in (exit_row, max(exit_row - 1, 0), min(exit_row + 1, len(upto) - 1)):
+        if entering.item(row) + upto.item(max(row, exit_row)) - above.item(min(row, exit_row)) < total + ROUNDING:
+            return row
+    climb = np.concatenate([upto[exit_row] - above[:exit_row], upto[exit_row:] - above[exit_row]])
+    return int((entering + climb).argmin())
 
 
 def cheapest_path(cost: Array) -> Array:
     """The (n, 2) pixels of the cheapest path, which may start and end anywhere and climb any height in a column."""
-    after = np.cumsum(np.ascontiguousarray(cost.T), axis=1)
-    before = after - cost.T
-    totals = np.zeros((len(after) + 1, len(cost)), np.float32)  # of the best path that leaves each pixel
-    for x, (upto, above) in enumerate(zip(after, before, strict=True)):
-        entering = np.minimum(totals[x], 0)
+    columns = np.ascontiguousarray(cost.T)
+    after = np.cumsum(columns, axis=1)
+    before, zero = after - columns, np.zeros(len(cost), np.float32)
+    totals = np.zeros((len(columns) + 1, len(cost)), np.float32)  # of the best path that leaves each pixel, if below 0
+    for entering, leaving, upto, above in zip(totals, totals[1:], after, before, strict=False):
         falling = np.minimum.accumulate(entering - above) + upto
         rising = np.minimum.accumulate((entering + upto)[::-1])[::-1] - above
-        np.minimum(falling, rising, out=totals[x + 1])
+        np.minimum(np.minimum(falling, rising), zero, out=leaving)
     x, y = map(int, np.unravel_index(totals.argmin(), totals.shape))
     pixels = []
-    while x > 0 and totals[x, y] < 0:
+    while x > 0 and (total := totals.item(x, y)) < 0:
         x -= 1
-        climb = np.concatenate([after[x, y] - before[x, :y], after[x, y:] - before[x, y]])
-        start = int((np.minimum(totals[x], 0) + climb).argmin())
+        start = _entry(totals[x], after[x], before[x], y, total)
         pixels += [(x, row) for row in (range(y, start + 1) if start >= y else range(y, start - 1, -1))]
         y = start
     return np.array(pixels[::-1], int).reshape(-1, 2)
@@ -99,6 +109,11 @@ def _simplified(path: Array, slack: float) -> Array:
 def turns(path: Array) -> int:
     """How often a path changes between rising and falling."""
     return int(np.count_nonzero(np.diff(np.sign(np.diff(_simplified(_steadied(path), STRAIGHT)[:, 1])))))
+
+
+def is_noise(*pieces: Array) -> bool:
+    """Whether the pieces of a path turn up and down so often that it can only be measured data."""
+    return bool(sum(map(turns, pieces)) > NOISY * (pieces[-1][-1, 0] - pieces[0][0, 0]) > NOISY * 100)
 
 
 def _even_steps(path: Array) -> Array | None:

@@ -1,18 +1,19 @@
 """The pixels along the middles of lines, with their looks."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
-from vizextract.geometry import Array, dilated, opened, sample
+from vizextract.geometry import Array, dilated, opened, places_of, sample
 from vizextract.networks import softmax
 from vizextract.series import maps
 from vizextract.series.colors import saturated
 from vizextract.series.view import OVERHANG, View
 
-FLOOR = 0.4
+FLOOR, FAINTEST = 0.4, 0.05  # chances of a line: from which a pixel is one, and has a say in its colour
 EMBEDDING_WEIGHT, DASH_WEIGHT = 0.5, 0.5
+STRONG_INK = 90  # RGB levels from the paper
 COLORED, THICKEST = 70, 15  # RGB levels between a colour's channels, and pixels across a line
 
 
@@ -39,8 +40,8 @@ def _middles(chance: Array) -> Array:
     return np.asarray(crest & (chance > FLOOR))
 
 
-def with_whole_lines(view: View) -> View:
-    """The line mask, spread over all of each coloured stroke that is largely a line and has no markers.
+def complete_lines(view: View) -> None:
+    """Spread the line mask over all of each coloured stroke that is largely a line and has no markers.
 
     The network can miss a stretch that is very steep, level or thick, but nothing else has a line's colour.
     """
@@ -54,19 +55,21 @@ def with_whole_lines(view: View) -> View:
         np.bincount(own, view.masks[kind][colored] > FLOOR, count) / np.bincount(own, minlength=count).clip(1)
         for kind in (maps.LINE, maps.MARKER, maps.ERROR_BAR)
     )
-    whole = ((lined > 0.3) & (lined < 0.8) & (marked < 0.03) & (barred < 0.1))[parts]
-    masks, upright = view.masks.copy(), (view.ink[view.area.slices[0]] > COLORED).mean(axis=0) > 0.95
-    masks[maps.LINE][whole] = np.maximum(masks[maps.LINE][whole], 2 * FLOOR)
+    whole = ((lined > 0.3) & (lined < 0.8) & (marked < 0.03) & (barred < 0.1)).take(parts)
+    upright = (view.ink[view.area.slices[0]] > COLORED).mean(axis=0) > 0.95
+    chance = view.masks[maps.LINE]
+    chance[whole] = np.maximum(chance[whole], 2 * FLOOR)
     upright[view.area.grown(-OVERHANG).slices[1]] = False
-    masks[maps.LINE][:, dilated(upright[None], 3)[0]] = 0  # a frame in a line's colour passes for one
-    return replace(view, masks=masks)
+    chance[:, dilated(upright[None], 3)[0]] = 0  # a frame in a line's colour passes for one
 
 
 def find_strokes(view: View) -> Strokes:
     chance = view.masks[maps.LINE]
-    points = np.argwhere(_middles(chance))[:, ::-1] + 0.5
-    weight = (view.ink / 100) ** 3 * chance * (1.02 - view.masks[maps.MARKER]) + 1e-9
-    weighted = np.dstack([view.image * weight[..., None], weight])
+    points, lined = places_of(_middles(chance)), np.flatnonzero(chance > FAINTEST)
+    ink, marked = view.ink.take(lined) / 100, view.masks[maps.MARKER].take(lined)
+    weighted, colors = np.zeros((*chance.shape, 4), np.float32), view.image.reshape(-1, 3).take(lined, axis=0)
+    weight = ink**3 * chance.take(lined) * (1.02 - marked) + 1e-6
+    weighted.reshape(-1, 4)[lined] = np.column_stack([colors, np.ones(len(lined))]) * weight[:, None]
     near, wide = (sample(cv2.blur(weighted, (size, size)), points) for size in (3, 11))
     total = near + 0.15 * wide  # the wide one carries the colour across the gaps of dashes
     colors, traits = total[:, :3] / total[:, 3:], view.traits(points)

@@ -7,6 +7,8 @@ import numpy as np
 
 from vizextract.chart import Mark
 from vizextract.geometry import Array
+from vizextract.series.colors import hues, rgb
+from vizextract.series.grouping import APART
 
 SLOTTED = ("bar", "box")  # the marks that fill a slot of their axis
 
@@ -31,6 +33,7 @@ class Track:
     margin: float = np.inf  # how much worse it would fit the legend under another name
     guide: bool = False
     name: str | None = None
+    notes: tuple[str, ...] = ()  # remarks that leave its numbers in no doubt
     doubts: list[str] = field(default_factory=list)
 
     def moved(self, move: Callable[[Array], Array]) -> "Track":
@@ -45,3 +48,8 @@ class Track:
         places = {name: getattr(self, name) for name in ("points", "bases", "cloud", "boxes", "exact")}
         moved = {name: move(own.reshape(-1, 2)).reshape(own.shape) for name, own in places.items() if own is not None}
         return replace(self, **moved, x_errors=ends(self.x_errors, 0), y_errors=ends(self.y_errors, 1))  # type: ignore[arg-type]
+
+
+def same_hue(a: Track, b: Track, paper: Array) -> bool:
+    one, other = hues(np.array([rgb(a.color), rgb(b.color)]), paper)
+    return bool(np.linalg.norm(one - other) < APART / 2)

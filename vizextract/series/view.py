@@ -16,6 +16,7 @@ from vizextract.series.prior import Prior
 AREA_PIXELS, MOST_PIXELS = 230_000, 1_000_000  # of the plot area at first, and of the whole view at most
 MOST_ZOOM = 2.2  # enlarging small images further only blurs them
 FILLS, FILLED = 6, 0.4  # so many colours cover at least this share of a chart
+PAPER_STEP = 7  # pixels of the view between those that vote on the paper's colour
 MARGIN = 14  # pixels of the view round the plot area
 OVERHANG = 6  # pixels of the view by which marks may stand out of the plot area
 
@@ -26,6 +27,8 @@ class View:
 
     image: Array
     seen: Array  # the image as the networks get it
+    paper: Array  # the colour behind the marks
+    ink: Array  # how far each pixel's colour is from the paper's, in RGB levels
     origin: Array
     zoom: Array
     masks: Array  # chances
@@ -70,20 +73,6 @@ class View:
             mask[self.box(text.box).slices] = True
         return mask
 
-    @cached_property
-    def paper(self) -> Array:
-        """The colour behind the marks."""
-        pixels, marked = (
-            self.image[self.area.slices][::3, ::3],
-            self.masks.max(axis=0)[self.area.slices][::3, ::3] > 0.3,
-        )
-        return np.asarray(np.median(pixels[~marked], axis=0) if not marked.all() else [255] * 3, np.float32)
-
-    @cached_property
-    def ink(self) -> Array:
-        """How far each pixel's colour is from the paper's, in RGB levels."""
-        return np.asarray(np.sqrt(cv2.transform((self.image - self.paper) ** 2, np.ones((1, 3)))))
-
     @property
     def is_picture(self) -> bool:
         """Whether the plot area is a heat map or a photograph: no few colours fill it, and they change both ways."""
@@ -91,7 +80,7 @@ class View:
         if not cells.size:
             return False
         counts = np.bincount((cells.reshape(-1, 3) // 16) @ np.array([256, 16, 1]))
-        changes = [np.ptp(np.quantile(np.median(cells, axis), [0.1, 0.9], axis=0), axis=0).max() for axis in (0, 1)]
+        changes = (np.ptp(np.quantile(np.median(cells, axis), [0.1, 0.9], axis=0), axis=0).max() for axis in (0, 1))
         return bool(np.sort(counts)[-FILLS:].sum() < FILLED * counts.sum() and min(changes) > 16)
 
     def traits(self, points: Array) -> Array:
@@ -101,6 +90,17 @@ class View:
         (x, y), (dx, dy), table = cells.astype(int).T, (cells % 1).T, self.coarse
         upper, lower = (table[:, row, x] * (1 - dx) + table[:, row, x + 1] * dx for row in (y, y + 1))
         return np.asarray((upper * (1 - dy) + lower * dy).T, np.float32)
+
+
+def _paper(image: Array, masks: Array, area: Box) -> Array:
+    rows, columns = (slice(side.start, side.stop, PAPER_STEP) for side in area.slices)
+    blank = image[rows, columns][masks[:, rows, columns].max(axis=0) < 0.3]
+    return np.asarray(np.median(blank, axis=0) if len(blank) else [255] * 3, np.float32)
+
+
+def _ink(image: Array, paper: Array) -> Array:
+    squares = (np.arange(256, dtype=np.float32)[:, None, None] - paper) ** 2
+    return np.asarray(np.sqrt(cv2.transform(cv2.LUT(image, squares), np.ones((1, 3)))))
 
 
 def look_at(image: Array, panel: Panel, prior: Prior, models: Models, closer: tuple[float, float] = (1, 1)) -> View:
@@ -118,5 +118,6 @@ def look_at(image: Array, panel: Panel, prior: Prior, models: Models, closer: tu
     area = Box.around((panel.area.quad - origin) * zooms)
     seen = lightened(scaled, area.grown(-OVERHANG))
     masks, fine, coarse = models.run("marks", network_input(seen))
-    fine[maps.CENTRE] = sigmoid(fine[maps.CENTRE])
-    return View(scaled, seen, origin, zooms, sigmoid(masks), fine, coarse, panel, prior)
+    masks, fine[maps.CENTRE] = sigmoid(masks), sigmoid(fine[maps.CENTRE])
+    paper = _paper(scaled, masks, area)
+    return View(scaled, seen, paper, _ink(scaled, paper), origin, zooms, masks, fine, coarse, panel, prior)

@@ -58,6 +58,7 @@ def with_scripts(letters: list[str], places: Array, grey: Array) -> str:
 def tidied(text: str) -> str:
     """Without the markup that PP-OCR sometimes writes, and with I and l as their neighbours suggest."""
     text = _MARKUP.sub(lambda part: (part[2] or part[4] or "").translate(RAISE if part[1] == "^" else LOWER), text)
+    text = text if "{" in text and "}" in text else re.sub("[{}]", "", text)
     for pattern, better in _SLIPS:
         text = pattern.sub(better, text)
     return " ".join(text.split())

@@ -1,5 +1,7 @@
 """Cutting a line of text out of an image, and decoding what a recogniser makes of it."""
 
+import math
+
 import cv2
 import numpy as np
 
@@ -12,11 +14,11 @@ LONGEST = 60  # a strip's width in heights
 def strip(image: Array, quad: Array, height: int, stretch: float = 1.0) -> Array:
     """The text in `quad` as upright grey bytes, dark on light at full contrast; its width is a multiple of 8."""
     along, down = quad[1] - quad[0], quad[3] - quad[0]
-    em = float(np.hypot(*down))
-    margin = along / np.hypot(*along) * em * MARGIN_ALONG
+    em = math.hypot(*down)
+    margin = along / math.hypot(*along) * em * MARGIN_ALONG
     origin, along, down = quad[0] - margin - down * MARGIN_ACROSS, along + 2 * margin, down * (1 + 2 * MARGIN_ACROSS)
-    width = 8 * int(np.clip(round(np.hypot(*along) / np.hypot(*down) * height * stretch / 8), 2, LONGEST * height // 8))
-    fineness = int(np.ceil(np.hypot(*down) / height))  # sample large text finely, then average
+    width = 8 * max(round(min(math.hypot(*along) / math.hypot(*down) * stretch, LONGEST) * height / 8), 2)
+    fineness = math.ceil(math.hypot(*down) / height)  # sample large text finely, then average
     steps = np.column_stack([along / width, down / height]) / fineness
     window = Box.around(quad).grown(em).clipped(Box(0, 0, image.shape[1], image.shape[0]))
     rows, columns = window.slices
@@ -32,7 +34,8 @@ def strip(image: Array, quad: Array, height: int, stretch: float = 1.0) -> Array
     )
     grey = resized(grey, width, height)
     darkest, lightest = int(grey.min()), int(grey.max())
-    if np.median(np.hstack([grey[1], grey[-2], grey[:, 1], grey[:, -2]])) < (darkest + lightest) / 2:
+    around = np.concatenate([grey[1], grey[-2], grey[:, 1], grey[:, -2]])
+    if 2 * np.count_nonzero(around < (darkest + lightest) / 2) > len(around):
         darkest, lightest = lightest, darkest
     return ((grey.astype(np.float32) - darkest) * (255 / ((lightest - darkest) or 1))).astype(np.uint8)
 
@@ -40,7 +43,7 @@ def strip(image: Array, quad: Array, height: int, stretch: float = 1.0) -> Array
 def decode(chances: Array) -> tuple[Array, Array, float]:
     """Greedy CTC over (steps, letters), with blank first: the letters, their steps, and the least sure one's chance."""
     best = chances.argmax(axis=1)
-    starts = np.flatnonzero(np.diff(best, prepend=-1))
+    starts = np.flatnonzero(best != np.concatenate([[-1], best[:-1]]))
     sureness = np.maximum.reduceat(chances[np.arange(len(best)), best], starts)
     written = best[starts] > 0
     return best[starts][written], starts[written], float(sureness.min())

@@ -12,7 +12,7 @@ from vizextract.chart import Chart, Layout, Series
 from vizextract.geometry import Array, Box
 from vizextract.inputs.picture import Picture
 from vizextract.networks import Models
-from vizextract.reasons import of_axis
+from vizextract.reasons import of_axis, of_series
 from vizextract.series.find import Drawing
 from vizextract.text.caption_facts import error_bar_meaning, figure_number, sample_size
 from vizextract.text.captions import Captions
@@ -113,5 +113,6 @@ def digitise(
         caption=picture.caption,
         error_bars=error_bar_meaning(picture.caption or ""),
         sample_size=sample_size(picture.caption or ""),
+        notes=tuple(of_series(t.name, number, note) for number, t in enumerate(tracks, 1) for note in t.notes),
         facets=panel,
     )

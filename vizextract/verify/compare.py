@@ -9,6 +9,7 @@ from vizextract.series.colors import rgb, saturated
 from vizextract.series.find import Drawing
 from vizextract.series.grouping import APART, MOST_GROUPS
 from vizextract.series.markers import PROPOSED
+from vizextract.series.strokes import STRONG_INK
 from vizextract.series.track import SLOTTED, Track
 from vizextract.series.view import View
 from vizextract.verify.redraw import probes, redraw
@@ -39,7 +40,6 @@ AMONG_DATA = (
     "unlisted",
     "odd_one",
 )  # these say nothing about a guide, nor about a document's own shapes
-STRONG_INK = 90  # RGB levels from the paper
 RULE = 45  # pixels of the view; longer level or upright strokes are grid and frame
 FRAME = 12  # pixels of the view inside the plot area where ticks may stand
 MOST_COMPARED = 1500  # markers
@@ -100,8 +100,8 @@ def _off_color(view: View, track: Track, others: list[Track], places: Array) -> 
 
 def _longest(mask: Array) -> float:
     """The extent of a mask's largest part, in pixels."""
-    facts = cv2.connectedComponentsWithStats(mask.view(np.uint8))[2][1:]
-    return float(facts[:, 2:4].max(initial=0))
+    outlines = cv2.findContours(mask.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+    return max((max(cv2.boundingRect(outline)[2:]) for outline in outlines), default=0)
 
 
 def _stray_markers(view: View, tracks: list[Track]) -> float:
@@ -120,7 +120,7 @@ def _unexplained(view: View, masks: dict[Track, Array], data: list[Track]) -> di
     explaining = data if all(track.mark == "line" for track in data) else masks  # only markers have fits
     blank = view.plotted & ~np.any([masks[track] for track in explaining], axis=0)
     dotted = view.plotted & ~np.any([masks[track] for track in data if track.mark != "line"] or [~view.plotted], axis=0)
-    missed, loose = (view.masks[[maps.LINE, maps.BAR]].max(axis=0) > 0.5) & blank, _loose_ink(view) & blank
+    missed, loose = (np.maximum(view.masks[maps.LINE], view.masks[maps.BAR]) > 0.5) & blank, _loose_ink(view) & blank
     curved = all(track.mark != "line" for track in data) and any(track.mark == "line+marker" for track in data)
     missed_ink = missed.sum() * (0.3 if curved else 1) + 3 * ((view.masks[maps.MARKER] > 0.6) & dotted).sum()
     usual, count = np.mean([masks[track].sum() for track in data]) + 1, np.mean([len(t.points) for t in data])
