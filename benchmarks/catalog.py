@@ -21,7 +21,8 @@ import psutil  # type: ignore[import-untyped]
 from PIL import Image, ImageDraw, ImageFont
 
 import vizextract
-from benchmarks.speed import EXAMPLE, command
+from benchmarks.measure import command
+from benchmarks.samples import EXAMPLE
 from vizextract.catalog.database import open_catalog, transaction
 from vizextract.catalog.files import Reading, store
 from vizextract.catalog.listing import chart_lines

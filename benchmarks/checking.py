@@ -13,7 +13,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from benchmarks.speed import EXAMPLE, command
+from benchmarks.measure import command
+from benchmarks.samples import EXAMPLE
 
 ROWS = 1_000_000
 FORMATS = ("csv", "semicolons", "parquet", "json", "sqlite")  # and xlsx on request, as it takes minutes to write

@@ -9,7 +9,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks import goals, interfaces, samples
-from benchmarks.measure import command as command
 from benchmarks.measure import print_head, print_row
 from benchmarks.samples import EXAMPLE
 from vizextract import extract

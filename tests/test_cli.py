@@ -14,9 +14,9 @@ from typer.testing import CliRunner
 from benchmarks.bad_files import pdf, stream
 from vizextract import Range, Result
 from vizextract.cli.app import app
-from vizextract.cli.options import parse_hints, parse_pages
 from vizextract.cli.terminal import print_result
 from vizextract.inputs.documents import MOST_PAGES
+from vizextract.option_text import parse_hints, parse_pages
 
 SAVED = Path(__file__).parent / "export" / "schema-1.json"
 

@@ -11,7 +11,7 @@ ROOT = Path(__file__).parent.parent
 PRODUCT = "vizextract"
 # Lowest first. A module imports only from its own entry and from the rows above it, so there can be no cycle.
 PRODUCT_LAYERS = """
-    errors reasons geometry
+    errors reasons geometry threads
     matching networks stored relations.__init__
     inputs axes.dates relations.trend
     facets
@@ -21,7 +21,7 @@ PRODUCT_LAYERS = """
     series relations soundness
     values verify result
     pipeline export batch
-    llm
+    llm option_text
     api
     catalog evaluation factcheck
     web __init__
@@ -40,8 +40,6 @@ UPWARDS = {
     ("result", "export.replot"),
     ("result", "export.report"),
     ("result", "export.tables"),
-    ("hints", "series.grouping"),
-    ("web.api", "cli.options"),
 }
 HEIGHTS = {entry: height for height, row in enumerate(LAYERS) for entry in row}
 MODULES = {

@@ -102,9 +102,12 @@ def fitted(found: list[Sample]) -> dict[str, Any]:
     families = {}
     for family in dict.fromkeys(FAMILIES.values()):
         own = [sample for sample in found if sample.family == family] or found
-        weights, bias = fit(np.array([sample.inputs for sample in own]), np.array([sample.wrong for sample in own]))
+        inputs, wrong = np.array([sample.inputs for sample in own]), np.array([sample.wrong for sample in own])
+        weights, bias = fit(inputs, wrong)
+        usual = inputs[~wrong].sum(axis=0) / max((~wrong).sum(), 1)
         families[family] = {
             "weights": dict(zip(CHECKS, weights.round(3).tolist(), strict=True)),
+            "usual": dict(zip(CHECKS, usual.round(3).tolist(), strict=True)),
             "bias": round(bias, 3),
             "series": len(own),
             "wrong": sum(sample.wrong for sample in own),

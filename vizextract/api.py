@@ -19,6 +19,7 @@ from vizextract.result import Result
 from vizextract.text.ppocr import read_ppocr
 from vizextract.text.reader import Engine
 from vizextract.text.tesseract import tesseract_engine
+from vizextract.threads import one_thread
 
 if TYPE_CHECKING:
     from vizextract.llm.reader import LlmReader
@@ -53,8 +54,8 @@ class Options:
         return Models(None if self.models is None else Path(self.models)), engine
 
 
-def _charts(picture: Picture, options: Options) -> list[Chart]:
-    models, engine = options.tools()
+@one_thread()
+def _charts(picture: Picture, options: Options, models: Models, engine: Engine) -> list[Chart]:
     studies = study(picture, models, engine, options.hints)
     charts = [conclude(seen, models) for seen in studies]
     if options.llm:
@@ -62,10 +63,11 @@ def _charts(picture: Picture, options: Options) -> list[Chart]:
     return [options.relations.applied(chart, models) for chart in charts]
 
 
-def _page(document: Document, number: int, options: Options) -> list[Chart]:
+def _page(document: Document, number: int, options: Options, models: Models, engine: Engine) -> list[Chart]:
     region = options.hints.region and Box(*options.hints.region)
     try:
-        return [chart for picture in document.pictures(number, region) for chart in _charts(picture, options)]
+        pictures = document.pictures(number, region)
+        return [chart for picture in pictures for chart in _charts(picture, options, models, engine)]
     except VizExtractError:
         raise
     except Exception as error:  # a fault of ours on one page must not lose the other pages and files
@@ -74,7 +76,7 @@ def _page(document: Document, number: int, options: Options) -> list[Chart]:
 
 def read(source: Source, options: Options) -> Result:
     """`extract`, with its keywords gathered."""
-    options.tools()
+    models, engine = options.tools()
     charts, errors = [], []
     with open_document(source) as document:
         numbers = [n for n in range(1, document.pages + 1) if options.pages is None or n in options.pages]
@@ -82,7 +84,7 @@ def read(source: Source, options: Options) -> Result:
             raise InputError(f"none of the chosen pages is among its {document.pages}")
         for number in numbers:
             try:
-                charts += _page(document, number, options)
+                charts += _page(document, number, options, models, engine)
             except InputError as error:
                 if document.pages == 1:
                     raise

@@ -7,8 +7,8 @@ from typing import Literal
 from vizextract.axes.dates import days_of
 from vizextract.chart import Chart
 from vizextract.errors import VizExtractError
-from vizextract.series.grouping import MOST_GROUPS
 
+MOST_SERIES = 12  # that are told apart without a legend
 Corners = tuple[float, float, float, float]
 
 
@@ -61,5 +61,5 @@ class Hints:
         for name, box in (("region", self.region), ("area", self.area)):
             if box is not None and not (len(box) == 4 and 0 <= box[0] < box[2] < 1e7 and 0 <= box[1] < box[3] < 1e7):
                 raise VizExtractError(f"the {name} must be left, top, right and bottom, each end after its start")
-        if self.series is not None and not 1 <= self.series <= MOST_GROUPS:
-            raise VizExtractError(f"the number of series must be from 1 to {MOST_GROUPS}")
+        if self.series is not None and not 1 <= self.series <= MOST_SERIES:
+            raise VizExtractError(f"the number of series must be from 1 to {MOST_SERIES}")

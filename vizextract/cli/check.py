@@ -63,9 +63,10 @@ def check(
     """
     from vizextract.api import Options
     from vizextract.cli.check_run import faults_as_errors, parse_links, parse_table, print_verdict, run
+    from vizextract.option_text import parse_hints
 
     with shared.one_line_errors(), faults_as_errors():
-        hints = shared.parse_hints(region, area, x_range, y_range, series, calibration)
+        hints = parse_hints(region, area, x_range, y_range, series, calibration)
         options = Options(ocr.value, language, models, hints=hints)
         table = parse_table(source, sheet=sheet, query=query, encoding=encoding, decimal=decimal, dates=dates)
         links = parse_links(

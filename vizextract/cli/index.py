@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from vizextract.cli import options as shared
+from vizextract.relations import THRESHOLD
 
 CATALOG = Path("charts.db")
 
@@ -18,7 +19,7 @@ def index(
     ] = None,
     retry: Annotated[bool, typer.Option("--retry", help="Read again every file that had an error.")] = False,
     relations: shared.RelationsFile = None,
-    threshold: shared.Threshold = 0.4,
+    threshold: shared.Threshold = THRESHOLD,
     ocr: shared.Ocr = shared.Engine.ppocr,
     language: shared.Language = None,
     models: shared.ModelsFolder = None,

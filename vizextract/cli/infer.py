@@ -48,12 +48,13 @@ def infer(
     """Read the charts in images and PDFs; - is standard input. Exits with 1 if any file could not be read."""
     from vizextract.api import Options
     from vizextract.cli.reading import Outputs, infer_files
+    from vizextract.option_text import parse_hints, parse_pages
     from vizextract.relations.report import Relations
 
     gc.freeze()  # or the collector walks all that was imported, now and again at exit
     with shared.one_line_errors():
-        hints = shared.parse_hints(region, area, x_range, y_range, series, calibration)
-        chosen_pages, own_relations = shared.parse_pages(pages), Relations(relations, threshold)
+        hints = parse_hints(region, area, x_range, y_range, series, calibration)
+        chosen_pages, own_relations = parse_pages(pages), Relations(relations, threshold)
         limits = dict(
             max_requests=max_requests, concurrency=concurrency, timeout=request_timeout, max_tokens=max_tokens
         )

@@ -9,6 +9,7 @@ import typer
 
 from vizextract.cli import options as shared
 from vizextract.errors import VizExtractError
+from vizextract.relations import THRESHOLD
 
 PORT = 8765
 MOST_JOBS = 4  # by default, since one person waits for them
@@ -21,7 +22,7 @@ def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, help="The port on 127.0.0.1; 0 takes a free one.")] = PORT,
     browse: Annotated[bool, typer.Option("--open/--no-open", help="Open the page in a browser.")] = True,
     relations: shared.RelationsFile = None,
-    threshold: shared.Threshold = 0.4,
+    threshold: shared.Threshold = THRESHOLD,
     ocr: shared.Ocr = shared.Engine.ppocr,
     language: shared.Language = None,
     models: shared.ModelsFolder = None,

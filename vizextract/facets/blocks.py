@@ -8,9 +8,10 @@ from vizextract.geometry import Box, in_reading_order
 from vizextract.matching import match
 
 # Lengths are in ems.
-WORD_GAP = 0.75
+WORD_GAP, SCRIPT_GAP = 0.75, 0.2
 LINE_GAP = 0.65
 SWATCH_REACH = 3.8
+IN_COLUMN, CENTRED = 0.5, 0.3  # how far the left ends of lines, and a name's middle from its swatch, may be
 IN_WORD = 2.6  # the gap that a swatch inside a word counts as, since it may be just a letter
 _SEPARATE = (Role.X_TICK, Role.VALUE)  # these stand close to neighbours that they are no part of
 
@@ -19,9 +20,9 @@ def _same_line(a: TextBox, b: TextBox, swatches: list[Box]) -> bool:
     if a.role in _SEPARATE or b.role in _SEPARATE or a.frame[:, 0] @ b.frame[:, 0] < 0.98:
         return False
     this, that, em = a.seen_from(a), b.seen_from(a), min(a.em, b.em)
-    if abs(this.centre[1] - that.centre[1]) > 0.4 * em or this.gap(that) > WORD_GAP * em * (
-        1 if a.role == b.role else 0.5
-    ):
+    script = this.gap(that) < SCRIPT_GAP * em and min(this.width, that.width) < 1.2 * em  # raised or lowered
+    level = abs(this.centre[1] - that.centre[1]) < (0.75 if script else 0.4) * em
+    if not level or this.gap(that) > WORD_GAP * em * (1 if a.role == b.role else 0.5):
         return False
     span = Box.around(np.array([a.box.centre, b.box.centre])).grown(em / 2)
     return not any(span.contains(swatch.centre) for swatch in swatches)
@@ -37,6 +38,7 @@ def join_words(pieces: list[TextBox], swatches: list[Box]) -> list[TextBox]:
             main = max(line, piece, key=lambda text: text.seen_from(text).width)
             both = Box.around(np.vstack([line.quad, piece.quad]) @ main.frame)
             box = main.seen_from(main)._replace(left=both.left, right=both.right)
+            box = box._replace(bottom=max(box.bottom, both.bottom - SCRIPT_GAP * main.em))
             piece = TextBox(box.quad @ main.frame.T, main.role)
         lines.append(piece)
     return lines
@@ -83,6 +85,25 @@ def _clear_of(line: TextBox, swatch: Box) -> TextBox:
     return line if box == line.box else TextBox(box.quad, line.role)
 
 
+def _centred(entries: list[LegendEntry], lines: list[TextBox]) -> list[LegendEntry]:
+    """The entries again, if their swatches stand beside the middles of wrapped names and not their first lines."""
+    first = entries[0].text[0]
+    column = [line for line in lines if abs(line.box.left - first.box.left) < IN_COLUMN * first.em]
+    column = sorted((line for line in column if line.role == Role.LEGEND), key=lambda line: line.box.top)
+    if not column or column[0].box.centre[1] > entries[0].swatch.centre[1] - CENTRED * first.em:
+        return entries
+    centred = []
+    for entry in entries:
+        middles = [(column[0].box.centre[1] + line.box.centre[1]) / 2 for line in column]
+        misses = abs(np.array(middles) - entry.swatch.centre[1])
+        if misses.min(initial=np.inf) > CENTRED * first.em:
+            return entries
+        count = int(misses.argmin()) + 1
+        centred.append(LegendEntry(entry.swatch, tuple(_clear_of(line, entry.swatch) for line in column[:count])))
+        column = column[count:]
+    return centred
+
+
 def legend_entries(texts: list[TextBox], swatches: list[Box]) -> list[LegendEntry]:
     """Pair swatches with the text before or after them, whichever fits all of them better."""
     lines = [text for text in texts if text.role in (Role.LEGEND, Role.LEGEND_TITLE, Role.DIRECT, Role.OTHER)]
@@ -96,4 +117,5 @@ def legend_entries(texts: list[TextBox], swatches: list[Box]) -> list[LegendEntr
     entries = [
         LegendEntry(found[first], (_clear_of(first, found[first]), *rest)) for first, *rest in blocks if first in found
     ]
-    return in_reading_order(entries, lambda entry: entry.text[0].box.grown(-0.2 * entry.text[0].em))
+    entries = in_reading_order(entries, lambda entry: entry.text[0].box.grown(-0.2 * entry.text[0].em))
+    return entries and _centred(entries, lines)

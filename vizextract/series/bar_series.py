@@ -15,6 +15,7 @@ from vizextract.series.track import Track
 from vizextract.series.view import View
 
 BASELINE_SLACK = 3.5  # pixels of the view
+MANY = 15  # bars of one width, among which a few wider ones can only be equal neighbours
 
 
 def _stacks(bars: list[Bar], base: float) -> list[list[Bar]]:
@@ -124,8 +125,8 @@ def bar_tracks(view: View, bars: list[Bar], flat: bool) -> list[Track]:
         mains = [max(own, key=lambda bar: bar.box.height) for own in pieces]
         track = Track("bar", tips, hex_color(np.array([bar.color for bar in mains])), entry, width, feet)
         track.sureness, track.doubts = float(np.mean([bar.sureness for bar in mains])), groups.doubts(label)
-        track.margin = groups.margin(label)
-        if len(ends) > len(pieces):
+        track.margin, track.nearest = groups.margin(label), groups.nearest(label)
+        if len(ends) > len(pieces) and (len(pieces) < MANY or len(ends) > 1.2 * len(pieces)):
             track.doubts.append("some of its bars touch with no edge between them, and were given one height")
         track.confusion = float(groups.unclear(np.array([bar.features for bar in mains])).mean())
         tracks.append(track)

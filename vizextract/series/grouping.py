@@ -6,13 +6,14 @@ import cv2
 import numpy as np
 
 from vizextract.geometry import Array, distances
+from vizextract.hints import MOST_SERIES
 from vizextract.matching import match, swap_costs
 from vizextract.series.prior import Prior
 
-MOST_GROUPS = 12
 MOST_SAMPLES = 1500
 APART = 1.25  # centres nearer than this are one series, unless the legend says otherwise
 UNLISTED = 1.75  # how far apart they must be to overrule the legend
+TIGHT_APART, TIGHT, FEWEST_TIGHT = 1.0, 3.5, 3  # or so far, and so many times their spread, with so many marks
 STRANGER = 2.4  # marks further than this from a centre have no say in it
 CLEAR_MATCH = 0.6  # how much the squared distances must grow when two series trade swatches
 ALIKE = "its name is a guess, as the legend's swatches look alike"
@@ -38,6 +39,9 @@ class Groups:
     def margin(self, label: int) -> float:
         return self.margins[label] if label < len(self.margins) else np.inf
 
+    def nearest(self, label: int) -> float:
+        return float(np.delete(distances(self.centres[[label]], self.centres), label).min(initial=np.inf))
+
     def doubts(self, label: int) -> list[str]:
         return [ALIKE] if self.margin(label) < CLEAR_MATCH else []
 
@@ -52,7 +56,31 @@ def _kmeans(features: Array, k: int) -> tuple[Array, Array]:
     return centres, np.bincount(labels.ravel(), minlength=k).astype(float)
 
 
-def _select_k(features: Array, fewest: float, apart: float, most: int = MOST_GROUPS) -> Array:
+def mixture(features: Array) -> float:
+    """The distance between the two looks that marks fall into, where each look has several."""
+    if len(features) < 4:
+        return 0.0
+    centres, sizes = _kmeans(np.ascontiguousarray(features[:: len(features) // MOST_SAMPLES + 1], np.float32), 2)
+    return float(np.linalg.norm(centres[0] - centres[1]) * min(1, 4 * (sizes.min() - 1) / sizes.sum()))
+
+
+def split_tight(groups: Groups, features: Array, swatches: dict[int, Array]) -> Groups:
+    """Part each group that falls into two looks which are close, but each very uniform, as printed markers are."""
+    labels, centres, extra = groups.assign(features), groups.centres.copy(), []
+    for label, entry in enumerate(groups.entries):
+        if not 2 * FEWEST_TIGHT <= len(own := features[labels == label].astype(np.float32)) <= MOST_SAMPLES:
+            continue
+        pair, sizes = _kmeans(own, 2)
+        gaps = distances(own, pair)
+        spread = max(np.median(gaps[gaps.argmin(axis=1) == part, part]) for part in (0, 1))
+        if sizes.min() >= FEWEST_TIGHT and np.linalg.norm(pair[0] - pair[1]) > max(TIGHT_APART, TIGHT * spread):
+            kept = int(distances(pair, swatches[entry][None]).argmin()) if entry in swatches else 0
+            centres[label] = pair[kept]
+            extra.append(pair[1 - kept])
+    return Groups(np.vstack([centres, *extra]), [*groups.entries, *[None] * len(extra)], groups.margins)
+
+
+def _select_k(features: Array, fewest: float, apart: float, most: int = MOST_SERIES) -> Array:
     """Centres at the knee: start from too many, and merge until all are apart and have `fewest` marks."""
     centres, sizes = _kmeans(features, most)
     centres = centres.copy()

@@ -50,6 +50,15 @@ def pieces(view: View, points: Array, path: Array) -> list[Array]:
     return [path] if jagged else np.split(path, cuts)
 
 
+def _link_cost(before: Array, after: Array) -> float:
+    """A smooth link may be long. One at a corner must be short, and comes last."""
+    across, down = after[0] - before[-1]
+    if not -OVERLAP < across < LONGEST_GAP or min(len(before), len(after)) <= RUN_UP / 2 or before[0, 0] >= after[0, 0]:
+        return np.inf
+    kink = _kink(before, after)
+    return kink + across / LONGEST_GAP if kink < 1 else 2 + kink if np.hypot(across, down) < RUN_UP else np.inf
+
+
 def _is_alone(piece: Array, courses: list[Array]) -> bool:
     shared = [
         min(piece[-1, 0], other[-1, 0]) - max(piece[0, 0], other[0, 0]) for other in courses if other is not piece
@@ -62,13 +71,10 @@ def relinked(points: Array, parts: list[Array]) -> list[Array]:
 
     So are pieces that no other runs beside, as they can only be one series.
     """
+    if len(parts) < 2:
+        return parts
     courses = [points[part] for part in parts]
-    cost = np.full((len(parts), len(parts)), np.inf)
-    for (a, before), (b, after) in ((one, other) for one in enumerate(courses) for other in enumerate(courses)):
-        if -OVERLAP < (gap := after[0, 0] - before[-1, 0]) < LONGEST_GAP and min(len(before), len(after)) > 2 * OVERLAP:
-            kink = _kink(before, after)
-            cost[a, b] = kink + gap / LONGEST_GAP if kink < 1 and before[0, 0] < after[0, 0] else np.inf
-    follows = match(cost, np.inf)
+    follows = match(np.array([[_link_cost(before, after) for after in courses] for before in courses]), np.inf)
     lone = [index for index, course in enumerate(courses) if _is_alone(course, courses)]
     for a, b in pairwise(sorted(lone, key=lambda index: courses[index][0, 0])):
         if a not in follows and b not in follows.values() and courses[b][0, 0] > courses[a][-1, 0] - OVERLAP:

@@ -8,7 +8,7 @@ from vizextract.geometry import Array, Box, along, dilated, distances, sample
 from vizextract.series import maps
 from vizextract.series.colors import hex_color
 from vizextract.series.dashes import match_by_dashes
-from vizextract.series.grouping import group
+from vizextract.series.grouping import group, mixture
 from vizextract.series.jumps import pieces, relinked
 from vizextract.series.paths import cheapest_path, looped, untangle
 from vizextract.series.strokes import FLOOR, STRONG_INK, Strokes
@@ -146,10 +146,11 @@ def line_tracks(view: View, strokes: Strokes, swatches: dict[int, Array]) -> lis
                 None if rank else entry,
                 doubts=groups.doubts(label),
             )
-            track.margin = groups.margin(label)
-            track.size = float(np.median(sample(depth, points[path]))) * 2 - 1
+            track.margin, track.nearest = groups.margin(label), groups.nearest(label)
+            track.size = max(float(np.median(sample(depth, points[path]))) * 2 - 1, 1.0)
             track.sureness = float(sample(view.masks[maps.LINE], points[path]).mean())
             track.confusion = float(groups.unclear(features[path]).mean())
+            track.mixture = mixture(features[path[::4]])
             found.append((track.entry is not None, ownership[path, label].sum(), track))
     tracks: list[Track] = []
     for listed, _, track in sorted(found, key=lambda item: item[:2], reverse=True):

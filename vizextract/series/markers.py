@@ -8,11 +8,12 @@ from vizextract.geometry import Array, dilated, distances, peaks, places_of, sam
 from vizextract.networks import Models, sigmoid, softmax
 from vizextract.series import glyphs, maps
 from vizextract.series.colors import hex_color, saturated
-from vizextract.series.grouping import group
+from vizextract.series.grouping import group, mixture, split_tight
 from vizextract.series.track import Track
 from vizextract.series.view import View
 
 FLOOR, CLEAR = 0.27, 0.42  # chances of a marker's centre: the least that counts, and what a series' best must reach
+WEAK = 0.6  # of the chance of its series' better markers
 IN_WORDS = 0.55  # what one inside a word must reach
 REAL = 0.7  # the glyph network's chance from which a marker is no letter
 ODD = 1.7  # a faint marker this far from its series' look is something else
@@ -21,7 +22,7 @@ EMBEDDING_WEIGHT, SHAPE_WEIGHT, HOLLOW_WEIGHT = 0.65, 0.95, 0.6
 SAME_PLACE = 0.3  # of a marker's size
 BURIED = 0.15  # a series is a cloud when this share of its markers overlap a likelier one
 FEWEST_IN_CLOUD = 60
-MOST_MARKERS, BATCH = 10_000, 256
+MOST_MARKERS, BATCH = 10_000, 64
 PROPOSED = 0.16  # the mark network's chance from which the glyph network is asked
 
 
@@ -146,6 +147,7 @@ def marker_tracks(view: View, markers: Markers, swatches: dict[int, Array]) -> l
     if not len(markers):
         return []
     groups = group(markers.features, swatches, max(2.5, 0.04 * len(markers)), view.prior, "markers")
+    groups = groups if view.prior.count else split_tight(groups, markers.features, swatches)
     labels, tracks = groups.assign(markers.features), []
     heaped = ((view.masks[maps.MARKER] > 0.5) & view.plotted).sum() > (markers.sizes**2).sum()  # more than they cover
     for label, entry in enumerate(groups.entries):
@@ -158,11 +160,10 @@ def marker_tracks(view: View, markers: Markers, swatches: dict[int, Array]) -> l
         own = own[~_strangers(view, own, markers.points, size)]
         own = own[~_crowding(own.points, SAME_PLACE * size)]
         track = Track("scatter", own.points[np.argsort(own.points[:, 0])], hex_color(own.colors), entry, size)
-        track.doubts, track.margin = groups.doubts(label), groups.margin(label)
-        track.sureness, track.confusion = (
-            float(np.median(np.sqrt(own.chances) * own.realness)),
-            float(groups.unclear(own.features).mean()),
-        )
+        track.doubts, track.margin, track.nearest = groups.doubts(label), groups.margin(label), groups.nearest(label)
+        track.sureness = float(np.median(np.sqrt(own.chances) * own.realness))
+        track.weakness = float(np.mean(own.chances < WEAK * np.quantile(own.chances, 0.75)))
+        track.confusion, track.mixture = float(groups.unclear(own.features).mean()), mixture(own.features)
         if len(own) >= FEWEST_IN_CLOUD and (heaped or _crowding(own.points, size * 0.8).mean() > BURIED):
             track.cloud = _cloud(view, markers, labels, label)
         tracks.append(track)

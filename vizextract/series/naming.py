@@ -7,7 +7,7 @@ import numpy as np
 from vizextract.axes.numbers import parse_number
 from vizextract.facets.blocks import paragraphs
 from vizextract.facets.maps import Role
-from vizextract.facets.panel import Panel, block_box
+from vizextract.facets.panel import Block, Panel, TextBox, block_box
 from vizextract.geometry import Array, Box, along, distances, rim
 from vizextract.matching import match
 from vizextract.series.colors import hues, rgb, saturated
@@ -16,10 +16,8 @@ from vizextract.series.track import Track
 from vizextract.series.view import View
 from vizextract.text.reader import Reader
 
-_PUNCTUATION = re.compile(
-    r"^(?:[-–—·•:] +|[-–—·•](?=[A-Z]))| ?:$"
-)  # between a swatch and its name, or a bit of the swatch
-LABEL_REACH = 7.0  # ems, from a direct label to its series
+_PUNCTUATION = re.compile(r"^(?:[-–—·•:] +|[-–—·•](?=[A-Z]))| ?:$")  # beside a swatch, or a bit of it
+LABEL_REACH, NOTE_REACH = 7.0, 1.5  # ems to its series, from a direct label and from one that passes for a note
 HEADING_REACH = 1.5  # ems, from a heading down to its bar
 TINT_WEIGHT = 4.0  # ems of distance that one unit of colour difference is worth
 
@@ -91,6 +89,32 @@ def _name_by_headings(panel: Panel, tracks: list[Track], reader: Reader) -> None
             tracks[row].name = reader.text((over[column],))
 
 
+def _labels_of(image: Array, lines: list[TextBox], tracks: list[Track], reach: float) -> dict[int, Block]:
+    """The words that stand nearest to each track, or have its colour."""
+    blocks = [(line,) for line in lines] if len(lines) <= len(tracks) else paragraphs(lines)
+    cost = np.empty((len(blocks), len(tracks)))
+    for row, block in enumerate(blocks):
+        box = block_box(block)
+        cost[row] = [_distance(box, track) / block[0].em for track in tracks]
+        if (gaps := tint_gaps(image, box, tracks)) is not None:
+            cost[row] = np.minimum(cost[row], LABEL_REACH) / 3 + TINT_WEIGHT * gaps
+    return {column: blocks[row] for row, column in match(cost, reach).items()}
+
+
+def _name_directly(image: Array, panel: Panel, tracks: list[Track], reader: Reader) -> None:
+    """By labels beside the marks. Words that pass for notes count where each of several series has one close by."""
+    listed = [block_box(entry.text) for entry in panel.legend]
+    free = [line for line in panel.texts if not any(box.contains(line.box.centre) for box in listed)]
+    direct = [line for line in free if line.role in (Role.DIRECT, Role.LEGEND)]
+    labels = _labels_of(image, direct, tracks, LABEL_REACH)
+    if max(len(labels), 1) < len(tracks) and not listed:
+        notes = [line for line in free if line.role == Role.OTHER and panel.area.contains(line.box.centre)]
+        close = _labels_of(image, direct + notes, tracks, NOTE_REACH)
+        labels = close if len(close) == len(tracks) else labels
+    for index, block in labels.items():
+        tracks[index].name = reader.text(block)
+
+
 def name_series(image: Array, view: View, tracks: list[Track], reader: Reader) -> None:
     """Also puts the tracks in order: the legend's, then the others from the top down, then guides."""
     panel = view.panel
@@ -102,21 +126,5 @@ def name_series(image: Array, view: View, tracks: list[Track], reader: Reader) -
             name = reader.text((panel.legend or view.prior.legend)[track.entry].text)
             track.name = _PUNCTUATION.sub("", name or "") or name
     _name_by_headings(panel, tracks, reader)
-    nameless = [track for track in tracks if track.name is None and not track.guide]
-    listed = [block_box(entry.text) for entry in panel.legend]
-    lines = [
-        line
-        for line in panel.with_role(Role.DIRECT, Role.LEGEND)
-        if not any(box.contains(line.box.centre) for box in listed)
-    ]
-    blocks = [(line,) for line in lines] if len(lines) <= len(nameless) else paragraphs(lines)
-    if not nameless or not blocks:
-        return
-    cost = np.empty((len(blocks), len(nameless)))
-    for row, block in enumerate(blocks):
-        box = block_box(block)
-        cost[row] = [_distance(box, track) / block[0].em for track in nameless]
-        if (gaps := tint_gaps(image, box, nameless)) is not None:
-            cost[row] = np.minimum(cost[row], LABEL_REACH) / 3 + TINT_WEIGHT * gaps
-    for row, column in match(cost, LABEL_REACH).items():
-        nameless[column].name = reader.text(blocks[row])
+    if nameless := [track for track in tracks if track.name is None and not track.guide]:
+        _name_directly(image, panel, nameless, reader)

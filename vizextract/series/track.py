@@ -30,6 +30,9 @@ class Track:
     exact: Array | None = None  # (m, 2): the vertices or centres, where they are a document's own
     sureness: float = 1.0  # the networks' usual chance for its marks
     confusion: float = 0.0  # the share of its marks that could as well be another series'
+    weakness: float = 0.0  # the share that are far fainter than its best, or were not seen at all
+    mixture: float = 0.0  # how far apart its marks fall into two looks
+    nearest: float = np.inf  # how far its look is from the next series'
     margin: float = np.inf  # how much worse it would fit the legend under another name
     guide: bool = False
     name: str | None = None

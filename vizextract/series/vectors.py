@@ -8,10 +8,10 @@ from itertools import product
 import numpy as np
 
 from vizextract.geometry import Array, Box, along, dilated, distances, sample
+from vizextract.hints import MOST_SERIES
 from vizextract.inputs.picture import Shape
 from vizextract.series import maps
 from vizextract.series.colors import hex_color
-from vizextract.series.grouping import MOST_GROUPS
 from vizextract.series.lines import SHORTEST
 from vizextract.series.strokes import FLOOR
 from vizextract.series.track import Track
@@ -85,7 +85,7 @@ def _markers(view: View, shapes: list[Shape]) -> tuple[list[Track], set[int]]:
             points = np.unique(points.round(4), axis=0)
             tracks.append(Track("scatter", points, _color(glyphs[0][0]), entry, size, exact=points))
             entries |= {entry}
-    return (tracks, {entry for entry in entries if entry is not None}) if len(tracks) <= MOST_GROUPS else ([], set())
+    return (tracks, {entry for entry in entries if entry is not None}) if len(tracks) <= MOST_SERIES else ([], set())
 
 
 def _chains(shapes: list[Shape]) -> list[Shape]:

@@ -6,9 +6,12 @@ import numpy as np
 
 from vizextract.axes.scales import Categories
 from vizextract.geometry import Array
+from vizextract.series.find import Drawing
 from vizextract.series.track import Track
 
 SAME_LENGTH = 2.5  # pixels
+OFF_LANE = 0.6  # of a bar's width
+SLIVER = 0.2  # of the series' longest bar
 USUAL = 0.6  # a series seen in this share of the categories that have bars is taken to be in all of them
 
 
@@ -26,29 +29,56 @@ def _rejoined(track: Track, slots: Array, axis: int) -> Track:
     return replace(track, points=points, bases=bases, x_errors=x_errors, y_errors=y_errors)
 
 
+def _kept(track: Track, which: Array) -> Track:
+    parts = {name: getattr(track, name) for name in ("points", "bases", "x_errors", "y_errors")}
+    return replace(track, **{name: own[which] for name, own in parts.items() if own is not None})
+
+
+def _without_slivers(track: Track, categories: Categories, axis: int) -> Track:
+    """A scrap of axis or grid that stands beside a category's bar, out of the series' lane, is no bar."""
+    slots = categories.slots(track.points[:, axis])
+    offsets, lengths = track.points[:, axis] - categories.pixels[slots], abs(track.points - track.bases).sum(axis=1)
+    astray = abs(offsets - np.median(offsets)) > OFF_LANE * track.size
+    slivers = astray & np.isin(slots, slots[~astray]) & (lengths < SLIVER * lengths.max())
+    return _kept(track, ~slivers)
+
+
+def _with_zeros(track: Track, tracks: list[Track], categories: Categories, axis: int, baseline: float) -> Track:
+    """A bar of no length, which is how zero is drawn, wherever the series' place in a labelled category is empty."""
+    slots, everyone = categories.slots(track.points[:, axis]), np.vstack([other.points for other in tracks])[:, axis]
+    missing = [slot for slot, label in enumerate(categories.labels) if slot not in slots and label is not None]
+    if track.bases is None or not missing or len(set(slots)) < USUAL * len(set(categories.slots(everyone))):
+        return track
+    places = np.full((len(missing), 2), baseline)
+    places[:, axis] = categories.pixels[missing] + np.median(track.points[:, axis] - categories.pixels[slots])
+    if not is_stacked(tracks, baseline):
+        places = places[abs(places[:, axis, None] - everyone).min(axis=1) > track.size / 2]
+    errors = (None if ends is None else np.vstack([ends, places * np.nan]) for ends in (track.x_errors, track.y_errors))
+    track = replace(track, points=np.vstack([track.points, places]), bases=np.vstack([track.bases, places]))
+    track.x_errors, track.y_errors = errors
+    return _kept(track, np.argsort(track.points[:, axis], kind="stable"))
+
+
+def is_stacked(tracks: list[Track], baseline: float) -> bool:
+    return any((track.bases != baseline).all(axis=1).any() for track in tracks if track.bases is not None)
+
+
 def one_bar_each(tracks: list[Track], categories: Categories, axis: int, baseline: float) -> list[Track]:
-    """Give each series a bar of no length in the categories that it lacks, as that is how zero is drawn."""
-    filled = []
-    barred = {slot for track in tracks for slot in categories.slots(track.points[:, axis])}
-    for track in tracks:
-        track = _rejoined(track, categories.slots(track.points[:, axis]), axis)
+    whole = [_rejoined(track, categories.slots(track.points[:, axis]), axis) for track in tracks]
+    whole = [track if track.bases is None else _without_slivers(track, categories, axis) for track in whole]
+    for track in whole:
+        if len(set(categories.slots(track.points[:, axis]))) < len(track.points):
+            track.doubts = [*track.doubts, "it has several bars in one category"]
+    return [_with_zeros(track, whole, categories, axis, baseline) for track in whole]
+
+
+def doubt_unseen_bars(tracks: list[Track], printed: list[Array], categories: Categories, drawing: Drawing) -> None:
+    """An empty place may be a zero or a missing value, unless a number stands there or it is part of a stack."""
+    axis, stacked = int(drawing.flat), is_stacked(tracks, drawing.baseline or 0)
+    barred = categories.slots(np.vstack([track.points for track in drawing.tracks])[:, axis])
+    for track, numbers in zip(tracks, printed, strict=True):
         slots = categories.slots(track.points[:, axis])
-        if len(set(slots)) < len(slots):
-            track = replace(track, doubts=[*track.doubts, "it has several bars in one category"])
-        missing = [slot for slot, label in enumerate(categories.labels) if slot not in slots and label is not None]
-        if track.bases is not None and missing and len(set(slots)) >= USUAL * len(barred):
-            places = np.full((len(missing), 2), baseline)
-            places[:, axis] = categories.pixels[missing] + np.median(track.points[:, axis] - categories.pixels[slots])
-            points, bases = np.vstack([track.points, places]), np.vstack([track.bases, places])
-            order = np.argsort(points[:, axis], kind="stable")
-            x_errors, y_errors = (
-                None if ends is None else np.vstack([ends, places * np.nan])[order]
-                for ends in (track.x_errors, track.y_errors)
-            )
-            doubt = (
-                f"no bar is visible at {categories.labels[missing[0]]!r}, so its value is taken to be the baseline's"
-            )
-            track = replace(track, points=points[order], bases=bases[order], x_errors=x_errors, y_errors=y_errors)
+        unseen = (track.points == track.bases).all(axis=1) & np.isnan(numbers) & ~(stacked & np.isin(slots, barred))
+        for label in (categories.labels[slot] for slot in slots[unseen][:1]):
+            doubt = f"no bar is visible at {label!r}, so its value is taken to be the baseline's"
             track.doubts = [*track.doubts, doubt]
-        filled.append(track)
-    return filled

@@ -17,7 +17,7 @@ from vizextract.series.find import Drawing
 from vizextract.text.caption_facts import error_bar_meaning, figure_number, sample_size
 from vizextract.text.captions import Captions
 from vizextract.text.reader import Reader
-from vizextract.values.bar_slots import one_bar_each
+from vizextract.values.bar_slots import doubt_unseen_bars, one_bar_each
 from vizextract.values.categories import find_categories
 from vizextract.values.limits import doubt_cut_off, floating_bars, turned_page
 from vizextract.values.measure import Frame, at_categories, measure, values_and_slack
@@ -86,6 +86,8 @@ def digitise(
         printed = [_in_axis_units(*own) for own in zip(printed, measured, frames, strict=True)]
         printed = without_misreadings(printed, list(measured), list(slacks), labels, reader)
     doubt_cut_off(picture.image, drawing, tracks, printed)
+    if isinstance(x, Categories) and baseline is not None:
+        doubt_unseen_bars(tracks, printed, x, drawing)
     series = [
         replace(measure(track, numbers, own, models), axis="y" if own is frame else "y2")
         for track, numbers, own in zip(tracks, printed, frames, strict=True)

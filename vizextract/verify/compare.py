@@ -4,10 +4,11 @@ import cv2
 import numpy as np
 
 from vizextract.geometry import Array, dilated, distances, opened, peaks, sample
+from vizextract.hints import MOST_SERIES
 from vizextract.series import maps
 from vizextract.series.colors import rgb, saturated
 from vizextract.series.find import Drawing
-from vizextract.series.grouping import APART, MOST_GROUPS
+from vizextract.series.grouping import APART
 from vizextract.series.markers import PROPOSED
 from vizextract.series.strokes import STRONG_INK
 from vizextract.series.track import SLOTTED, Track
@@ -22,6 +23,10 @@ CHECKS = {
     "off_color": "part of it lies on ink of another series' colour",
     "off_ink": "part of it was redrawn where the image has no such mark",
     "unsure": "some of its marks are faint or oddly shaped",
+    "weak": "some of its points are barely visible, or were inferred from its line",
+    "mixed": "its marks have two looks, so it may be two series",
+    "alike": "it looks nearly like another series",
+    "doubled": "it has several points at one x, so it may be two series",
     "confusable": "some of its marks look like those of another series",
     "overlap": "some of its marks overlap others, so points may be hidden",
     "uneven": "it seems to have points missing or too many",
@@ -34,12 +39,7 @@ CHECKS = {
     "odd_one": "it is drawn unlike the other series, so its markers or its line may have been missed",
     "axis": "the ticks fit their scale too loosely for the range of the data",
 }
-AMONG_DATA = (
-    "overlap",
-    "uneven",
-    "unlisted",
-    "odd_one",
-)  # these say nothing about a guide, nor about a document's own shapes
+AMONG_DATA = "overlap", "uneven", "unlisted", "odd_one"  # these say nothing about a document's own shapes
 RULE = 45  # pixels of the view; longer level or upright strokes are grid and frame
 FRAME = 12  # pixels of the view inside the plot area where ticks may stand
 MOST_COMPARED = 1500  # markers
@@ -88,6 +88,14 @@ def _unaligned(track: Track, others: list[Track]) -> float:
     return float(min(1 - (near.any(axis=0).mean() + near.any(axis=1).mean()) / 2 for near in shared))
 
 
+def _doubled(track: Track, others: list[Track]) -> float:
+    """Repeated measurements look the same, but no line joins them."""
+    if track.mark not in ("scatter", "line+marker") or len(track.points) < 2:
+        return 0.0
+    share = float(np.mean(np.diff(track.points[:, 0]) < track.size / 4))
+    return share * (1 if any(one.mark == "line+marker" for one in (track, *others)) else 0.3)
+
+
 def _off_color(view: View, track: Track, others: list[Track], places: Array) -> float:
     """The share of a track's ink that is clearly more like another track's."""
     places = places[sample(view.ink, places) > STRONG_INK / 2]
@@ -129,7 +137,7 @@ def _unexplained(view: View, masks: dict[Track, Array], data: list[Track]) -> di
         "unexplained_ink": loose.sum() / usual,
         "unexplained_stroke": _longest(dilated(missed | loose, 5)) / view.area.width * (0.3 if curved else 1),
         "unexplained_markers": _stray_markers(view, data) / (count + 2),
-        "crowd": (len(data) - 1) / MOST_GROUPS,
+        "crowd": (len(data) - 1) / MOST_SERIES,
         "guides": (len(masks) - len(data)) / 4,
     }
 
@@ -156,6 +164,10 @@ def compare(drawing: Drawing, axis_error: float) -> list[dict[str, float]]:
             "off_color": _off_color(view, track, others, places),
             "off_ink": (chances < 0.35).mean() if len(places) else 1,
             "unsure": 1 - track.sureness,
+            "weak": track.weakness,
+            "mixed": (track.mixture / APART / 1.5) ** 4,
+            "alike": np.exp(-2 * (track.nearest / APART) ** 2),
+            "doubled": _doubled(track, others),
             "confusable": track.confusion,
             "overlap": _overlap(track, others, masks, places),
             "uneven": _uneven(track, data, drawing),
@@ -166,6 +178,6 @@ def compare(drawing: Drawing, axis_error: float) -> list[dict[str, float]]:
             "odd_one": np.mean([other.mark != track.mark for other in data]),
             "axis": axis_error * 20,
         }
-        checks |= dict.fromkeys(AMONG_DATA if track.guide or track.exact is not None else (), 0)
+        checks |= dict.fromkeys(AMONG_DATA if track.exact is not None else (), 0)
         results.append({name: float(np.clip(checks[name], 0, 1)) for name in CHECKS})
     return results

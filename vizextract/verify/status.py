@@ -20,13 +20,8 @@ from vizextract.verify.compare import CHECKS, compare
 MOST_RISK = 0.16
 # What the networks have never seen, the fit has not seen either. Loose ink is found without them, and has a limit.
 MOST_LOOSE_INK = 0.2
-FAMILIES = {
-    "line": "lines",
-    "line+marker": "markers",
-    "scatter": "markers",
-    "bar": "bars",
-    "box": "bars",
-}  # each has a fit
+MOST_OFF_INK = 0.1  # the share of a guide; it has no data to lose or to mix up, so it need only lie on its line
+FAMILIES = {"line": "lines", "line+marker": "markers", "scatter": "markers", "bar": "bars", "box": "bars"}
 
 
 def evidence(checks: dict[str, float]) -> Array:
@@ -34,12 +29,17 @@ def evidence(checks: dict[str, float]) -> Array:
     return np.sqrt([checks[name] for name in CHECKS])
 
 
-def _weights(models: Models, family: str) -> tuple[Array, float]:
+def _fitted_doubts(mark: str, checks: dict[str, float], models: Models) -> list[str]:
+    """Where the risk is too high: the check that adds most to it, beyond what it adds for a right series."""
     try:
-        fitted = models.verifier["families"][family]
-        return np.array([fitted["weights"][name] for name in CHECKS], float), float(fitted["bias"])
+        fitted = models.verifier["families"][FAMILIES[mark]]
+        weights, usual = (np.array([fitted[part][name] for name in CHECKS], float) for part in ("weights", "usual"))
+        risk = sigmoid(np.array(weights @ evidence(checks) + float(fitted["bias"])))
     except (ValueError, KeyError, TypeError) as error:
         raise VizExtractError(f"{models.folder / VERIFIER} is damaged") from error
+    if risk > MOST_RISK:
+        return [list(CHECKS.values())[(weights * (evidence(checks) - usual)).argmax()]]
+    return [CHECKS["unexplained_ink"]] * (checks["unexplained_ink"] > MOST_LOOSE_INK)
 
 
 def _axis_error(rulers: Rulers, drawing: Drawing) -> float:
@@ -62,14 +62,12 @@ def _legend_doubts(drawing: Drawing, reader: Reader) -> list[str]:
 
 
 def _judged(series: Series, checks: dict[str, float], trusted_chart: bool, listed: bool, models: Models) -> Series:
-    weights, bias = _weights(models, FAMILIES[series.mark])
-    terms, reasons = weights * evidence(checks), list(series.reasons)
-    if listed and not series.guide and series.name is None:
-        reasons.append("the legend does not list it")
-    if sigmoid(np.array(terms.sum() + bias)) > MOST_RISK:
-        reasons.append(list(CHECKS.values())[terms.argmax()])
-    elif checks["unexplained_ink"] > MOST_LOOSE_INK:
-        reasons.append(CHECKS["unexplained_ink"])
+    reasons = list(series.reasons)
+    if series.guide:
+        reasons += [CHECKS["off_ink"]] * (checks["off_ink"] > MOST_OFF_INK)
+    else:
+        reasons += ["the legend does not list it"] * (listed and series.name is None)
+        reasons += _fitted_doubts(series.mark, checks, models)
     verified = trusted_chart and not reasons
     return replace(series, status="verified" if verified else "review", reasons=tuple(reasons), checks=checks)
 

@@ -9,9 +9,9 @@ from fastapi.responses import JSONResponse
 
 from vizextract.api import Options
 from vizextract.chart import Chart
-from vizextract.cli.options import parse_hints, parse_pages
 from vizextract.errors import InputError
 from vizextract.export.formats import WRITERS
+from vizextract.option_text import parse_hints, parse_pages
 from vizextract.stored import validated
 from vizextract.web import jobs
 from vizextract.web.corrections import corrected

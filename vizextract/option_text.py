@@ -1,0 +1,68 @@
+"""Pages and hints as people type them, on the command line or in a request."""
+
+import re
+from pathlib import Path
+
+from vizextract.chart import Chart
+from vizextract.errors import VizExtractError
+from vizextract.hints import Corners, Hints, Range
+from vizextract.inputs.documents import MOST_PAGES
+
+_DATE = re.compile(r"\s*\d{4}[-/]\d\d")
+
+
+def _parts(text: str) -> list[str]:
+    """The members of a list as people type one."""
+    return re.findall(r"[^\s,;()\[\]]+", re.sub("[−–]", "-", text))
+
+
+def _page_range(text: str, most: int) -> range:
+    """From `2`, `5-8` or `10-`."""
+    if found := re.fullmatch(r"(\d{1,9})(-(\d{1,9})?)?", text):
+        first = int(found[1])
+        last = int(found[3] or max(first, most)) if found[2] else first
+        if 1 <= first <= last:
+            return range(first, min(last, most) + 1)
+    raise VizExtractError(f"--pages takes numbers from 1 and ranges, such as 2,5-8, not {text!r}")
+
+
+def parse_pages(text: str | None) -> frozenset[int] | None:
+    if text is None:
+        return None
+    parts = _parts(re.sub(r"\s*[-–]\s*", "-", text)) or [text]
+    return frozenset(page for part in parts for page in _page_range(part, MOST_PAGES))
+
+
+def _box(option: str, text: str | None) -> Corners | None:
+    if text is None:
+        return None
+    try:
+        left, top, right, bottom = map(float, _parts(text))
+    except ValueError:
+        raise VizExtractError(f"{option} takes four numbers, left,top,right,bottom, not {text!r}") from None
+    return left, top, right, bottom
+
+
+def _range(option: str, text: str | None) -> Range | None:
+    if text is None:
+        return None
+    parts = _parts(re.sub(r"(?<=\d) (?=\d\d:)", "T", text).replace("/", "-") if _DATE.match(text) else text)
+    scale = [part.lower() for part in parts[2:]]
+    if len(parts) < 2 or scale not in ([], ["linear"], ["log"], ["date"]):
+        raise VizExtractError(f"{option} takes two values and perhaps a scale, such as 0,50 or 1,1e4,log, not {text!r}")
+    dated = _DATE.match(text) or scale == ["date"]
+    return Range(parts[0].upper(), parts[1].upper(), "date" if dated else "log" if scale == ["log"] else "linear")
+
+
+def parse_hints(
+    region: str | None, area: str | None, x: str | None, y: str | None, series: int | None, calibration: Path | None
+) -> Hints:
+    charts: tuple[Chart, ...] = ()
+    if calibration:
+        from vizextract.export.files import load
+
+        charts = next((result.charts for result in load(calibration) if result.charts), ())
+        if not any(chart.x_axis.scale or chart.y_axis.scale for chart in charts):
+            raise VizExtractError(f"{calibration} holds no calibrated chart")
+    boxes = _box("--region", region), _box("--area", area)
+    return Hints(*boxes, _range("--x-range", x), _range("--y-range", y), series, charts)
