@@ -31,8 +31,8 @@ def _everywhere(name: str, value: Callable[..., Any] | float, *modules: str) -> 
 
 
 PARTS = {
-    "saturation": _everywhere("saturated", _unsaturated, "markers", "strokes"),
-    "k-means": _everywhere("group", _nearest_swatch, "markers", "lines", "bar_series"),
+    "saturation": _everywhere("saturated", _unsaturated, "markers", "marker_series", "strokes"),
+    "k-means": _everywhere("group", _nearest_swatch, "marker_series", "lines", "bar_series"),
     "embedding": _everywhere("EMBEDDING_WEIGHT", 0.0, "markers", "strokes", "bars"),
     "cnn": {"vizextract.relations.judge.CNN_SAY_IN_CLOUD": 0.0},
 }

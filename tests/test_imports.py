@@ -98,7 +98,7 @@ def test_each_form_of_import_is_seen(code):
 
 
 _INFER = "from vizextract.cli.app import app; app(['infer', 'examples/growth.png', '--json'], standalone_mode=False)"
-_HEAVY = "torch matplotlib scipy pandas pypdf pypdfium2 rapidocr"
+_HEAVY = "torch matplotlib scipy pandas pypdf pypdfium2"
 
 
 @pytest.mark.parametrize(
@@ -106,8 +106,8 @@ _HEAVY = "torch matplotlib scipy pandas pypdf pypdfium2 rapidocr"
     [
         (_INFER, f"{_HEAVY} rich vizextract.export vizextract.overlay vizextract.factcheck vizextract.llm.reader"),
         ("import vizextract.cli.app", "numpy cv2 onnxruntime rich"),
-        ("import data_gen", "torch onnxruntime rapidocr"),
-        ("import training.__main__", "onnxruntime rapidocr"),
+        ("import data_gen", "torch onnxruntime"),
+        ("import training.__main__", "onnxruntime"),
     ],
     ids=["infer", "help", "data_gen", "training"],
 )

@@ -88,7 +88,7 @@ def test_a_run_goes_on_until_its_budget_is_spent_and_only_as_the_same_run(tmp_pa
 
 BARE = """
 import runpy, sys
-for name in "onnxruntime rapidocr pypdfium2 pypdf pandas pyarrow openpyxl pydantic rich typer scipy resvg_py".split():
+for name in "onnxruntime pypdfium2 pypdf pandas pyarrow openpyxl pydantic rich typer scipy resvg_py".split():
     sys.modules[name] = None
 sys.modules["vizextract_models"] = None
 runpy.run_module("training", run_name="__main__")

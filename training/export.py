@@ -69,9 +69,14 @@ def _files(name: str, task: Task, network: nn.Module) -> dict[str, bytes]:
 
 
 def export(name: str, task: Task, network: nn.Module, folder: Path, base: Path, facts: dict[str, Any]) -> None:
-    """Write `name`.onnx, its weights `name`.pt in half precision, and the manifest. `base` gives what is missing."""
-    files = _files(name, task, network)
-    entry = {"sha256": {file: hashlib.sha256(content).hexdigest() for file, content in files.items()}, **facts}
+    """Write `name`.onnx, and its weights `name`.pt in half precision."""
+    register(name, _files(name, task, network), folder, base, facts)
+
+
+def register(name: str, files: dict[str, bytes], folder: Path, base: Path, facts: dict[str, Any]) -> None:
+    """Write a network's files and its entry in the manifest. `base` gives what the folder lacks."""
+    hashes = {file: hashlib.sha256(content).hexdigest() for file, content in files.items()}
+    entry = facts | {"sha256": facts.get("sha256", {}) | hashes}
     with _alone_in(folder):
         networks = listed(folder) | {name: entry}
         lacking = {other: own for other, own in listed(base).items() if other not in networks}

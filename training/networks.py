@@ -110,7 +110,8 @@ class MarkNet(nn.Module):
 
     def forward(self, image: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         fine, coarse = self.body(image)
-        return F.pixel_shuffle(self.masks(fine), 2), self.fine(fine), self.coarse(coarse)
+        masks = self.masks(fine).sigmoid() if torch.onnx.is_in_onnx_export() else self.masks(fine)
+        return F.pixel_shuffle(masks, 2), self.fine(fine), self.coarse(coarse)
 
 
 class GlyphNet(nn.Module):

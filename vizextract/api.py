@@ -3,6 +3,7 @@
 import os
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -50,8 +51,10 @@ class Options:
         if self.language and self.ocr != "tesseract":
             raise VizExtractError("a language can be chosen only for the tesseract engine")
         self.relations.functions()
-        engine = tesseract_engine(self.language or "eng") if self.ocr == "tesseract" else read_ppocr
-        return Models(None if self.models is None else Path(self.models)), engine
+        models = Models(None if self.models is None else Path(self.models))
+        if self.ocr == "tesseract":
+            return models, tesseract_engine(self.language or "eng")
+        return models, partial(read_ppocr, models)
 
 
 @one_thread()

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 FORMAT = 1  # of a models folder; it changes with what the networks' inputs and outputs mean
 MANIFEST, VERIFIER = "manifest.json", "verifier.json"
-NETWORKS = ("facets", "marks", "glyphs", "numerals", "relations")
+NETWORKS = ("facets", "marks", "glyphs", "numerals", "relations", "words")
 LEARNED = "learned"  # the optional network for a user's own relations
 GRAIN = 32  # the convolutional networks' inputs have sides that are multiples of this
 LIGHT = 195  # the grey level from which paper is left as it is
@@ -70,7 +70,7 @@ def package_folder(name: str) -> Path:
 
 
 @lru_cache(maxsize=16)
-def session(path: Path, _version: str = "") -> "InferenceSession":
+def _session(path: Path, _version: str) -> "InferenceSession":
     """`_version` tells apart the networks that one path has held."""
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # or its builds upload usage events
     import onnxruntime
@@ -135,11 +135,12 @@ class Models:
         hashes = [facts["sha256"][f"{name}.onnx"] for name, facts in sorted(self._networks.items())]
         return hashlib.sha256("".join(hashes).encode() + (self.folder / VERIFIER).read_bytes()).hexdigest()[:12]
 
+    def session(self, name: str) -> "InferenceSession":
+        return _session(self.folder / f"{name}.onnx", self._changed)
+
     def run(self, name: str, sample: Array) -> list[Array]:
         """The outputs of one network for one input."""
         return [output[0] for output in self.run_batch(name, sample[None])]
 
     def run_batch(self, name: str, samples: Array) -> list[Array]:
-        return list(
-            session(self.folder / f"{name}.onnx", self._changed).run(None, {"input": np.ascontiguousarray(samples)})
-        )
+        return list(self.session(name).run(None, {"input": np.ascontiguousarray(samples)}))

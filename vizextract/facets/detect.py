@@ -11,6 +11,7 @@ from vizextract.facets.blocks import join_words, legend_entries
 from vizextract.facets.insets import find_inset
 from vizextract.facets.maps import Role
 from vizextract.facets.panel import Panel, TextBox
+from vizextract.facets.roles import with_whole_axes
 from vizextract.facets.rules import along_axes
 from vizextract.geometry import Array, Box, in_reading_order, resized, sample
 from vizextract.networks import Models, grained, lightened, network_input, sigmoid
@@ -132,7 +133,7 @@ def find_panels(image: Array, models: Models, given: Sequence[Box] = ()) -> list
     bars = sigmoid(first.coarse[[maps.BARS, maps.FLAT]])
     panels, owners = [], _owners(texts, areas + [box for box in found if all(box.gap(area) for area in areas)])
     for index, area in enumerate(areas):
-        own = [text for text, owner in zip(texts, owners, strict=True) if owner == index]
+        own = with_whole_axes([text for text, owner in zip(texts, owners, strict=True) if owner == index], area)
         if inset := find_inset(area, own):
             own = [text for text in own if text.role == Role.LEGEND or not inset.contains(text.box.centre)]
         legend = legend_entries(own, [box for box in swatches if not _on_bar(box, bars[0], first.zoom)])

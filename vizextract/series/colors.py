@@ -6,6 +6,7 @@ import numpy as np
 from vizextract.geometry import Array
 
 HUE_WEIGHT, STRENGTH_WEIGHT = 4.0, 1.0
+COLOR_FEATURES = 4  # that `saturated` gives
 LAB_UNIT = 14.0  # the CIELAB distance between the fills of two series
 
 

@@ -16,6 +16,7 @@ from vizextract.series.dashes import doubt_trades
 from vizextract.series.error_bars import measure_error_bars
 from vizextract.series.joining import join
 from vizextract.series.legend import with_whole_legend
+from vizextract.series.marker_series import marker_tracks
 from vizextract.series.prior import Key, Prior
 from vizextract.series.strokes import complete_lines, find_strokes, lines_in_legend
 from vizextract.series.track import Track
@@ -99,7 +100,7 @@ def _point_chart(picture: Picture, view: View, models: Models) -> Drawing:
     strokes = find_strokes(view)
     marker_swatches, line_swatches = markers.in_legend(view, found), lines_in_legend(view, strokes)
     marked, traced = (
-        markers.marker_tracks(view, plotted, marker_swatches),
+        marker_tracks(view, plotted, marker_swatches),
         lines.line_tracks(view, strokes, line_swatches),
     )
     dotted = markers.dotted_entries(view, found)

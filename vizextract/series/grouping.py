@@ -13,7 +13,6 @@ from vizextract.series.prior import Prior
 MOST_SAMPLES = 1500
 APART = 1.25  # centres nearer than this are one series, unless the legend says otherwise
 UNLISTED = 1.75  # how far apart they must be to overrule the legend
-TIGHT_APART, TIGHT, FEWEST_TIGHT = 1.0, 3.5, 3  # or so far, and so many times their spread, with so many marks
 STRANGER = 2.4  # marks further than this from a centre have no say in it
 CLEAR_MATCH = 0.6  # how much the squared distances must grow when two series trade swatches
 ALIKE = "its name is a guess, as the legend's swatches look alike"
@@ -56,28 +55,18 @@ def _kmeans(features: Array, k: int) -> tuple[Array, Array]:
     return centres, np.bincount(labels.ravel(), minlength=k).astype(float)
 
 
+def halves(features: Array) -> Array:
+    """The centres of the two looks that marks fall into best."""
+    return _kmeans(np.ascontiguousarray(features[:: len(features) // MOST_SAMPLES + 1], np.float32), 2)[0]
+
+
 def mixture(features: Array) -> float:
-    """The distance between the two looks that marks fall into, where each look has several."""
+    """The distance between those two, where each has several marks."""
     if len(features) < 4:
         return 0.0
-    centres, sizes = _kmeans(np.ascontiguousarray(features[:: len(features) // MOST_SAMPLES + 1], np.float32), 2)
-    return float(np.linalg.norm(centres[0] - centres[1]) * min(1, 4 * (sizes.min() - 1) / sizes.sum()))
-
-
-def split_tight(groups: Groups, features: Array, swatches: dict[int, Array]) -> Groups:
-    """Part each group that falls into two looks which are close, but each very uniform, as printed markers are."""
-    labels, centres, extra = groups.assign(features), groups.centres.copy(), []
-    for label, entry in enumerate(groups.entries):
-        if not 2 * FEWEST_TIGHT <= len(own := features[labels == label].astype(np.float32)) <= MOST_SAMPLES:
-            continue
-        pair, sizes = _kmeans(own, 2)
-        gaps = distances(own, pair)
-        spread = max(np.median(gaps[gaps.argmin(axis=1) == part, part]) for part in (0, 1))
-        if sizes.min() >= FEWEST_TIGHT and np.linalg.norm(pair[0] - pair[1]) > max(TIGHT_APART, TIGHT * spread):
-            kept = int(distances(pair, swatches[entry][None]).argmin()) if entry in swatches else 0
-            centres[label] = pair[kept]
-            extra.append(pair[1 - kept])
-    return Groups(np.vstack([centres, *extra]), [*groups.entries, *[None] * len(extra)], groups.margins)
+    pair = halves(features)
+    fewer = np.bincount(distances(features, pair).argmin(axis=1), minlength=2).min()
+    return float(np.linalg.norm(pair[0] - pair[1]) * np.clip(4 * (fewer - 1) / len(features), 0, 1))
 
 
 def _select_k(features: Array, fewest: float, apart: float, most: int = MOST_SERIES) -> Array:

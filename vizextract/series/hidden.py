@@ -19,7 +19,7 @@ OFF_STEP = 0.12  # of the step between evenly spaced markers
 TRACE = 0.2  # the network's chance of a marker that is enough where one is expected
 
 
-def _shares_x(points: Array, others: Array, size: float) -> bool:
+def shares_x(points: Array, others: Array, size: float) -> bool:
     return bool((abs(points[:, :1] - others[:, 0]).min(axis=1, initial=np.inf) < SAME_X * size).mean() >= MOST)
 
 
@@ -36,16 +36,15 @@ def _even_places(x: Array, ends: Array) -> Array:
     return np.r_[x[0] - before, np.interp(np.arange(numbers[-1]), numbers, x), x[-1] + after]
 
 
-def _along_curve(view: View, track: Track, others: Array, curve: Array) -> None:
+def _along_curve(view: View, track: Track, others: Array, curve: Array, traces: Array) -> None:
     """Add a marker where the series' spacing or its neighbours' expects one, and its line shows a trace of one."""
     points, size, ends = track.points, track.size, curve[[0, -1], 0]
-    places = np.r_[_even_places(points[:, 0], ends), others[:, 0] if _shares_x(points, others, size) else []]
+    places = np.r_[_even_places(points[:, 0], ends), others[:, 0] if shares_x(points, others, size) else []]
     places = places[(places > ends[0] - size / 2) & (places < ends[1] + size / 2)]
     candidates = np.column_stack([places, heights(curve, places)])
-    traces = sample(dilated(view.masks[maps.MARKER], 5), candidates) > TRACE
     framed = ~view.area.grown(-OVERHANG / 2).contains(candidates)
     on_curve = distances(points, curve).min(axis=1) < ON_LINE * size
-    for candidate in candidates[traces | framed]:
+    for candidate in candidates[sample(traces, candidates) | framed]:
         place = int(np.searchsorted(points[:, 0], candidate[0]))
         free = abs(track.points[:, 0] - candidate[0]).min() > 2 * SAME_X * size
         if free and on_curve[max(place - 1, 0) : place + 1].all():
@@ -55,7 +54,7 @@ def _along_curve(view: View, track: Track, others: Array, curve: Array) -> None:
 def _along_links(track: Track, others: Array, on_frame: Array, inked: Array) -> None:
     """Add the other series' markers, and places on the frame, that a straight line runs to from the track's own."""
     points, size = track.points, track.size
-    aligned = _shares_x(points, others, size)
+    aligned = shares_x(points, others, size)
     hiding = np.vstack([others, on_frame]) if aligned else on_frame[on_frame[:, 0] < points[0, 0] - size]
     for _ in range(len(points)):
         free = hiding[abs(hiding[:, :1] - points[:, 0]).min(axis=1) > 2 * SAME_X * size][:MOST_HIDING]
@@ -87,7 +86,9 @@ def recover_markers(view: View, track: Track, markers: list[Track], lines: list[
         return
     others = np.vstack([np.empty((0, 2)), *(other.points for other in markers if other is not track)])
     starts = np.reshape([line.points[0] for line in lines], (-1, 2))
-    _along_links(track, others, starts[abs(starts[:, 1] - view.area.bottom) < OVERHANG * 1.5], inked)
+    left, bottom = (abs(starts - (view.area.left, view.area.bottom)) < OVERHANG * 1.5).T
+    traces = dilated(view.masks[maps.MARKER], 5) > TRACE
+    _along_links(track, others, starts[bottom | (left & sample(traces, starts))], inked)
     if (curve := _own_curve(track, lines)) is not None:
-        _along_curve(view, track, others, curve)
+        _along_curve(view, track, others, curve, traces)
     track.weakness = 1 - (1 - track.weakness) * found / len(track.points)

@@ -6,11 +6,12 @@ import numpy as np
 
 from vizextract.geometry import Array, along, dilated, distances, sample
 from vizextract.series import maps
-from vizextract.series.hidden import COVERED, MOST, ON_LINE, SAME_X, recover_markers
+from vizextract.series.grouping import STRANGER
+from vizextract.series.hidden import COVERED, MOST, ON_LINE, SAME_X, recover_markers, shares_x
 from vizextract.series.lines import share_on
 from vizextract.series.paths import is_noise, vertices
 from vizextract.series.strokes import FLOOR
-from vizextract.series.track import Track
+from vizextract.series.track import Track, same_hue
 from vizextract.series.view import View
 
 SURE = (0, 0.48, 0.64, 0.8, 1)  # what markers must reach, by the number of signs that they are part of a line
@@ -48,6 +49,26 @@ def _split(markers: Track, lines: list[Track]) -> list[Track]:
     if (gaps.min(axis=1) < markers.size).mean() < 0.85 or spans < 1.5 * np.ptp(markers.points[:, 0]):
         return [markers]
     return [replace(markers, points=part, doubts=list(markers.doubts)) for part in parts]
+
+
+def _merged(view: View, markers: list[Track], lines: list[Track]) -> list[Track]:
+    """Markers of nearly one look that take turns along one line are one series, which its line has disguised."""
+
+    def together(one: Track, other: Track) -> bool:
+        alike = other.entry is None and other.exact is None and other.nearest < STRANGER
+        if not alike or not same_hue(one, other, view.paper) or shares_x(other.points, one.points, one.size):
+            return False
+        on = ([share_on(view, own.points, [line.points], one.size * ON_LINE) for own in (one, other)] for line in lines)
+        return any(min(shares) >= MOST for shares in on)
+
+    kept: list[Track] = []
+    for track in sorted(markers, key=lambda track: (track.entry is None, -len(track.points))):
+        if host := next((one for one in kept if together(one, track)), None):
+            fresh = track.points[distances(track.points, host.points).min(axis=1) > host.size / 2]
+            host.points, host.mixture = np.array(sorted(np.vstack([host.points, fresh]).tolist())), track.nearest
+        else:
+            kept.append(track)
+    return kept
 
 
 def _is_stray(view: View, markers: Track, lines: list[Track], only_lines: bool) -> bool:
@@ -91,9 +112,8 @@ def join(
     view: View, markers: list[Track], lines: list[Track], marker_entries: set[int], line_entries: set[int]
 ) -> list[Track]:
     only_lines = len(line_entries) > 1 and not marker_entries
-    markers = [
-        part for track in markers if not _is_stray(view, track, lines, only_lines) for part in _split(track, lines)
-    ]
+    markers = [track for track in markers if not _is_stray(view, track, lines, only_lines)]
+    markers = [part for track in _merged(view, markers, lines) for part in _split(track, lines)]
     inked = dilated(view.masks[maps.LINE], 3) > FLOOR
     for track in [track for track in markers if _linked(view, track, lines, inked)]:
         track.mark, track.cloud = "line+marker", None

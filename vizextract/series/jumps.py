@@ -35,10 +35,12 @@ def _kink(before: Array, after: Array) -> float:
 
 
 def _is_drawn(view: View, ends: Array) -> bool:
-    """Whether a stroke that is no error bar joins two places."""
-    chord = along(ends)
+    """Whether a stroke joins two places and stops there, as a step does, and no error bar or grid line."""
+    chord, way = along(ends), (ends[1] - ends[0]) / np.hypot(*(ends[1] - ends[0]))
     inked = (sample(view.ink, chord) > STRONG_INK) | (sample(view.masks[maps.LINE], chord) > FLOOR)
-    return bool((inked & (sample(view.masks[maps.ERROR_BAR], chord) < FLOOR)).mean() > 0.8)
+    beyond = ends[:, None] + np.array([-1, 1])[:, None, None] * np.outer(np.arange(GAP, RUN_UP), way)
+    ruled = (sample(view.ink, beyond) > STRONG_INK).mean() > 0.8
+    return bool((inked & (sample(view.masks[maps.ERROR_BAR], chord) < FLOOR)).mean() > 0.8 and not ruled)
 
 
 def pieces(view: View, points: Array, path: Array) -> list[Array]:

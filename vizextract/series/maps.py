@@ -2,7 +2,8 @@
 
 DASHES = ("solid", "dashed", "dotted", "dash-dot")
 
-# The masks have a logit for every pixel. LINE runs on through the gaps of dashes and under markers.
+# The masks have a chance for every pixel, which in training is a logit.
+# LINE runs on through the gaps of dashes and under markers.
 LINE, MARKER, BAR, BAR_EDGE, ERROR_BAR = range(5)
 MASK_CHANNELS = 5
 

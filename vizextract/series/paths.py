@@ -50,8 +50,8 @@ def heights(path: Array, columns: Array) -> Array:
 
 def meetings(a: Array, b: Array) -> list[Array]:
     columns = np.arange(max(a[0, 0], b[0, 0]), min(a[-1, 0], b[-1, 0]))
-    touching = columns[np.abs(heights(a, columns) - heights(b, columns)) < TOUCH]
-    return runs(touching, RUN_UP / 2)
+    gaps = heights(a, columns) - heights(b, columns)
+    return runs(columns[(abs(gaps) < TOUCH) | (gaps * np.r_[gaps[1:], gaps[-1:]] < 0)], RUN_UP / 2)
 
 
 def untangle(paths: list[Array]) -> list[Array]:

@@ -13,7 +13,7 @@ from vizextract.networks import Models, grained, lightened, network_input, sigmo
 from vizextract.series import maps
 from vizextract.series.prior import Prior
 
-AREA_PIXELS, MOST_PIXELS = 230_000, 1_000_000  # of the plot area at first, and of the whole view at most
+AREA_PIXELS, MOST_PIXELS = 230_000, 800_000  # of the plot area at first, and of the whole view at most
 MOST_ZOOM = 2.2  # enlarging small images further only blurs them
 FILLS, FILLED = 6, 0.4  # so many colours cover at least this share of a chart
 PAPER_STEP = 7  # pixels of the view between those that vote on the paper's colour
@@ -118,6 +118,6 @@ def look_at(image: Array, panel: Panel, prior: Prior, models: Models, closer: tu
     area = Box.around((panel.area.quad - origin) * zooms)
     seen = lightened(scaled, area.grown(-OVERHANG))
     masks, fine, coarse = models.run("marks", network_input(seen))
-    masks, fine[maps.CENTRE] = sigmoid(masks), sigmoid(fine[maps.CENTRE])
+    fine[maps.CENTRE] = sigmoid(fine[maps.CENTRE])
     paper = _paper(scaled, masks, area)
     return View(scaled, seen, paper, _ink(scaled, paper), origin, zooms, masks, fine, coarse, panel, prior)

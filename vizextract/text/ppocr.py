@@ -1,14 +1,17 @@
-"""General text recognition with PP-OCR, whose ONNX file comes in the `rapidocr` package."""
+"""General text recognition with PP-OCR, which ships as the network `words`."""
 
-from functools import cache
-from pathlib import Path
+from functools import lru_cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from vizextract.geometry import Array
-from vizextract.networks import package_folder, session
+from vizextract.networks import Models
 from vizextract.text.spelling import tidied, with_scripts
 from vizextract.text.strips import decode, strip
+
+if TYPE_CHECKING:
+    from onnxruntime import InferenceSession
 
 HEIGHT = 48
 SQUEEZE = 0.75  # of a strip's width, and so of its time; words read as well
@@ -16,22 +19,21 @@ SHORT = 4.5  # ems; shorter text may be a number, and would lose one of two equa
 FOREIGN = 0.25  # the share of East Asian letters from which a line is believed to have any
 
 
-@cache
-def _model() -> tuple[Path, list[str], Array]:
-    """The network, its letters, and which of them are shapes or East Asian."""
-    path = package_folder("rapidocr") / "models" / "PP-OCRv6_rec_small.onnx"
-    alphabet = ["", *session(path).get_modelmeta().custom_metadata_map["character"].split("\n"), " "]
-    return path, alphabet, np.array([letter >= "\u2300" for letter in alphabet])
+@lru_cache(maxsize=1)
+def _alphabet(network: "InferenceSession") -> tuple[list[str], Array]:
+    """Its letters, and which of them are shapes or East Asian."""
+    alphabet = ["", *network.get_modelmeta().custom_metadata_map["character"].split("\n"), " "]
+    return alphabet, np.array(alphabet) >= "\u2300"
 
 
-def read_ppocr(image: Array, quad: Array) -> tuple[str, float]:
+def read_ppocr(models: Models, image: Array, quad: Array) -> tuple[str, float]:
     """The text in `quad`, and how sure the reading is."""
-    path, alphabet, symbols = _model()
+    alphabet, symbols = _alphabet(models.session("words"))
     length, em = np.hypot(*(quad[[1, 3]] - quad[0]).T)
     grey = strip(image, quad, HEIGHT, SQUEEZE if length > SHORT * em else 1.0)
-    (chances,) = session(path).run(None, {"x": np.stack([grey.astype(np.float32) / 127.5 - 1] * 3)[None]})
-    letters, steps, sureness = decode(chances[0])
+    (chances,) = models.run("words", grey[None].astype(np.float32) / 127.5 - 1)
+    letters, steps, sureness = decode(chances)
     if 0 < symbols[letters].sum() < max(2, FOREIGN * len(letters)):  # a stray one is a swatch or a misread dash
-        letters, steps, sureness = decode(chances[0] * ~symbols)
-    places = (steps + 0.5) * grey.shape[1] / len(chances[0])
+        letters, steps, sureness = decode(chances * ~symbols)
+    places = (steps + 0.5) * grey.shape[1] / len(chances)
     return tidied(with_scripts([alphabet[letter] for letter in letters], places, grey)), sureness

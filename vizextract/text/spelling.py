@@ -57,8 +57,9 @@ def with_scripts(letters: list[str], places: Array, grey: Array) -> str:
 
 def tidied(text: str) -> str:
     """Without the markup that PP-OCR sometimes writes, and with I and l as their neighbours suggest."""
+    broken = "_{" in text or "^{" in text or text.count("{") != text.count("}")
     text = _MARKUP.sub(lambda part: (part[2] or part[4] or "").translate(RAISE if part[1] == "^" else LOWER), text)
-    text = text if "{" in text and "}" in text else re.sub("[{}]", "", text)
+    text = re.sub("[_^{}]", "", text) if broken else text
     for pattern, better in _SLIPS:
         text = pattern.sub(better, text)
     return " ".join(text.split())
