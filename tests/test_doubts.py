@@ -90,3 +90,10 @@ def test_figures_in_two_columns_keep_their_own_labels_and_captions():
 def test_markers_too_large_for_the_networks_are_read_or_doubted():
     chart = one(lambda axes: axes.plot(X, RISING, "o-", markersize=19), "png")
     assert chart.status == "review" or ys(chart.series[0]) == pytest.approx(RISING, abs=1)
+
+
+@pytest.mark.parametrize("kind", ["png", "pdf"])
+def test_a_line_with_missing_values_is_not_verified_across_them(kind):
+    x = np.arange(30)
+    chart = one(lambda axes: axes.plot(x, np.where((x > 10) & (x < 17), np.nan, x**1.5)), kind)
+    assert chart.status == "review"

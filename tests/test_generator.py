@@ -24,7 +24,9 @@ def test_a_seed_gives_one_figure_with_a_truth_for_each_plot_area(seed):
 
 @pytest.mark.parametrize("style", STYLES)
 def test_fixed_attributes_are_kept(style):
-    (truth,) = generate(1, style=style, content="chart", kind="scatter", series=8, y_scale="log").labels.charts
+    (truth,) = generate(
+        1, style=style, content="chart", kind="scatter", series=8, y_scale="log", mixed=False
+    ).labels.charts
     assert [series["mark"] for series in truth["series"]] == ["scatter"] * 8
     assert truth["y_scale"] == "log"
 
@@ -39,7 +41,7 @@ def test_labels_say_where_things_are_drawn():
 
 def test_the_multiplier_of_horizontal_bars_stands_at_its_own_axis():
     fixed = dict(content="chart", kind="bar", horizontal=True, x_scale="linear", value_axis=False)
-    labels = [generate(seed, **fixed).labels for seed in range(60)]
+    labels = [generate(seed, **fixed).labels for seed in range(40, 140)]
     places = [(t.quad[0, 1], one.areas[0][0, 1]) for one in labels for t in one.texts if t.role == Role.MULTIPLIER]
     assert places and all(text < top for text, top in places)
 

@@ -5,6 +5,10 @@ import json
 import shlex
 import sys
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from itertools import chain
+from multiprocessing import get_context
 from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
@@ -12,6 +16,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from data_gen import Figure, generate
+from vizextract.batch.workers import cores
 from vizextract.evaluation.pairing import paired
 from vizextract.evaluation.truth import Truth
 from vizextract.geometry import Array
@@ -20,20 +25,15 @@ from vizextract.inputs.picture import Picture
 from vizextract.networks import VERIFIER, Models, sigmoid
 from vizextract.pipeline import conclude, study
 from vizextract.text.reader import Engine
+from vizextract.threads import one_thread
 from vizextract.verify.compare import CHECKS
 from vizextract.verify.status import FAMILIES, evidence
 
 FIRST_SEED = 1 << 31  # above the tests' seeds, and below the networks'
 RIGHT = 0.8  # the F1 from which a series counts as right
 STEPS, RATE, SHRINKAGE = 20_000, 1.0, 3e-4
-_PLAIN = {
-    "content": "chart",
-    "right_axis": False,
-    "top_axis": False,
-    "steps": False,
-    "inset": "none",
-    "value_axis": True,
-}
+_PLAIN: dict[str, Any] = dict.fromkeys(("right_axis", "top_axis", "steps", "loops", "filled", "boxes"), False)
+_PLAIN |= {"content": "chart", "inset": "none", "value_axis": True}
 
 
 class Sample(NamedTuple):
@@ -55,16 +55,11 @@ def fit(inputs: Array, wrong: Array) -> tuple[Array, float]:
 def _figure(seed: int, fonts: Path | None) -> Figure:
     """Most are kept legible, as published charts are: the networks' own training charts are far harder."""
     rng = Random(seed)
-    legible = {
-        "series": rng.choice([1, 1, 2, 2, 3, 3, 4, 5]),
-        "zoom": 1.0,
-        "blur": 0.0,
-        "tick_angle": 0,
-        "opacity": 1.0,
-    }
+    legible: dict[str, Any] = {"zoom": 1.0, "blur": 0.0, "tick_angle": 0, "opacity": 1.0, "mixed": False}
     legible |= {
+        "series": rng.choice([1, 1, 2, 2, 3, 3, 4, 5, 6]),
         "line_width": rng.uniform(1, 3),
-        "marker_size": rng.uniform(6, 12),
+        "marker_size": rng.uniform(6, 13),
         "text_share": rng.uniform(0.021, 0.038),
     }
     return generate(seed, fonts, **_PLAIN, **(legible if rng.random() < 0.75 else {}))
@@ -98,6 +93,17 @@ def samples(figure: Figure, models: Models) -> Iterator[Sample]:
                 yield Sample(FAMILIES[series.mark], evidence(series.checks), not right)
 
 
+@one_thread()
+def _samples_of(seed: int, folder: Path, fonts: Path | None) -> list[Sample]:
+    return list(samples(_figure(seed, fonts), Models(folder)))
+
+
+def gathered(folder: Path, fonts: Path | None, charts: int) -> list[Sample]:
+    seeds = range(FIRST_SEED, FIRST_SEED + charts)
+    with ProcessPoolExecutor(min(cores(), charts), get_context("spawn")) as pool:
+        return list(chain.from_iterable(pool.map(partial(_samples_of, folder=folder, fonts=fonts), seeds)))
+
+
 def fitted(found: list[Sample]) -> dict[str, Any]:
     families = {}
     for family in dict.fromkeys(FAMILIES.values()):
@@ -121,8 +127,7 @@ def main(arguments: list[str]) -> None:
     parser.add_argument("--charts", type=int, default=1500)
     parser.add_argument("--fonts", type=Path, help="a folder of fonts to use beside matplotlib's")
     options = parser.parse_args(arguments)
-    models, seeds = Models(options.models), range(FIRST_SEED, FIRST_SEED + options.charts)
-    found = [sample for seed in seeds for sample in samples(_figure(seed, options.fonts), models)]
+    found = gathered(options.models, options.fonts, options.charts)
     record = {"families": fitted(found), "command": f"python -m training.verifier {shlex.join(arguments)}"}
     (options.models / VERIFIER).write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
 

@@ -58,7 +58,8 @@ def converted(path: Path) -> bytes:
     model = _simplified(path)
     graph, tensors = model.graph, {tensor.name: tensor for tensor in model.graph.initializer}
     _take_grey(graph, tensors)
-    nodes, products = [], []
+    nodes: list[NodeProto] = []
+    products: list[str] = []
     for node in graph.node:
         weights = tensors.get(node.input[1]) if node.op_type in ("Conv", "MatMul") else None
         mixing = weights is not None and node.op_type == "Conv" and _mixes_channels(weights)

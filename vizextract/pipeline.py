@@ -13,7 +13,8 @@ from vizextract.facets.rules import with_exact_ticks
 from vizextract.hints import Hints
 from vizextract.inputs.picture import Picture
 from vizextract.networks import Models
-from vizextract.series.find import Drawing, find_all_series
+from vizextract.series.drawing import Drawing
+from vizextract.series.find import find_all_series
 from vizextract.series.naming import name_series
 from vizextract.text.captions import Captions, read_captions
 from vizextract.text.reader import Engine, Reader

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from functools import cache
 
 import cv2
-from threadpoolctl import ThreadpoolController
+from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped]
 
 _pools = cache(ThreadpoolController)
 

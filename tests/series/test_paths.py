@@ -4,7 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from vizextract.geometry import along
-from vizextract.series.paths import cheapest_path, untangle, vertices
+from vizextract.series.jumps import relinked
+from vizextract.series.paths import cheapest_path, meetings, untangle, vertices
 
 
 @given(st.lists(st.integers(0, 59), min_size=2, max_size=8))
@@ -30,3 +31,18 @@ def test_lines_that_bounce_off_each_other_are_made_to_cross():
 def test_a_polyline_gives_back_its_evenly_spaced_vertices():
     points = np.column_stack([np.arange(30) * 14.3, np.random.default_rng(1).uniform(0, 90, 30)])
     assert vertices(along(points).round()) == pytest.approx(points, abs=3)
+
+
+@given(st.floats(-0.5, 0.5), st.integers(20, 60), st.permutations(range(4)))
+def test_pieces_of_parallel_lines_are_linked_across_a_gap(slope, apart, order):
+    x = np.r_[0:100, 130:230].astype(float)
+    points = np.vstack([np.column_stack([x, slope * x + lift]) for lift in (0, apart)])
+    parts = np.arange(400).reshape(4, 100)
+    paths = relinked(points, [parts[index] for index in order])
+    assert sorted(path.tolist() for path in paths) == [list(range(200)), list(range(200, 400))]
+
+
+def test_paths_that_trade_places_in_one_step_have_met():
+    x = np.arange(100.0)
+    a, b = (np.column_stack([x, np.where(x < 50, *levels)]) for levels in ((0, 30), (30, 0)))
+    assert [run.tolist() for run in meetings(a, b)] == [[49]]

@@ -11,6 +11,7 @@ from vizextract.text.spelling import tidied
     [
         ("27 °℃", "27 °C"),
         ("Al_{2}O_{3} ALD", "Al₂O₃ ALD"),
+        ("Co3}O4", "Co3O4"),
         ("m^{-2}", "m⁻²"),
         ("Thrust, Ibf", "Thrust, lbf"),
         ("lndia", "India"),
@@ -21,7 +22,7 @@ def test_slips_are_put_right(read_as, meant):
     assert tidied(read_as) == meant
 
 
-@pytest.mark.parametrize("text", ["ln(x)", "diet_1", "userId", "95% CI", "HCl", "length (m)", "AlN"])
+@pytest.mark.parametrize("text", ["ln(x)", "diet_1", "userId", "95% CI", "HCl", "length (m)", "AlN", "{111} plane"])
 def test_right_text_is_left_alone(text):
     assert tidied(text) == text
 

@@ -12,7 +12,7 @@ from vizextract.series.colors import hues, rgb
 from vizextract.series.crossbars import stemmed
 from vizextract.series.grouping import APART
 from vizextract.series.stems import CONTRAST, FAINT, GAP, LIKELY, End, has_stem, stem_ends
-from vizextract.series.track import Track
+from vizextract.series.track import Track, same_hue
 from vizextract.series.view import View
 
 USUAL = 0.5  # a series has error bars when this share of its points do
@@ -87,12 +87,13 @@ class _Stems:
     def unclear(self, table: Array) -> Array:
         """Which of the (n, 2) ends may be something else's: one of several, beyond another mark, or on the frame."""
         reaches, across = table[:, :2], self.points[:, 1 - self.axis, None]
-        marks = np.vstack([np.empty((0, 2)), *(other.points for other in self.others if not other.guide)])
+        rivals = [one for one in self.others if not one.guide and same_hue(one, self.track, self.view.paper)]
+        marks = np.vstack([np.empty((0, 2)), *(rival.points for rival in rivals)])
         offsets = (marks[:, self.axis] - self.points[:, self.axis, None])[:, None] * WAYS[:, None]
         in_line = (abs(marks[:, 1 - self.axis] - across) < GAP)[:, None]
         shared = (in_line & (offsets > 0) & (offsets < reaches[..., None])).any(axis=2)
         framed = abs(across - self.view.area[1 - self.axis :: 2]).min(axis=1, keepdims=True) < GAP
-        both = np.isfinite(reaches).all(axis=1)
+        both = np.isfinite(reaches.sum(axis=1))
         lone = ~both[:, None] & (both.sum() > np.isfinite(reaches).any(axis=1).sum() / 2)
         suspect = (table[:, 2:] > 1) | shared | (framed & lone)
         return np.asarray(np.isfinite(reaches) & suspect & ~_symmetric(reaches)[:, None])

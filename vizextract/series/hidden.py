@@ -19,8 +19,9 @@ OFF_STEP = 0.12  # of the step between evenly spaced markers
 TRACE = 0.2  # the network's chance of a marker that is enough where one is expected
 
 
-def shares_x(points: Array, others: Array, size: float) -> bool:
-    return bool((abs(points[:, :1] - others[:, 0]).min(axis=1, initial=np.inf) < SAME_X * size).mean() >= MOST)
+def shared_x(points: Array, others: Array, size: float) -> float:
+    """The share of some markers that stand at the x of one of the others."""
+    return float((abs(points[:, :1] - others[:, 0]).min(axis=1, initial=np.inf) < SAME_X * size).mean())
 
 
 def _even_places(x: Array, ends: Array) -> Array:
@@ -39,7 +40,7 @@ def _even_places(x: Array, ends: Array) -> Array:
 def _along_curve(view: View, track: Track, others: Array, curve: Array, traces: Array) -> None:
     """Add a marker where the series' spacing or its neighbours' expects one, and its line shows a trace of one."""
     points, size, ends = track.points, track.size, curve[[0, -1], 0]
-    places = np.r_[_even_places(points[:, 0], ends), others[:, 0] if shares_x(points, others, size) else []]
+    places = np.r_[_even_places(points[:, 0], ends), others[:, 0] if shared_x(points, others, size) >= MOST else []]
     places = places[(places > ends[0] - size / 2) & (places < ends[1] + size / 2)]
     candidates = np.column_stack([places, heights(curve, places)])
     framed = ~view.area.grown(-OVERHANG / 2).contains(candidates)
@@ -54,7 +55,7 @@ def _along_curve(view: View, track: Track, others: Array, curve: Array, traces: 
 def _along_links(track: Track, others: Array, on_frame: Array, inked: Array) -> None:
     """Add the other series' markers, and places on the frame, that a straight line runs to from the track's own."""
     points, size = track.points, track.size
-    aligned = shares_x(points, others, size)
+    aligned = shared_x(points, others, size) >= MOST
     hiding = np.vstack([others, on_frame]) if aligned else on_frame[on_frame[:, 0] < points[0, 0] - size]
     for _ in range(len(points)):
         free = hiding[abs(hiding[:, :1] - points[:, 0]).min(axis=1) > 2 * SAME_X * size][:MOST_HIDING]

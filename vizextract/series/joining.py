@@ -7,7 +7,7 @@ import numpy as np
 from vizextract.geometry import Array, along, dilated, distances, sample
 from vizextract.series import maps
 from vizextract.series.grouping import STRANGER
-from vizextract.series.hidden import COVERED, MOST, ON_LINE, SAME_X, recover_markers, shares_x
+from vizextract.series.hidden import COVERED, MOST, ON_LINE, SAME_X, recover_markers, shared_x
 from vizextract.series.lines import share_on
 from vizextract.series.paths import is_noise, vertices
 from vizextract.series.strokes import FLOOR
@@ -56,7 +56,7 @@ def _merged(view: View, markers: list[Track], lines: list[Track]) -> list[Track]
 
     def together(one: Track, other: Track) -> bool:
         alike = other.entry is None and other.exact is None and other.nearest < STRANGER
-        if not alike or not same_hue(one, other, view.paper) or shares_x(other.points, one.points, one.size):
+        if not alike or not same_hue(one, other, view.paper) or shared_x(other.points, one.points, one.size) > 1 - MOST:
             return False
         on = ([share_on(view, own.points, [line.points], one.size * ON_LINE) for own in (one, other)] for line in lines)
         return any(min(shares) >= MOST for shares in on)
@@ -90,7 +90,8 @@ def _other_lines(view: View, markers: list[Track], lines: list[Track], line_entr
     """The lines that join no markers: series of their own, or guides."""
     linked = [track for track in markers if track.mark == "line+marker"]
     joins, taken = [track.points for track in linked], {track.entry for track in markers}
-    size, rest = max((track.size for track in markers), default=0), []
+    size = max((track.size for track in markers), default=0)
+    rest: list[Track] = []
     all_listed = len(line_entries) > 1 and line_entries <= {line.entry for line in lines}
     for line in lines:
         listed = line.entry is not None and line.entry not in taken

@@ -61,8 +61,8 @@ def _colors(view: View, points: Array, sizes: Array) -> Array:
     turns = np.linspace(0, 2 * np.pi, 8, endpoint=False)
     pattern = (RINGS[:, None, None] * np.column_stack([np.cos(turns), np.sin(turns)])).reshape(-1, 2)
     probes = points[:, None] + pattern * sizes[:, None, None]
-    ink = sample(view.ink, probes) * np.where(_on_rule(view, probes), 0.2, 1)
-    weights = np.minimum(ink, np.quantile(ink, 0.7, axis=1, keepdims=True)) ** 3 + 1e-6
+    ink = sample(view.ink, probes) * ~_on_rule(view, probes)
+    weights = np.minimum(ink, np.quantile(ink, 0.8, axis=1, keepdims=True)) ** 3 + 1e-6
     return np.asarray(
         (sample(view.image, probes) * weights[..., None]).sum(axis=1) / weights.sum(axis=1, keepdims=True)
     )

@@ -6,7 +6,7 @@ import numpy as np
 
 from vizextract.axes.scales import Categories
 from vizextract.geometry import Array
-from vizextract.series.find import Drawing
+from vizextract.series.drawing import Drawing
 from vizextract.series.track import Track
 
 SAME_LENGTH = 2.5  # pixels

@@ -13,7 +13,7 @@ from vizextract.geometry import Array, Box
 from vizextract.inputs.picture import Picture
 from vizextract.networks import Models
 from vizextract.reasons import of_axis, of_series
-from vizextract.series.find import Drawing
+from vizextract.series.drawing import Drawing
 from vizextract.text.caption_facts import error_bar_meaning, figure_number, sample_size
 from vizextract.text.captions import Captions
 from vizextract.text.reader import Reader

@@ -7,7 +7,7 @@ from vizextract.axes.scales import Scale
 from vizextract.facets.panel import Panel
 from vizextract.facets.rules import framed_ends
 from vizextract.geometry import Array
-from vizextract.series.find import Drawing
+from vizextract.series.drawing import Drawing
 from vizextract.series.track import Track
 
 AT_FRAME, AT_END = 0.005, 0.04  # of the plot area's length: from a mark to the frame, and from a baseline to an end

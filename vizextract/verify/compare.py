@@ -3,11 +3,11 @@
 import cv2
 import numpy as np
 
-from vizextract.geometry import Array, dilated, distances, opened, peaks, sample
+from vizextract.geometry import Array, dilated, distances, opened, peaks, runs, sample
 from vizextract.hints import MOST_SERIES
 from vizextract.series import maps
 from vizextract.series.colors import rgb, saturated
-from vizextract.series.find import Drawing
+from vizextract.series.drawing import Drawing
 from vizextract.series.grouping import APART
 from vizextract.series.markers import PROPOSED
 from vizextract.series.strokes import STRONG_INK
@@ -22,6 +22,7 @@ CHECKS = {
     "unexplained_markers": "some spots that may be markers belong to no series that was read",
     "off_color": "part of it lies on ink of another series' colour",
     "off_ink": "part of it was redrawn where the image has no such mark",
+    "gap": "it has a gap, across which its points are only joined by a straight line",
     "unsure": "some of its marks are faint or oddly shaped",
     "weak": "some of its points are barely visible, or were inferred from its line",
     "mixed": "its marks have two looks, so it may be two series",
@@ -40,6 +41,7 @@ CHECKS = {
     "axis": "the ticks fit their scale too loosely for the range of the data",
 }
 AMONG_DATA = "overlap", "uneven", "unlisted", "odd_one"  # these say nothing about a document's own shapes
+OFF = 0.35  # the chance of a mark, below which a place is off it
 RULE = 45  # pixels of the view; longer level or upright strokes are grid and frame
 FRAME = 12  # pixels of the view inside the plot area where ticks may stand
 MOST_COMPARED = 1500  # markers
@@ -112,6 +114,13 @@ def _longest(mask: Array) -> float:
     return max((max(cv2.boundingRect(outline)[2:]) for outline in outlines), default=0)
 
 
+def _gap(view: View, strays: Array) -> float:
+    """The widest stretch over which a line's stray places lie on bare paper, as a share of the plot's width."""
+    if len(strays):
+        strays = strays[sample(view.plotted & ~dilated(view.written | (view.ink > STRONG_INK / 2), FRAME), strays)]
+    return max((np.ptp(run) for run in runs(np.sort(strays[:, 0]), FRAME / 2)), default=0) / view.area.width
+
+
 def _stray_markers(view: View, tracks: list[Track]) -> float:
     """The summed chances of the markers that the network proposes where no series has one."""
     rows, columns = peaks(view.fine[maps.CENTRE], PROPOSED, 3)
@@ -162,7 +171,8 @@ def compare(drawing: Drawing, axis_error: float) -> list[dict[str, float]]:
         )
         checks = whole | {
             "off_color": _off_color(view, track, others, places),
-            "off_ink": (chances < 0.35).mean() if len(places) else 1,
+            "off_ink": (chances < OFF).mean() if len(places) else 1,
+            "gap": _gap(view, places[chances < OFF]) if track.mark == "line" else 0,
             "unsure": 1 - track.sureness,
             "weak": track.weakness,
             "mixed": (track.mixture / APART / 1.5) ** 4,

@@ -10,7 +10,7 @@ from vizextract.errors import VizExtractError
 from vizextract.geometry import Array
 from vizextract.networks import VERIFIER, Models, sigmoid
 from vizextract.reasons import of_series
-from vizextract.series.find import Drawing
+from vizextract.series.drawing import Drawing
 from vizextract.series.track import SLOTTED
 from vizextract.text.reader import Reader
 from vizextract.verify.compare import CHECKS, compare
@@ -18,8 +18,8 @@ from vizextract.verify.compare import CHECKS, compare
 # The fitted chance of a wrong series, above which it goes to review. Generated charts are harder than most real ones,
 # so the real chance is far lower.
 MOST_RISK = 0.16
-# What the networks have never seen, the fit has not seen either. Loose ink is found without them, and has a limit.
-MOST_LOOSE_INK = 0.2
+# What the networks have never seen, the fit has not seen either. So these checks have limits of their own.
+LIMITS = {"unexplained_ink": 0.2, "gap": 0.04}
 MOST_OFF_INK = 0.1  # the share of a guide; it has no data to lose or to mix up, so it need only lie on its line
 FAMILIES = {"line": "lines", "line+marker": "markers", "scatter": "markers", "bar": "bars", "box": "bars"}
 
@@ -39,7 +39,7 @@ def _fitted_doubts(mark: str, checks: dict[str, float], models: Models) -> list[
         raise VizExtractError(f"{models.folder / VERIFIER} is damaged") from error
     if risk > MOST_RISK:
         return [list(CHECKS.values())[(weights * (evidence(checks) - usual)).argmax()]]
-    return [CHECKS["unexplained_ink"]] * (checks["unexplained_ink"] > MOST_LOOSE_INK)
+    return [CHECKS[name] for name, most in LIMITS.items() if checks[name] > most][:1]
 
 
 def _axis_error(rulers: Rulers, drawing: Drawing) -> float:
