@@ -18,7 +18,7 @@ ROWS, COLUMNS = 14, 4
 
 def number_sheet(seed: int, fonts: Path | None = None) -> Figure:
     rng = Random(seed)
-    spec = random_spec(rng, {"dark": False})
+    spec = random_spec(rng, {"dark": False} | ({"scan": True, "ink": "#000000"} if rng.random() < 0.25 else {}))
     em = min(max(spec.text_share * spec.area**0.5, 8), 24)
     canvas = Canvas(round(COLUMNS * em * 7), round((ROWS + 1) * em * 2.2), spec.paper, spec.antialias)
     for row, column in np.ndindex(ROWS, COLUMNS):

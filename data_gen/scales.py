@@ -41,7 +41,7 @@ class Scale:
 
 def _number_format(rng: Random, step: float, largest: float) -> Callable[[float], str]:
     decimals = len(f"{step:.8f}".rstrip("0").split(".")[1])
-    minus, point = rng.choice("-−"), rng.choice("." * 15 + ",")
+    minus, point = rng.choice("-−"), rng.choice("." * 14 + ",··")
     group = rng.choice(["", "", ",", ",", " "]) if point == "." else ""
     unit, suffix = 1.0, ""
     if step >= 1000 and rng.random() < 0.3:
@@ -88,13 +88,15 @@ def log_scale(rng: Random, padding: float) -> Scale:
     )
     scale = Scale("log", first - padding * rng.uniform(0, 6), first + decades + padding * rng.uniform(0, 6))
     plain = first >= -4 and first + decades <= 6 and rng.random() < 0.55
+    point, trim = rng.choice("....·"), rng.choice("----0")
     pattern = rng.choice(["10"] * 7 + [rng.choice(["{}×10", "{} × 10", "{}x10", "{}.0x10"]), "1E{:+03}", "1e{}"])
     for power in range(first, first + decades + 1):
         for factor in (1, 2, 5) if (plain or pattern.startswith("{")) and decades <= 2 else (1,):
             raised = (
                 pattern.format(factor) + str(power).translate(_RAISED) if "10" in pattern else pattern.format(power)
             )
-            label = np.format_float_positional(round(factor * 10.0**power, 9), trim="-") if plain else raised
+            written = np.format_float_positional(round(factor * 10.0**power, 9), trim=trim)  # type: ignore[arg-type]
+            label = written.replace(".", point) if plain else raised
             if (position := scale.position(power + math.log10(factor))) <= 1:
                 scale.ticks.append((position, label))
     powers = range(first - 1, first + decades + 1)

@@ -90,3 +90,9 @@ def test_series_that_take_turns_get_no_zeros():
         axes.legend()
 
     assert [len(series.points) for series in read(draw).series] == [4, 2]
+
+
+def test_a_cloud_of_one_colour_is_one_series():
+    x, y = np.random.default_rng(3).normal(size=(2, 1000))
+    (series,) = read(lambda axes: axes.scatter(x, x + y, c="g")).series
+    assert (series.relation, series.status) == ("increasing", "review")

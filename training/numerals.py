@@ -25,7 +25,7 @@ SMALLEST_EM = 6.0  # pixels; below it, nobody can read the text
 
 def _spelling(text: str) -> str:
     """`text` in the recogniser's alphabet. Words become one unknown, even where a few of their letters are known."""
-    text = re.sub(r"[A-Za-z]{2,}|^[A-Za-z]", OTHER, text.replace("−", "-"))
+    text = re.sub(r"[A-Za-z]{2,}|^[A-Za-z]", OTHER, text.replace("−", "-").replace("·", "."))
     text = "".join(letter if letter in ALPHABET[1:] else OTHER for letter in text)
     return re.sub(r"\?[? ]*\?", OTHER, text)
 

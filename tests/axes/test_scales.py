@@ -90,3 +90,21 @@ def test_a_decimal_point_that_most_labels_lost_is_restored_and_doubted():
     scale = fit_scale(ticks("-45|-50|-5.5|-60|-6.5|-70|-75|-80|-85"))
     assert (value_at(scale, 100), "decimal point" in scale.doubts[0]) == (pytest.approx(-4.5), True)
     assert fit_scale(ticks("95|10.0|10.5|11.0|11.5")).doubts == ()
+
+
+def test_a_raised_point_is_a_decimal_point():
+    assert value_at(fit_scale(ticks("0·5|1·0|1·5|2·0")), 250) == pytest.approx(1.25)
+
+
+def test_a_narrow_range_is_linear_however_its_ticks_stray():
+    assert fit_scale(ticks("2.600|2.625|2.650|2.675|2.700", [98, 200.5, 301.5, 400.5, 498])).kind == "linear"
+
+
+def test_labels_that_all_have_a_point_have_lost_none():
+    assert value_at(fit_scale(ticks("100.0|200.0|300.0|400.0|500.0|60.0|70.0")), 100) == pytest.approx(100)
+
+
+def test_two_unsure_labels_count_where_both_readers_agree():
+    unsure = [Tick(pixel, (Reading(text, 0.6),) * 2) for pixel, text in ((100, "10⁻⁷"), (500, "10⁻⁸"))]
+    assert fit_scale(unsure).kind == "log"
+    assert fit_scale([Tick(tick.pixel, tick.readings[:1]) for tick in unsure]) is None

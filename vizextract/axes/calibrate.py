@@ -9,13 +9,15 @@ from vizextract.axes.minor_ticks import scale_from_minor_ticks
 from vizextract.axes.multipliers import with_multiplier
 from vizextract.axes.numbers import parse_number
 from vizextract.axes.scales import Scale
+from vizextract.axes.tick_marks import on_marks
 from vizextract.axes.ticks import Side, Tick, find_ticks
 from vizextract.facets.panel import Panel
-from vizextract.reasons import READERS_DIFFER, SECOND_UNREAD
+from vizextract.reasons import FAINT_SIGNS, READERS_DIFFER, SECOND_UNREAD
 from vizextract.text.captions import Captions
-from vizextract.text.reader import RAISED, Reader
+from vizextract.text.reader import RAISED, SURE, Reader
 
 SECOND_OPINIONS, MOST_REREAD = 1, 3  # labels of each axis: that fit its scale, and that do not
+LOOSE = 1.0  # pixels from the ticks to their scale, from which their marks are looked for
 LARGE_EM, CERTAIN = 12.5, 0.9  # pixels and sureness, from which no decimal point or minus sign is too faint to read
 
 
@@ -66,9 +68,31 @@ def _confirmed(ticks: list[Tick], reader: Reader) -> Scale | None:
     return replace(second if second.agreeing >= scale.agreeing else scale, doubts=(READERS_DIFFER,))
 
 
+def _fits_better(new: Scale, old: Scale) -> bool:
+    return (new.agreeing, -len(new.doubts), -new.residual) >= (
+        old.agreeing,
+        -len(old.doubts),
+        -old.residual - LOOSE / 2,
+    )
+
+
+def _with_lost_minus(scale: Scale, ticks: list[Tick]) -> Scale:
+    """Barely legible powers of ten that run the wrong way have most likely lost their exponents' signs."""
+    backwards = scale.kind == "log" and (scale.slope > 0) == bool(ticks[0].axis) and scale.levels.min() > 0
+    faint = [tick.readings[0].sureness < SURE for tick in ticks if RAISED.search(tick.text)]
+    if backwards and sum(faint) > len(ticks) / 2:
+        return replace(scale, levels=-scale.levels, doubts=(FAINT_SIGNS,))
+    return scale
+
+
 def _ruler(panel: Panel, side: Side, label: str | None, reader: Reader) -> Ruler:
     ticks = find_ticks(panel, side, reader)
     scale = _confirmed(ticks, reader)
+    if scale and len(ticks) > 2 and (scale.doubts or scale.residual > LOOSE or any(tick.slanted for tick in ticks)):
+        moved = on_marks(reader.image, panel, side, ticks)
+        if (better := _confirmed(moved, reader)) and _fits_better(better, scale):
+            ticks, scale = moved, better
+    scale = scale and _with_lost_minus(scale, ticks)
     if 0 < len(ticks) < 3 and (ruled := scale_from_minor_ticks(reader.image, panel, side, ticks[0])):
         scale = ruled if len(ticks) == 1 else replace(scale, doubts=()) if scale and repeats(ruled, scale) else scale
     return Ruler(label, ticks, scale and with_multiplier(scale, panel, side, ticks, reader))

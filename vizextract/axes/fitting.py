@@ -16,6 +16,7 @@ from vizextract.text.reader import RAISED, SURE
 
 SLACK_EMS, SLACK_SHARE = 0.15, 0.006  # a tick agrees within so many ems plus so much of the axis
 TIGHT = 0.4  # pixels; a scale that every label fits so closely has no rival
+NARROW = 0.15  # decades; over fewer, a log scale is all but straight, and nobody draws one
 QUORUM = 0.6  # the share of the labels that must agree
 MOST_TICKS = 60  # of more, only so many are used to propose scales
 
@@ -78,7 +79,13 @@ def _consensus(kind: Kind, ticks: list[Tick], levels: Array) -> tuple[Scale, Arr
 def _merit(scale: Scale) -> float:
     """More ticks win; among equals a linear scale does, unless another fits clearly better or runs in whole decades."""
     decades = scale.kind == "log" and bool(np.allclose(scale.levels, scale.levels.round()))
-    return scale.agreeing - min(scale.residual, 3) / 4 + (0.2 if decades else 0.1 if scale.kind == "linear" else 0)
+    narrow = scale.kind == "log" and np.ptp(scale.levels) < NARROW
+    return (
+        scale.agreeing
+        - 1.5 * narrow
+        - min(scale.residual, 3) / 4
+        + (0.2 if decades else 0.1 if scale.kind == "linear" else 0)
+    )
 
 
 def _piecewise(kind: Kind, ticks: list[Tick], levels: Array) -> Scale | None:
@@ -101,13 +108,13 @@ def _faint_signs(ticks: list[Tick], scale: Scale) -> list[float]:
 
     Readers miss such faint signs far more often than they invent them, so here the few may be right.
     """
-    factors = []
+    factors, pointed = [], all("." in tick.text or "," in tick.text for tick in ticks)
     for tick, expected in zip(ticks, scale.level(np.array([tick.pixel for tick in ticks])), strict=True):
         for text in {reading.text for reading in tick.readings} if scale.kind == "linear" else ():
             value, slack = parse_number(text), abs(scale.slope) * tick.em / 2
             if abs((parse_number(text, ",") or np.inf) - expected) < slack:  # its point parts thousands
                 continue
-            for bare in map(parse_number, (text.replace(".", ""), text.lstrip("-−"))):
+            for bare in map(parse_number, (text if pointed else text.replace(".", ""), text.lstrip("-−"))):
                 if value and bare and abs(bare - expected) < slack < abs(value - expected):
                     factors.append(round(value / bare, 9))
     return factors
@@ -128,6 +135,7 @@ def fit_scale(ticks: list[Tick]) -> Scale | None:
     scale, agree, levels = max(fits, key=lambda fit: round(_merit(fit[0]), 4))  # the first of equals
     numeric = np.isfinite(levels[:, 0])
     clear = numeric & np.array([tick.readings[0].sureness > SURE for tick in ticks])
+    twice = (levels[:, 0] == levels[:, 1]) & np.array([len(tick.readings) > 1 for tick in ticks])
     for end in (0, -1):
         agree[end] |= scale.agreeing >= 3 and any(map(ticks[end].covers, scale.place(levels[end])))
     scale, dissent = replace(scale, agreeing=int(agree.sum())), clear & ~agree
@@ -143,7 +151,7 @@ def fit_scale(ticks: list[Tick]) -> Scale | None:
     if (
         scale.agreeing < QUORUM * numeric.sum()
         or scale.agreeing < 0.4 * len(ticks)
-        or (scale.agreeing < 3 and (dissent.any() or not clear.any()))
+        or (scale.agreeing < 3 and (dissent.any() or not (clear | twice).any()))
     ):
         return None
     odd = [index for index in np.flatnonzero(dissent) if not _outvoted(ticks[index], levels[index, 0], scale, dissent)]

@@ -15,11 +15,14 @@ CONTRAST = 10  # grey levels
 _STEPS = np.log10(np.outer(10.0 ** np.arange(-4, 4), np.arange(1, 10))).ravel()
 
 
-def strokes_along(image: Array, panel: Panel, side: Side, em: float) -> list[Array]:
-    """The places of the strokes along an axis, for each of a few rows beside it, inside and out."""
+def strokes_along(image: Array, panel: Panel, side: Side, em: float, beyond: float = 0) -> list[Array]:
+    """The places of the strokes along an axis, for each of a few rows beside it, inside and out.
+
+    The rows reach `beyond` the plot area by so many pixels.
+    """
     axis, found = int(side in ("left", "right")), []
     line = framed_ends(image, panel, 1 - axis)[side in ("bottom", "right")] or getattr(panel.area, side)
-    start, end = max(int(panel.area[axis]), 0), int(panel.area[axis + 2])
+    start, end = max(int(panel.area[axis] - beyond), 0), int(panel.area[axis + 2] + beyond)
     for offset in np.array([-0.5, -0.2, -0.13, 0.13, 0.2, 0.5]) * em:
         row = (image.swapaxes(0, 1) if axis else image)[int(line + offset) :][:1, start:end].mean(axis=2)
         if row.size:

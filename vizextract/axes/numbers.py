@@ -28,7 +28,7 @@ def parse_number(text: str, point: str = ".") -> float | None:
     if power := _POWER.fullmatch(text):
         factor = parse_number(power["factor"], point) if power["factor"] else 1.0
         return None if factor is None else float(f"{factor * 10 ** float(power['power'].translate(_RAISED)):.15g}")
-    found = _NUMBER.fullmatch(text)
+    found = _NUMBER.fullmatch(text.replace("·", "."))
     value = _plain(found["digits"], point) if found else None
     if found is None or value is None:
         return None

@@ -88,7 +88,7 @@ def recover_markers(view: View, track: Track, markers: list[Track], lines: list[
     others = np.vstack([np.empty((0, 2)), *(other.points for other in markers if other is not track)])
     starts = np.reshape([line.points[0] for line in lines], (-1, 2))
     left, bottom = (abs(starts - (view.area.left, view.area.bottom)) < OVERHANG * 1.5).T
-    traces = dilated(view.masks[maps.MARKER], 5) > TRACE
+    traces = (dilated(view.masks[maps.MARKER], 5) > TRACE) | view.written
     _along_links(track, others, starts[bottom | (left & sample(traces, starts))], inked)
     if (curve := _own_curve(track, lines)) is not None:
         _along_curve(view, track, others, curve, traces)

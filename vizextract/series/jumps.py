@@ -12,17 +12,20 @@ from vizextract.matching import match
 from vizextract.series import maps
 from vizextract.series.paths import is_noise
 from vizextract.series.strokes import FLOOR, STRONG_INK
+from vizextract.series.track import Track, same_hue
 from vizextract.series.view import View
 
 GAP, LONGEST_GAP = 5, 120  # between two points of a path
 TIP, RUN_UP = 3, 22  # points at a path's end: that may be bent, and that show its direction
 ASIDE, ASIDE_PER_PIXEL = 4.0, 0.12  # how far a line may come out of a gap from where it was heading
+CORNER = 2  # the cost of a link that is not smooth
 OVERLAP = 6  # by which a piece may start before the end of the one that it continues
 
 
 def _aside(run: Array, target: Array) -> float:
     """How far a place lies from the straight continuation of a run of points."""
-    start, end = run[max(len(run) - RUN_UP, 0)], run[-1 - TIP * (len(run) > 3 * TIP)]
+    length = max(RUN_UP, int(abs(target - run[-1]).max()))
+    start, end = run[max(len(run) - length, 0)], run[-1 - TIP * (len(run) > 3 * TIP)]
     (x, y), (across, down) = end - start, target - end
     ahead = x * across + y * down > 0
     return float(abs(x * down - y * across) / np.hypot(x, y) if ahead else np.hypot(across, down))
@@ -58,7 +61,20 @@ def _link_cost(before: Array, after: Array) -> float:
     if not -OVERLAP < across < LONGEST_GAP or min(len(before), len(after)) <= RUN_UP / 2 or before[0, 0] >= after[0, 0]:
         return np.inf
     kink = _kink(before, after)
-    return kink + across / LONGEST_GAP if kink < 1 else 2 + kink if np.hypot(across, down) < RUN_UP else np.inf
+    return kink + across / LONGEST_GAP if kink < 1 else CORNER + kink if np.hypot(across, down) < RUN_UP else np.inf
+
+
+def continued(view: View, tracks: list[Track]) -> list[Track]:
+    """Lines of one hue made one, where one goes smoothly on from the other though their looks differ."""
+    kept: list[Track] = []
+    for track in sorted(tracks, key=lambda track: track.points[0, 0]):
+        free = (one for one in kept if None in (one.entry, track.entry) and same_hue(one, track, view.paper))
+        if host := next((one for one in free if _link_cost(one.points, track.points) < CORNER), None):
+            host.points = np.vstack([host.points, track.points[track.points[:, 0] >= host.points[-1, 0]]])
+            host.entry = track.entry if host.entry is None else host.entry
+        else:
+            kept.append(track)
+    return [track for track in tracks if track in kept]
 
 
 def _is_alone(piece: Array, courses: list[Array]) -> bool:

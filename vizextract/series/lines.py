@@ -9,7 +9,7 @@ from vizextract.series import maps
 from vizextract.series.colors import hex_color
 from vizextract.series.dashes import match_by_dashes
 from vizextract.series.grouping import group, mixture
-from vizextract.series.jumps import pieces, relinked
+from vizextract.series.jumps import continued, pieces, relinked
 from vizextract.series.paths import cheapest_path, looped, untangle
 from vizextract.series.strokes import FLOOR, STRONG_INK, Strokes
 from vizextract.series.track import Track
@@ -157,5 +157,6 @@ def line_tracks(view: View, strokes: Strokes, swatches: dict[int, Array]) -> lis
         repeated = share_on(view, track.points, [other.points for other in tracks], 2) >= (0.97 if listed else 0.65)
         if not repeated and (listed or not _is_furniture(view, track.points)):
             tracks.append(track)
+    tracks = continued(view, tracks)
     match_by_dashes(view, tracks, swatches)
     return tracks

@@ -1,10 +1,12 @@
 """Groups markers into series."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from vizextract.geometry import Array, dilated, distances, places_of, sample
 from vizextract.series import maps
-from vizextract.series.colors import hex_color, saturated
+from vizextract.series.colors import COLOR_FEATURES, hex_color, saturated
 from vizextract.series.grouping import group, mixture
 from vizextract.series.markers import Markers
 from vizextract.series.templates import parted
@@ -16,6 +18,8 @@ WEAK = 0.6  # of the chance of its series' better markers
 ODD = 1.7  # a faint marker this far from its series' look is something else
 STRANGE, FEWEST_ALIKE = 1.15, 5  # so is any marker in the clear this far from it, in a series of so many
 SAME_PLACE = 0.3  # of a marker's size
+SHAPE_IN_HEAP = 0.3  # the weight of a marker's shape there
+SPECK = 0.55  # of the largest series' size; an unlisted series of smaller markers is the dots of a line
 BURIED = 0.15  # a series is a cloud when this share of its markers overlap a likelier one
 FEWEST_IN_CLOUD = 60
 
@@ -57,10 +61,14 @@ def _cloud(view: View, markers: Markers, labels: Array, label: int) -> Array:
 def marker_tracks(view: View, markers: Markers, swatches: dict[int, Array]) -> list[Track]:
     if not len(markers):
         return []
+    heaped = ((view.masks[maps.MARKER] > 0.5) & view.plotted).sum() > (markers.sizes**2).sum()  # more than they cover
+    if heaped and len(markers) >= FEWEST_IN_CLOUD:  # what stands out of a heap has any shape
+        say = np.where(np.arange(markers.features.shape[1]) < COLOR_FEATURES, 1, SHAPE_IN_HEAP)
+        markers = replace(markers, features=markers.features * say)
+        swatches = {entry: swatch * say for entry, swatch in swatches.items()}
     groups = group(markers.features, swatches, max(2.5, 0.04 * len(markers)), view.prior, "markers")
     groups = groups if view.prior.count else parted(view, groups, markers, swatches)
     labels, tracks = groups.assign(markers.features), []
-    heaped = ((view.masks[maps.MARKER] > 0.5) & view.plotted).sum() > (markers.sizes**2).sum()  # more than they cover
     for label, entry in enumerate(groups.entries):
         own = markers[labels == label]
         if not len(own) or (entry is None and np.sort(own.chances)[-2:].mean() < CLEAR):
@@ -78,4 +86,8 @@ def marker_tracks(view: View, markers: Markers, swatches: dict[int, Array]) -> l
         if len(own) >= FEWEST_IN_CLOUD and (heaped or _crowding(own.points, size * 0.8).mean() > BURIED):
             track.cloud = _cloud(view, markers, labels, label)
         tracks.append(track)
-    return tracks
+    best = max(tracks, key=lambda track: track.size * track.sureness, default=None)
+    specks = [
+        t for t in tracks if best and t.entry is None and t.size < SPECK * best.size and t.sureness < best.sureness
+    ]
+    return [track for track in tracks if track not in specks]
