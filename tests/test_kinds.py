@@ -205,3 +205,9 @@ def test_a_lone_legend_entry_is_no_data_point():
 
     (series,) = read(draw).series
     assert (series.name, ys(series)) == ("Wells", pytest.approx(RISING, abs=0.6))
+
+
+def test_wrapped_labels_of_horizontal_bars_stay_whole():
+    names = ["Parts and\nfittings for\npianos", "Millet", "Bran and\nother\ncereal\nwaste"]
+    (series,) = read(lambda axes: axes.barh(names, [4, 9, 6], 0.4)).series
+    assert [x for x, _ in series.points] == [name.replace("\n", " ") for name in names[::-1]]

@@ -19,7 +19,7 @@ CLOSE = 1.5  # pixels, within which the network's place is the finer
 def on_marks(image: Array, panel: Panel, side: Side, ticks: list[Tick]) -> list[Tick]:
     """The ticks as they are, unless one row of strokes has a mark for nearly each."""
     pixels, em = np.array([tick.pixel for tick in ticks]), ticks[0].em
-    reach = em * (SLANTED_REACH if any(tick.slanted for tick in ticks) else REACH)
+    reach = em * (SLANTED_REACH if any(tick.slanted or not tick.anchored for tick in ticks) else REACH)
     best, marks = MOST, None
     for places in strokes_along(image, panel, side, em, beyond=em / 2):
         offsets = places[abs(pixels[:, None] - places).argmin(axis=1)] - pixels

@@ -16,6 +16,7 @@ from vizextract.text.reader import Reader, Reading
 Side = Literal["bottom", "top", "left", "right"]
 
 TRIED = 3  # labels are read both ways up
+MOST_LINES = 6  # of a wrapped label
 # Lengths are in ems.
 ANCHOR_REACH = 0.9  # from where a label points to its tick
 FLUSH = 0.4  # from a label's edge to a tick that it is flush with
@@ -55,8 +56,17 @@ def _slanted(line: TextBox) -> bool:
     return bool(0.2 < abs(line.frame[0, 0]) < 0.98)
 
 
+def _stand_apart(stacks: list[Block], axis: int) -> bool:
+    spans = np.array(sorted(block_box(stack)[axis::2] for stack in stacks))
+    steps, em = np.diff(spans.mean(axis=1)), stacks[0][0].em
+    apart = len(stacks) > 1 and (spans[1:, 0] - spans[:-1, 1]).min() > em and np.ptp(steps) < em
+    return bool(apart and max(map(len, stacks)) <= MOST_LINES)
+
+
 def _wrapped_rows(lines: list[TextBox], places: Array, axis: int) -> list[Block]:
-    """Stack the lines of labels that lie across their axis, where each stack has one tick and each line has none."""
+    """Stack the lines of labels that lie across their axis, where the stacks stand evenly apart or have one tick."""
+    if _stand_apart(stacks := paragraphs(lines), axis):
+        return stacks
     blocks: list[list[TextBox]] = []
     for line in sorted(lines, key=lambda text: text.seen_from(text).top):
         if blocks and follows(blocks[-1][-1], line, 0.45):
