@@ -13,7 +13,7 @@ BY_A_PERSON = "A person has gone over it; only the reader's own check makes a ch
 # Of an axis. Those in MISREAD can be settled by a better reading of its labels.
 UNEVEN = "is broken or unevenly stepped, so it was read piece by piece between its ticks"
 ODD_LABEL = "has the label"
-FAINT_SIGNS = "has labels that seem to have a decimal point or a minus sign, which the others lack"
+FAINT_SIGNS = "has labels that seem to have a decimal point, a minus sign or a suffix, which the others lack"
 MANY_UNREAD = "has many labels that could not be read"
 READERS_DIFFER = "has labels that two readers read differently"
 TWO_TICKS = "has only two readable ticks, so nothing confirms its scale"

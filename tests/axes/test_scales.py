@@ -108,3 +108,7 @@ def test_two_unsure_labels_count_where_both_readers_agree():
     unsure = [Tick(pixel, (Reading(text, 0.6),) * 2) for pixel, text in ((100, "10⁻⁷"), (500, "10⁻⁸"))]
     assert fit_scale(unsure).kind == "log"
     assert fit_scale([Tick(tick.pixel, tick.readings[:1]) for tick in unsure]) is None
+
+
+def test_a_suffix_that_only_one_label_was_read_with_is_a_doubt():
+    assert "suffix" in fit_scale(ticks("0.0|5.0M|10.0|15.0|20.0|25.0")).doubts[0]

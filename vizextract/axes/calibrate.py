@@ -18,7 +18,6 @@ from vizextract.text.reader import RAISED, SURE, Reader
 
 SECOND_OPINIONS, MOST_REREAD = 1, 3  # labels of each axis: that fit its scale, and that do not
 LOOSE = 1.0  # pixels from the ticks to their scale, from which their marks are looked for
-LARGE_EM, CERTAIN = 12.5, 0.9  # pixels and sureness, from which no decimal point or minus sign is too faint to read
 
 
 @dataclass(frozen=True)
@@ -39,10 +38,6 @@ class Rulers:
     second: Ruler | None
 
 
-def _plainly_legible(ticks: list[Tick]) -> bool:
-    return len(ticks) > 2 and all(tick.em >= LARGE_EM and tick.readings[0].sureness > CERTAIN for tick in ticks)
-
-
 def _confirmed(ticks: list[Tick], reader: Reader) -> Scale | None:
     """The ticks' scale, with a second opinion from the general engine.
 
@@ -59,7 +54,7 @@ def _confirmed(ticks: list[Tick], reader: Reader) -> Scale | None:
         scale = fit_scale(reread) or scale
     plain = [(tick, tick.line) for tick in ticks if tick.line and not RAISED.search(tick.text)]
     fitting = [pair for pair in plain if scale and abs(scale.pixels - pair[0].pixel).min() < pair[0].em / 2]
-    probes = sorted(fitting, key=lambda pair: -len(pair[0].text))[: 0 if _plainly_legible(ticks) else SECOND_OPINIONS]
+    probes = sorted(fitting, key=lambda pair: -len(pair[0].text))[:SECOND_OPINIONS]
     if scale and all(parse_number(tick.text) == parse_number(reader.in_general(line).text) for tick, line in probes):
         return scale
     second = fit_scale([replace(tick, readings=(reader.in_general(line),)) for tick, line in plain])

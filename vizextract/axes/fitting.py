@@ -104,7 +104,7 @@ def _outvoted(tick: Tick, level: float, scale: Scale, dissent: Array) -> bool:
 
 
 def _faint_signs(ticks: list[Tick], scale: Scale) -> list[float]:
-    """The factors by which labels differ from a linear scale when they have its digits and a point or a minus too.
+    """The factors by which labels differ from a linear scale by a point, a minus or a suffix alone.
 
     Readers miss such faint signs far more often than they invent them, so here the few may be right.
     """
@@ -114,7 +114,8 @@ def _faint_signs(ticks: list[Tick], scale: Scale) -> list[float]:
             value, slack = parse_number(text), abs(scale.slope) * tick.em / 2
             if abs((parse_number(text, ",") or np.inf) - expected) < slack:  # its point parts thousands
                 continue
-            for bare in map(parse_number, (text if pointed else text.replace(".", ""), text.lstrip("-−"))):
+            shorter = text if pointed else text.replace(".", ""), text.lstrip("-−"), text.rstrip("kKM")
+            for bare in map(parse_number, shorter):
                 if value and bare and abs(bare - expected) < slack < abs(value - expected):
                     factors.append(round(value / bare, 9))
     return factors

@@ -6,7 +6,7 @@ import numpy as np
 from vizextract.geometry import Array
 
 HUE_WEIGHT, STRENGTH_WEIGHT = 4.0, 1.0
-COLOR_FEATURES = 4  # that `saturated` gives
+HUE_FEATURES, COLOR_FEATURES = 3, 4  # of those that `saturated` gives: the first, and all
 LAB_UNIT = 14.0  # the CIELAB distance between the fills of two series
 
 
@@ -23,7 +23,7 @@ def saturated(colors: Array, paper: Array) -> Array:
 
 def hues(colors: Array, paper: Array) -> Array:
     """The part of `saturated` that ignores how strong the ink is."""
-    return saturated(colors, paper)[:, :3]
+    return saturated(colors, paper)[:, :HUE_FEATURES]
 
 
 def solid(colors: Array) -> Array:

@@ -7,7 +7,7 @@ import numpy as np
 
 from vizextract.geometry import Array, along, distances, runs, sample
 from vizextract.matching import match, swap_costs
-from vizextract.series.colors import hues, rgb
+from vizextract.series.colors import HUE_FEATURES, hues, rgb
 from vizextract.series.grouping import ALIKE, APART
 from vizextract.series.paths import RUN_UP, meetings
 from vizextract.series.track import Track, same_hue
@@ -59,7 +59,7 @@ def match_by_dashes(view: View, tracks: list[Track], swatches: dict[int, Array])
     entries = list(swatches)
     if len(entries) < 2 or not tracks:
         return
-    listed = np.array([swatches[entry][:3] for entry in entries])
+    listed = np.array([swatches[entry][:HUE_FEATURES] for entry in entries])
     looks = hues(np.array([rgb(track.color) for track in tracks]), view.paper)
     kin, nearest = distances(listed, listed) < APART / 2, distances(looks, listed).argmin(axis=1)
     for family in {tuple(np.flatnonzero(row).tolist()) for row in kin if row.sum() > 1}:

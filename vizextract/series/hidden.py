@@ -16,6 +16,7 @@ COVERED = 0.88  # the share of a straight link that must lie on a line
 MOST = 0.75  # the share of a series' markers that speaks for all of them
 MOST_HIDING = 60  # markers; among more, hidden ones are not looked for
 OFF_STEP = 0.12  # of the step between evenly spaced markers
+BEND, BENT = 9, 1.6  # pixels to each side of a place, and by which a line with a corner there leaves their chord
 TRACE = 0.2  # the network's chance of a marker that is enough where one is expected
 
 
@@ -38,14 +39,17 @@ def _even_places(x: Array, ends: Array) -> Array:
 
 
 def _along_curve(view: View, track: Track, others: Array, curve: Array, traces: Array) -> None:
-    """Add a marker where the series' spacing or its neighbours' expects one, and its line shows a trace of one."""
+    """Add a marker where the series' spacing or its neighbours' expects one, and its line shows a trace or a corner."""
     points, size, ends = track.points, track.size, curve[[0, -1], 0]
     places = np.r_[_even_places(points[:, 0], ends), others[:, 0] if shared_x(points, others, size) >= MOST else []]
     places = places[(places > ends[0] - size / 2) & (places < ends[1] + size / 2)]
     candidates = np.column_stack([places, heights(curve, places)])
     framed = ~view.area.grown(-OVERHANG / 2).contains(candidates)
+    bent = abs((heights(curve, places - BEND) + heights(curve, places + BEND)) / 2 - candidates[:, 1]) > BENT
     on_curve = distances(points, curve).min(axis=1) < ON_LINE * size
-    for candidate in candidates[sample(traces, candidates) | framed]:
+    for candidate in candidates[
+        sample(traces, candidates) | framed | (bent & (abs(places[:, None] - ends).min(axis=1) > BEND))
+    ]:
         place = int(np.searchsorted(points[:, 0], candidate[0]))
         free = abs(track.points[:, 0] - candidate[0]).min() > 2 * SAME_X * size
         if free and on_curve[max(place - 1, 0) : place + 1].all():

@@ -86,13 +86,19 @@ def _is_stray(view: View, markers: Track, lines: list[Track], only_lines: bool) 
     return bool(markers.sureness < SURE[signs])
 
 
+def _repeats(track: Track, markers: list[Track]) -> bool:
+    """Whether an unlisted series has come to the points of an earlier one, as two halves of a series do."""
+    earlier = markers[: markers.index(track)] if track.entry is None and track.mark == "line+marker" else []
+    return any((distances(track.points, one.points).min(axis=1) < track.size / 3).mean() > COVERED for one in earlier)
+
+
 def _other_lines(view: View, markers: list[Track], lines: list[Track], line_entries: set[int]) -> list[Track]:
     """The lines that join no markers: series of their own, or guides."""
     linked = [track for track in markers if track.mark == "line+marker"]
     joins, taken = [track.points for track in linked], {track.entry for track in markers}
     size = max((track.size for track in markers), default=0)
     rest: list[Track] = []
-    all_listed = len(line_entries) > 1 and line_entries <= {line.entry for line in lines}
+    all_listed = len(line_entries) > 1 and {*line_entries, *range(len(view.swatches))} <= {line.entry for line in lines}
     for line in lines:
         listed = line.entry is not None and line.entry not in taken
         threading = not listed and any(_threads(view, line, track) for track in linked)
@@ -119,4 +125,5 @@ def join(
     for track in [track for track in markers if _linked(view, track, lines, inked)]:
         track.mark, track.cloud = "line+marker", None
         recover_markers(view, track, markers, lines, inked)
+    markers = [track for track in markers if not _repeats(track, markers)]
     return markers + _other_lines(view, markers, lines, line_entries)

@@ -9,7 +9,7 @@ from vizextract.series import maps
 from vizextract.series.colors import COLOR_FEATURES, hex_color, saturated
 from vizextract.series.grouping import group, mixture
 from vizextract.series.markers import Markers
-from vizextract.series.templates import parted
+from vizextract.series.templates import parted, without_overlaps
 from vizextract.series.track import Track
 from vizextract.series.view import View
 
@@ -67,7 +67,7 @@ def marker_tracks(view: View, markers: Markers, swatches: dict[int, Array]) -> l
         markers = replace(markers, features=markers.features * say)
         swatches = {entry: swatch * say for entry, swatch in swatches.items()}
     groups = group(markers.features, swatches, max(2.5, 0.04 * len(markers)), view.prior, "markers")
-    groups = groups if view.prior.count else parted(view, groups, markers, swatches)
+    groups = groups if view.prior.count else parted(view, without_overlaps(view, groups, markers), markers, swatches)
     labels, tracks = groups.assign(markers.features), []
     for label, entry in enumerate(groups.entries):
         own = markers[labels == label]

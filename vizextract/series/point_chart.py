@@ -13,13 +13,14 @@ from vizextract.series.joining import join
 from vizextract.series.legend import with_whole_legend
 from vizextract.series.marker_series import marker_tracks
 from vizextract.series.strokes import complete_lines, find_strokes, lines_in_legend
-from vizextract.series.track import Track
+from vizextract.series.track import Track, same_hue
 from vizextract.series.vectors import vector_tracks
 from vizextract.series.view import View, look_at
 
 SMALL_MARKER, GOOD_MARKER, LARGE_MARKER = 6.5, 9.0, 17.0  # pixels of the view
 GOOD_LINE, THICK_LINE = 4.0, 5.5  # the same
 LEAST_CLOSER = 0.55  # the enlargement of a second look at thick lines
+SAME_SIZE = 0.3  # the log of two sizes' ratio
 FEWEST_DOTS = 25
 SURE_AMONG_SHAPES = 0.8
 
@@ -36,12 +37,16 @@ def _closer(view: View, found: markers.Markers) -> float:
 
 def _dots_as_lines(view: View, marked: list[Track], traced: list[Track], dotted: set[int]) -> None:
     """Many markers whose swatch is a row of them are a dotted line, unless they are heaped in a cloud."""
-    for track in [track for track in marked if track.entry in dotted and len(track.points) > FEWEST_DOTS]:
-        if lines.share_on(view, track.points, [line.points for line in traced], track.size / 2) >= 0.8:
-            marked.remove(track)
-        elif track.cloud is None:
-            marked.remove(track)
-            traced[:] = [*(line for line in traced if line.entry != track.entry), replace(track, mark="line")]
+    for track in [track for track in marked if track.entry in dotted and track.cloud is None]:
+        alike = (one for one in marked if one.entry is None and abs(np.log(one.size / track.size)) < SAME_SIZE)
+        parts = [track, *(one for one in alike if same_hue(one, track, view.paper))]
+        dots = np.array(sorted(np.vstack([part.points for part in parts]).tolist()))
+        if len(dots) > FEWEST_DOTS:
+            marked[:] = [one for one in marked if one not in parts]
+            if lines.share_on(view, dots, [line.points for line in traced], track.size / 2) < 0.8:
+                others = [line for line in traced if lines.share_on(view, line.points, [dots], track.size) < 0.8]
+                others = [line for line in others if line.entry != track.entry]
+                traced[:] = [*others, replace(track, mark="line", points=dots)]
 
 
 def point_chart(picture: Picture, view: View, models: Models) -> Drawing:

@@ -1,4 +1,4 @@
-"""Parts a group of markers that holds two shapes, which k-selection takes for one where they are small or alike.
+"""Corrects groups of markers by those that stand clear: one may hold two shapes, or nothing but overlaps.
 
 All the markers of a series are printed from one shape. Its template is their median, in which the lines and neighbours
 that disturb each one cancel out.
@@ -7,21 +7,42 @@ that disturb each one cancel out.
 import cv2
 import numpy as np
 
-from vizextract.geometry import Array, distances
-from vizextract.series import glyphs
-from vizextract.series.grouping import Groups, halves
+from vizextract.geometry import Array, distances, sample
+from vizextract.series import glyphs, maps
+from vizextract.series.colors import HUE_FEATURES
+from vizextract.series.grouping import APART, Groups, halves
 from vizextract.series.markers import Markers
 from vizextract.series.view import View
 
 FEWEST, MOST = 3, 40  # markers of a template
-MOST_MARKERS = 1000
-CLEAR = 0.9  # marker sizes to the next marker
+RING, TOUCHED = 0.72, 0.15  # of a marker's size to just outside it, and the share of that ring that a neighbour covers
+MOSTLY, SMALL = 0.7, 0.2  # shares: of a group that touches others, and of all markers that a small group has
 HINT = 0.7  # the distance between two halves' features, from which their templates are compared
 UNLIKE = 0.4  # the difference between two shapes' templates, as a share of their ink
 SHAPELY, TIGHT = 1.1, 3.5  # or the distance between their shape features: as it is, and over their spread
 BLUR = 1.3  # pixels of a patch; it hides errors in the centres
 _STEPS = np.linspace(-1, 1, glyphs.SIDE) * glyphs.FIELD
 _DISC = np.hypot(*np.meshgrid(_STEPS, _STEPS)) < 1.25  # the part of a patch that its marker may cover
+
+
+def in_the_clear(view: View, markers: Markers) -> Array:
+    """Which markers touch no other."""
+    turns = np.linspace(0, 2 * np.pi, 12, endpoint=False)
+    ring = (RING * markers.sizes[:, None, None] + 1) * np.column_stack([np.cos(turns), np.sin(turns)])
+    return np.asarray((sample(view.masks[maps.MARKER], markers.points[:, None] + ring) > 0.5).mean(axis=1) < TOUCHED)
+
+
+def without_overlaps(view: View, groups: Groups, markers: Markers) -> Groups:
+    """Markers that overlap have a look of their own, which is no series."""
+    labels, clear, kept = groups.assign(markers.features), in_the_clear(view, markers), []
+    hues = distances(groups.centres[:, :HUE_FEATURES], groups.centres[:, :HUE_FEATURES]) < APART
+    shares = np.array([clear[own].mean() if (own := labels == label).any() else 0 for label in range(len(hues))])
+    for label, entry in enumerate(groups.entries):
+        hosts = shares > shares[label] + (1 - MOSTLY) / 2
+        hosts &= (labels == label).mean() < np.where(hues[label], 2 * SMALL, SMALL)
+        if entry is not None or shares[label] > 1 - MOSTLY or not hosts.any():
+            kept.append(label)
+    return Groups(groups.centres[kept], [groups.entries[label] for label in kept], groups.margins)
 
 
 def _template(view: View, points: Array, size: float) -> Array:
@@ -43,9 +64,7 @@ def _two_shapes(view: View, markers: Markers, second: Array) -> bool:
 
 def parted(view: View, groups: Groups, markers: Markers, swatches: dict[int, Array]) -> Groups:
     """Only markers that stand clear of others have a say. The half that is nearer to a group's swatch keeps it."""
-    if len(markers) > MOST_MARKERS:
-        return groups
-    markers = markers[(distances(markers.points, markers.points) < CLEAR * np.median(markers.sizes)).sum(axis=1) == 1]
+    markers = markers[in_the_clear(view, markers)]
     labels, centres, extra = groups.assign(markers.features), groups.centres.copy(), []
     for label, entry in enumerate(groups.entries):
         if len(own := markers[labels == label]) < 2 * FEWEST:

@@ -9,7 +9,7 @@ from vizextract.geometry import Array
 from vizextract.series.drawing import Drawing
 from vizextract.series.track import Track
 
-SAME_LENGTH = 2.5  # pixels
+SAME_LENGTH, SAME_SHARE = 2.5, 0.1  # pixels, or of a strip's width
 OFF_LANE = 0.6  # of a bar's width
 SLIVER = 0.2  # of the series' longest bar
 USUAL = 0.6  # a series seen in this share of the categories that have bars is taken to be in all of them
@@ -19,9 +19,8 @@ def _rejoined(track: Track, slots: Array, axis: int) -> Track:
     """Bars of one length in one category are one bar, which hatching has cut into strips."""
     if track.bases is None:
         return track
-    starts = np.flatnonzero(
-        np.r_[True, (np.diff(slots) != 0) | (abs(np.diff(track.points[:, 1 - axis])) > SAME_LENGTH)]
-    )
+    same = max(SAME_LENGTH, SAME_SHARE * track.size)
+    starts = np.flatnonzero(np.r_[True, (np.diff(slots) != 0) | (abs(np.diff(track.points[:, 1 - axis])) > same)])
     counts = np.diff(np.r_[starts, len(slots)])
     middles, points = starts + counts // 2, np.add.reduceat(track.points, starts) / counts[:, None]
     bases = np.where(np.arange(2) == axis, points, track.bases[middles])
