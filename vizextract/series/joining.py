@@ -15,6 +15,7 @@ from vizextract.series.track import Track, same_hue
 from vizextract.series.view import View
 
 SURE = (0, 0.48, 0.64, 0.8, 1)  # what markers must reach, by the number of signs that they are part of a line
+ON_INK = 0.85  # the share of a guide without which it is only a trace of chance
 SLIGHT = 2.0  # line widths; a marker narrower than this hardly stands out
 
 
@@ -92,7 +93,9 @@ def _repeats(track: Track, markers: list[Track]) -> bool:
     return any((distances(track.points, one.points).min(axis=1) < track.size / 3).mean() > COVERED for one in earlier)
 
 
-def _other_lines(view: View, markers: list[Track], lines: list[Track], line_entries: set[int]) -> list[Track]:
+def _other_lines(
+    view: View, markers: list[Track], lines: list[Track], line_entries: set[int], inked: Array
+) -> list[Track]:
     """The lines that join no markers: series of their own, or guides."""
     linked = [track for track in markers if track.mark == "line+marker"]
     joins, taken = [track.points for track in linked], {track.entry for track in markers}
@@ -109,8 +112,9 @@ def _other_lines(view: View, markers: list[Track], lines: list[Track], line_entr
             continue
         guide = not listed and (bool(markers) or all_listed)
         repeats = guide and share_on(view, line.points, [other.points for other in rest], 2 * line.size) > 0.5
-        if not repeats:
-            points = vertices(line.points) if line.exact is None else line.exact
+        points = vertices(line.points) if line.exact is None else line.exact
+        astray = guide and line.exact is None and sample(inked | view.written, along(points, 2)).mean() < ON_INK
+        if not repeats and not astray:
             rest.append(replace(line, points=points, guide=guide, entry=line.entry if listed else None))
     return rest
 
@@ -126,4 +130,4 @@ def join(
         track.mark, track.cloud = "line+marker", None
         recover_markers(view, track, markers, lines, inked)
     markers = [track for track in markers if not _repeats(track, markers)]
-    return markers + _other_lines(view, markers, lines, line_entries)
+    return markers + _other_lines(view, markers, lines, line_entries, inked)

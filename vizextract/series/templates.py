@@ -25,16 +25,16 @@ _STEPS = np.linspace(-1, 1, glyphs.SIDE) * glyphs.FIELD
 _DISC = np.hypot(*np.meshgrid(_STEPS, _STEPS)) < 1.25  # the part of a patch that its marker may cover
 
 
-def in_the_clear(view: View, markers: Markers) -> Array:
+def in_the_clear(view: View, points: Array, sizes: Array) -> Array:
     """Which markers touch no other."""
     turns = np.linspace(0, 2 * np.pi, 12, endpoint=False)
-    ring = (RING * markers.sizes[:, None, None] + 1) * np.column_stack([np.cos(turns), np.sin(turns)])
-    return np.asarray((sample(view.masks[maps.MARKER], markers.points[:, None] + ring) > 0.5).mean(axis=1) < TOUCHED)
+    ring = (RING * sizes[:, None, None] + 1) * np.column_stack([np.cos(turns), np.sin(turns)])
+    return np.asarray((sample(view.masks[maps.MARKER], points[:, None] + ring) > 0.5).mean(axis=1) < TOUCHED)
 
 
 def without_overlaps(view: View, groups: Groups, markers: Markers) -> Groups:
     """Markers that overlap have a look of their own, which is no series."""
-    labels, clear, kept = groups.assign(markers.features), in_the_clear(view, markers), []
+    labels, clear, kept = groups.assign(markers.features), in_the_clear(view, markers.points, markers.sizes), []
     hues = distances(groups.centres[:, :HUE_FEATURES], groups.centres[:, :HUE_FEATURES]) < APART
     shares = np.array([clear[own].mean() if (own := labels == label).any() else 0 for label in range(len(hues))])
     for label, entry in enumerate(groups.entries):
@@ -64,7 +64,7 @@ def _two_shapes(view: View, markers: Markers, second: Array) -> bool:
 
 def parted(view: View, groups: Groups, markers: Markers, swatches: dict[int, Array]) -> Groups:
     """Only markers that stand clear of others have a say. The half that is nearer to a group's swatch keeps it."""
-    markers = markers[in_the_clear(view, markers)]
+    markers = markers[in_the_clear(view, markers.points, markers.sizes)]
     labels, centres, extra = groups.assign(markers.features), groups.centres.copy(), []
     for label, entry in enumerate(groups.entries):
         if len(own := markers[labels == label]) < 2 * FEWEST:

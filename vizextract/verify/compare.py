@@ -11,6 +11,7 @@ from vizextract.series.drawing import Drawing
 from vizextract.series.grouping import APART
 from vizextract.series.markers import PROPOSED
 from vizextract.series.strokes import STRONG_INK
+from vizextract.series.templates import in_the_clear
 from vizextract.series.track import SLOTTED, Track
 from vizextract.series.view import View
 from vizextract.verify.redraw import probes, redraw
@@ -58,13 +59,15 @@ def _loose_ink(view: View) -> Array:
     return np.asarray(ink & inner & ~dilated(ruled | (view.masks[maps.ERROR_BAR] > 0.3), 3))
 
 
-def _overlap(track: Track, others: list[Track], masks: dict[Track, Array], places: Array) -> float:
+def _overlap(view: View, track: Track, others: list[Track], masks: dict[Track, Array], places: Array) -> float:
     if track.mark in SLOTTED:
         return 0.0
     if track.mark == "line":
         return float(np.mean(np.any([sample(masks[other], places) for other in others], axis=0))) if others else 0.0
-    everyone = np.vstack([t.points[:MOST_COMPARED] for t in (track, *others) if t.mark != "line"])
-    return float(((distances(track.points[:MOST_COMPARED], everyone) < 0.75 * track.size).sum(axis=1) > 1).mean())
+    sizes = np.full(len(track.points), track.size * view.zoom.max())
+    return float(1 - in_the_clear(view, view.to_view(track.points), sizes).mean()) * (
+        1 if track.mark == "scatter" else 0.5
+    )
 
 
 def _uneven(track: Track, data: list[Track], drawing: Drawing) -> float:
@@ -75,7 +78,9 @@ def _uneven(track: Track, data: list[Track], drawing: Drawing) -> float:
         steps = np.diff(track.points[:, int(drawing.flat)])
         return float(np.mean(abs(steps - np.median(steps)) > 0.15 * np.median(steps)))
     usual = float(np.median([len(other.points) for other in data]))
-    return min(abs(len(track.points) - usual) / usual, 1) * (0.2 if track.mark == "scatter" else 1)
+    return min(abs(len(track.points) - usual) / usual, 1) * (
+        1 if any(other.mark == "line+marker" for other in data) else 0.2
+    )
 
 
 def _unaligned(track: Track, others: list[Track]) -> float:
@@ -90,12 +95,10 @@ def _unaligned(track: Track, others: list[Track]) -> float:
     return float(min(1 - (near.any(axis=0).mean() + near.any(axis=1).mean()) / 2 for near in shared))
 
 
-def _doubled(track: Track, others: list[Track]) -> float:
-    """Repeated measurements look the same, but no line joins them."""
-    if track.mark not in ("scatter", "line+marker") or len(track.points) < 2:
-        return 0.0
-    share = float(np.mean(np.diff(track.points[:, 0]) < track.size / 4))
-    return share * (1 if any(one.mark == "line+marker" for one in (track, *others)) else 0.3)
+def _doubled(track: Track) -> float:
+    """Repeated measurements share an x too, but no line joins them."""
+    steps = np.diff(track.points[:, 0])
+    return float(np.mean(steps < track.size / 8)) if track.mark == "line+marker" and len(steps) else 0.0
 
 
 def _off_color(view: View, track: Track, others: list[Track], places: Array) -> float:
@@ -177,9 +180,9 @@ def compare(drawing: Drawing, axis_error: float) -> list[dict[str, float]]:
             "weak": track.weakness,
             "mixed": (track.mixture / APART / 1.5) ** 4,
             "alike": np.exp(-2 * (track.nearest / APART) ** 2),
-            "doubled": _doubled(track, others),
+            "doubled": _doubled(track),
             "confusable": track.confusion,
-            "overlap": _overlap(track, others, masks, places),
+            "overlap": _overlap(view, track, others, masks, places),
             "uneven": _uneven(track, data, drawing),
             "unaligned": _unaligned(track, others),
             "few": (track.mark != "line") / len(track.points) ** 2,

@@ -17,9 +17,14 @@ from vizextract.verify.compare import CHECKS, compare
 
 # The fitted chance of a wrong series, above which it goes to review. Generated charts are harder than most real ones,
 # so the real chance is far lower.
-MOST_RISK = 0.16
-# What the networks have never seen, the fit has not seen either. So these checks have limits of their own.
-LIMITS = {"unexplained_ink": 0.2, "gap": 0.04}
+MOST_RISK = {"lines": 0.25, "markers": 0.35, "bars": 0.45}
+# What the networks have never seen, the fit has not seen either. So the plainest signs have limits of their own.
+_ANY = {"unexplained_ink": 0.2, "unexplained_marks": 0.5}
+LIMITS = {
+    "lines": _ANY | {"gap": 0.04, "off_color": 0.35},
+    "markers": _ANY | {"doubled": 0.1, "uneven": 0.5, "overlap": 0.55},
+    "bars": _ANY,
+}
 MOST_OFF_INK = 0.1  # the share of a guide; it has no data to lose or to mix up, so it need only lie on its line
 FAMILIES = {"line": "lines", "line+marker": "markers", "scatter": "markers", "bar": "bars", "box": "bars"}
 
@@ -29,17 +34,17 @@ def evidence(checks: dict[str, float]) -> Array:
     return np.sqrt([checks[name] for name in CHECKS])
 
 
-def _fitted_doubts(mark: str, checks: dict[str, float], models: Models) -> list[str]:
+def _fitted_doubts(family: str, checks: dict[str, float], models: Models) -> list[str]:
     """Where the risk is too high: the check that adds most to it, beyond what it adds for a right series."""
     try:
-        fitted = models.verifier["families"][FAMILIES[mark]]
+        fitted = models.verifier["families"][family]
         weights, usual = (np.array([fitted[part][name] for name in CHECKS], float) for part in ("weights", "usual"))
         risk = sigmoid(np.array(weights @ evidence(checks) + float(fitted["bias"])))
     except (ValueError, KeyError, TypeError) as error:
         raise VizExtractError(f"{models.folder / VERIFIER} is damaged") from error
-    if risk > MOST_RISK:
+    if risk > MOST_RISK[family]:
         return [list(CHECKS.values())[(weights * (evidence(checks) - usual)).argmax()]]
-    return [CHECKS[name] for name, most in LIMITS.items() if checks[name] > most][:1]
+    return [CHECKS[name] for name, most in LIMITS[family].items() if checks[name] > most][:1]
 
 
 def _axis_error(rulers: Rulers, drawing: Drawing) -> float:
@@ -67,7 +72,7 @@ def _judged(series: Series, checks: dict[str, float], trusted_chart: bool, liste
         reasons += [CHECKS["off_ink"]] * (checks["off_ink"] > MOST_OFF_INK)
     else:
         reasons += ["the legend does not list it"] * (listed and series.name is None)
-        reasons += _fitted_doubts(series.mark, checks, models)
+        reasons += _fitted_doubts(FAMILIES[series.mark], checks, models)
     verified = trusted_chart and not reasons
     return replace(series, status="verified" if verified else "review", reasons=tuple(reasons), checks=checks)
 
