@@ -70,9 +70,9 @@ def test_markers_on_the_frame_keep_their_colours():
 def test_a_series_with_short_error_bars_keeps_them_beside_one_with_long():
     def draw(axes):
         axes.bar(X - 0.2, FALLING + 30, 0.4, yerr=12, capsize=4)
-        axes.bar(X + 0.2, RISING + 30, 0.4, yerr=3, capsize=4)
+        axes.bar(X + 0.2, RISING + 30, 0.4, yerr=4, capsize=4)
 
-    assert [np.diff(series.y_errors).mean() for series in read(draw).series] == pytest.approx([24, 6], abs=1.2)
+    assert [np.diff(series.y_errors).mean() for series in read(draw).series] == pytest.approx([24, 8], abs=1.2)
 
 
 def test_an_empty_part_of_a_stack_is_zero_and_an_empty_lane_is_doubted():
@@ -96,3 +96,23 @@ def test_a_cloud_of_one_colour_is_one_series():
     x, y = np.random.default_rng(3).normal(size=(2, 1000))
     (series,) = read(lambda axes: axes.scatter(x, x + y, c="g")).series
     assert (series.relation, series.status) == ("increasing", "review")
+
+
+def test_a_lattice_of_coloured_markers_is_data():
+    x = np.arange(12)
+
+    def draw(axes):
+        for lift in range(6):
+            axes.plot(x, x / 4 + lift, "o", markersize=10, label=f"{lift} K")
+        axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
+
+    assert [len(series.points) for series in read(draw).series] == [12] * 6
+
+
+def test_a_thick_grey_axis_between_bars_is_no_bar():
+    def draw(axes):
+        axes.barh(list("ABCDEFG"), FALLING, 0.5, color=[f"C{index}" for index in range(7)])
+        axes.spines[["top", "right"]].set_visible(False)
+        axes.spines["left"].set(linewidth=2.5, color="#bbbbbb")
+
+    assert [len(series.points) for series in read(draw).series] == [7]

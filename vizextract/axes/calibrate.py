@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from vizextract.axes.fitting import fit_scale
+from vizextract.axes.fitting import NO_TICKS, fit_scale
 from vizextract.axes.minor_ticks import scale_from_minor_ticks
 from vizextract.axes.multipliers import with_multiplier
 from vizextract.axes.numbers import parse_number
@@ -63,12 +63,16 @@ def _confirmed(ticks: list[Tick], reader: Reader) -> Scale | None:
     return replace(second if second.agreeing >= scale.agreeing else scale, doubts=(READERS_DIFFER,))
 
 
-def _fits_better(new: Scale, old: Scale) -> bool:
-    return (new.agreeing, -len(new.doubts), -new.residual) >= (
-        old.agreeing,
-        -len(old.doubts),
-        -old.residual - LOOSE / 2,
-    )
+def _on_marks(panel: Panel, side: Side, ticks: list[Tick], scale: Scale, reader: Reader) -> tuple[list[Tick], Scale]:
+    """Ticks that fit badly, or whose labels slant, moved onto their marks. A slanted label points only roughly."""
+    slanted = any(tick.slanted for tick in ticks)
+    if not (scale.doubts or scale.residual > LOOSE or slanted):
+        return ticks, scale
+    if not (moved := on_marks(reader.image, panel, side, ticks)):
+        return ticks, replace(scale, doubts=scale.doubts or (NO_TICKS,) * slanted)
+    new = _confirmed(moved, reader)
+    bar = scale.agreeing, -len(scale.doubts), -scale.residual - LOOSE / 2
+    return (moved, new) if new and (new.agreeing, -len(new.doubts), -new.residual) >= bar else (ticks, scale)
 
 
 def _with_lost_minus(scale: Scale, ticks: list[Tick]) -> Scale:
@@ -83,10 +87,8 @@ def _with_lost_minus(scale: Scale, ticks: list[Tick]) -> Scale:
 def _ruler(panel: Panel, side: Side, label: str | None, reader: Reader) -> Ruler:
     ticks = find_ticks(panel, side, reader)
     scale = _confirmed(ticks, reader)
-    if scale and len(ticks) > 2 and (scale.doubts or scale.residual > LOOSE or any(tick.slanted for tick in ticks)):
-        moved = on_marks(reader.image, panel, side, ticks)
-        if (better := _confirmed(moved, reader)) and _fits_better(better, scale):
-            ticks, scale = moved, better
+    if scale and len(ticks) > 2:
+        ticks, scale = _on_marks(panel, side, ticks, scale, reader)
     scale = scale and _with_lost_minus(scale, ticks)
     if 0 < len(ticks) < 3 and (ruled := scale_from_minor_ticks(reader.image, panel, side, ticks[0])):
         scale = ruled if len(ticks) == 1 else replace(scale, doubts=()) if scale and repeats(ruled, scale) else scale

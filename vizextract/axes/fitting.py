@@ -18,6 +18,7 @@ SLACK_EMS, SLACK_SHARE = 0.15, 0.006  # a tick agrees within so many ems plus so
 TIGHT = 0.4  # pixels; a scale that every label fits so closely has no rival
 NARROW = 0.15  # decades; over fewer, a log scale is all but straight, and nobody draws one
 QUORUM = 0.6  # the share of the labels that must agree
+NO_TICKS = "has labels whose ticks were not found"
 MOST_TICKS = 60  # of more, only so many are used to propose scales
 
 
@@ -163,7 +164,7 @@ def fit_scale(ticks: list[Tick]) -> Scale | None:
     if scale.agreeing < 0.7 * len(ticks):
         doubts.append(MANY_UNREAD)
     if np.mean([tick.anchored for tick in ticks]) < (0.7 if any(tick.slanted for tick in ticks) else 0.3):
-        doubts.append("has labels whose ticks were not found")
+        doubts.append(NO_TICKS)
     if scale.agreeing < 3:
         doubts.append(TWO_TICKS)
     return replace(scale, doubts=tuple(doubts[:1]))

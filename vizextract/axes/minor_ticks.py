@@ -5,6 +5,7 @@ import numpy as np
 from vizextract.axes.numbers import parse_number
 from vizextract.axes.scales import Scale
 from vizextract.axes.ticks import Side, Tick
+from vizextract.facets.maps import Role
 from vizextract.facets.panel import Panel
 from vizextract.facets.rules import framed_ends
 from vizextract.geometry import Array, peaks
@@ -23,9 +24,10 @@ def strokes_along(image: Array, panel: Panel, side: Side, em: float, beyond: flo
     axis, found = int(side in ("left", "right")), []
     line = framed_ends(image, panel, 1 - axis)[side in ("bottom", "right")] or getattr(panel.area, side)
     start, end = max(int(panel.area[axis] - beyond), 0), int(panel.area[axis + 2] + beyond)
+    labels = [text.box.grown(-0.1 * em) for text in panel.with_role(Role.Y_TICK if axis else Role.X_TICK)]
     for offset in np.array([-0.5, -0.2, -0.13, 0.13, 0.2, 0.5]) * em:
         row = (image.swapaxes(0, 1) if axis else image)[int(line + offset) :][:1, start:end].mean(axis=2)
-        if row.size:
+        if row.size and not any(box[1 - axis] < line + offset < box[3 - axis] for box in labels):
             ink = np.convolve(abs(row[0] - np.median(row)), [0.3, 0.45, 0.25], "same").astype(np.float32)
             found.append(start + 0.5 + peaks(ink[None], max(CONTRAST, 0.25 * ink.max()), 5)[1])
     return [places for places in found if len(places)]

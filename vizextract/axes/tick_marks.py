@@ -16,8 +16,8 @@ MOST = 0.65  # the share of the labels that must have a mark
 CLOSE = 1.5  # pixels, within which the network's place is the finer
 
 
-def on_marks(image: Array, panel: Panel, side: Side, ticks: list[Tick]) -> list[Tick]:
-    """The ticks as they are, unless one row of strokes has a mark for nearly each."""
+def on_marks(image: Array, panel: Panel, side: Side, ticks: list[Tick]) -> list[Tick] | None:
+    """None unless one row of strokes has a mark for nearly each."""
     pixels, em = np.array([tick.pixel for tick in ticks]), ticks[0].em
     reach = em * (SLANTED_REACH if any(tick.slanted or not tick.anchored for tick in ticks) else REACH)
     best, marks = MOST, None
@@ -28,7 +28,7 @@ def on_marks(image: Array, panel: Panel, side: Side, ticks: list[Tick]) -> list[
         if share > best and abs(usual) < reach and (abs(usual) < STEADY * em or len(places) <= len(ticks) + 4):
             best, marks = share, pixels + offsets
     if marks is None:
-        return ticks
+        return None
     return [
         replace(tick, pixel=float(mark), anchored=True)
         if abs(mark - tick.pixel) < reach and (abs(mark - tick.pixel) > CLOSE or not tick.anchored) and not tick.exact

@@ -119,7 +119,7 @@ def find_panels(image: Array, models: Models, given: Sequence[Box] = ()) -> list
         look = _look(image, min(FIRST_PIXELS * (GOOD_EM / em) ** 2, MOST_PIXELS), models)
         if len(closer := _areas(look)) > len(found):
             found, first = closer, look
-    found = [along_axes(image, found[0])] if len(found) == 1 else found
+    found = along_axes(image, found)
     areas = list(given) or found
     if not areas:
         return []

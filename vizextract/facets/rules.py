@@ -47,7 +47,7 @@ def ruled_at(profile: Array, guess: float, reach: float) -> float | None:
 
 def framed_ends(image: Array, panel: Panel, axis: int) -> tuple[float | None, float | None]:
     """The exact ends of the plot area along one axis of the picture; None for an end that nothing marks."""
-    area, reach = panel.area, 2 + EDGE_REACH * np.hypot(panel.area.width, panel.area.height)
+    area, reach = panel.area, _reach(panel.area)
     rows, columns = area.slices
     band = image[rows].mean(axis=2) if axis == 0 else image[:, columns].mean(axis=2).T
     ticks = (panel.x_ticks, panel.y_ticks)[axis][:, axis]
@@ -70,10 +70,12 @@ def _axis_line(grey: Array, start: float, end: float, level: float, reach: int) 
     return int(line[0]), int(line[-1])
 
 
-def along_axes(image: Array, area: Box) -> Box:
-    """An area that stops well short of the ends of its axes, as it may among large masses of colour, grown to them."""
-    reach = round(2 + EDGE_REACH * np.hypot(area.width, area.height))
-    grey = cv2.cvtColor(image, cv2.COLOR_RGB2GRAY)
+def _reach(area: Box) -> int:
+    return round(2 + EDGE_REACH * np.hypot(area.width, area.height))
+
+
+def _along_axes(grey: Array, area: Box) -> Box:
+    reach = _reach(area)
     upright = _axis_line(grey.T, area.top, area.bottom, area.left, reach)
     if upright and upright[0] > 1 and upright[1] < len(grey) - 2:
         top, bottom = upright[0] < area.top - 3 * reach, upright[1] > area.bottom + 3 * reach
@@ -81,3 +83,19 @@ def along_axes(image: Array, area: Box) -> Box:
     level = _axis_line(grey, area.left, area.right, area.bottom, reach)
     short = upright and level and area.right + 3 * reach < level[1] < grey.shape[1] - 2
     return area._replace(right=level[1]) if level and short else area
+
+
+def along_axes(image: Array, areas: list[Box]) -> list[Box]:
+    """An area may stop short of the ends of its axes, or fall into scraps, as among large masses of colour.
+
+    It is grown to those ends, if it is alone, or if all the others then lie in it and have no upright axis.
+    """
+    if not areas:
+        return areas
+    grey, (first, *rest) = cv2.cvtColor(image, cv2.COLOR_RGB2GRAY), sorted(areas)
+    whole = _along_axes(grey, first)
+    scraps = all(
+        whole.contains(area.centre) and not _axis_line(grey.T, area.top, area.bottom, area.left, _reach(area))
+        for area in rest
+    )
+    return [whole] if scraps else areas

@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 import numpy as np
 
 from vizextract.geometry import Array, Box
-from vizextract.series.bars import OUTLINE, OUTLINE_WIDTH, SLIVER, STACK_GAP, Bar, fill_under, usual_width
+from vizextract.series.bars import OUTLINE, OUTLINE_WIDTH, PALEST, SLIVER, STACK_GAP, Bar, fill_under, usual_width
 from vizextract.series.colors import hex_color
 from vizextract.series.grouping import Groups, group
 from vizextract.series.lanes import by_lanes
@@ -36,7 +36,10 @@ def _is_axis(stack: list[Bar], view: View, flat: bool) -> bool:
     box = Box.around(np.vstack([bar.box.quad for bar in stack]))
     ink, across = (view.ink.T, view.area.slices[0]) if flat else (view.ink, view.area.slices[1])
     rows = ink[box.grown(-0.8).slices[0], across]
-    return box.height < 2 * OUTLINE_WIDTH and bool(rows.size) and bool((rows > OUTLINE).mean() > 0.8)
+    grey = box.height < 1.5 * OUTLINE_WIDTH and all(np.ptp(bar.color) < PALEST for bar in stack)
+    return (
+        box.height < 2 * OUTLINE_WIDTH and bool(rows.size) and bool((rows > (PALEST if grey else OUTLINE)).mean() > 0.8)
+    )
 
 
 def _baseline(bars: list[Bar], usual: float) -> float:

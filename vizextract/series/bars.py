@@ -157,6 +157,8 @@ def find_bars(view: View, expected: Array, flat: bool) -> list[Bar]:
     smooth = cv2.medianBlur(view.image, 5)
     inside = _insides(view, smooth, expected)
     level, upright = _edges(view, smooth, 0), _edges(view, smooth, 1)
+    stems = dilated(view.masks[maps.ERROR_BAR] > 0.5, 5)
+    (level if flat else upright)[stems] = 0
     inside, sides, ends = (inside.T, level.T, upright.T) if flat else (inside, upright, level)
     clear = ~(view.written.T if flat else view.written)
     mask = inside > 0.5
@@ -189,7 +191,9 @@ def find_bars(view: View, expected: Array, flat: bool) -> list[Bar]:
     return [
         bar
         for bar in bars
-        if bar.box.width > 0.5 * width and (bar.box.height > OUTLINE_WIDTH or bar.box.width < 1.3 * width)
+        if bar.box.width > 0.5 * width
+        and (bar.box.height > OUTLINE_WIDTH or bar.box.width < 1.3 * width)
+        and (bar.sureness > EDGE or bar.box.height > 3 * STACK_GAP or np.linalg.norm(bar.color - view.paper) > PALEST)
     ]
 
 

@@ -26,7 +26,7 @@ def _linked(view: View, markers: Track, lines: list[Track], inked: Array) -> boo
     pairs = np.stack([markers.points[:-1], markers.points[1:]], axis=1)[:: len(markers.points) // 60 + 1]
     if np.mean([sample(inked, along(pair, 2)).mean() > COVERED for pair in pairs]) >= MOST:
         return True
-    return any(share_on(view, markers.points, [line.points], ON_LINE * markers.size * 0.6) > MOST for line in lines)
+    return any(share_on(view, markers.points, [line.points], ON_LINE * markers.size * 0.6) >= MOST for line in lines)
 
 
 def _threads(view: View, line: Track, markers: Track) -> bool:
@@ -34,7 +34,7 @@ def _threads(view: View, line: Track, markers: Track) -> bool:
     (first, last), x = line.points[[0, -1], 0], markers.points[:, 0]
     passed = markers.points[(x > first - markers.size) & (x < last + markers.size)]
     within = first > x[0] - 2 * markers.size and last < x[-1] + 2 * markers.size
-    return bool(within and len(passed) > 2 and share_on(view, passed, [line.points], ON_LINE * markers.size) > MOST)
+    return bool(within and len(passed) > 2 and share_on(view, passed, [line.points], ON_LINE * markers.size) >= MOST)
 
 
 def _split(markers: Track, lines: list[Track]) -> list[Track]:
@@ -123,7 +123,8 @@ def join(
     view: View, markers: list[Track], lines: list[Track], marker_entries: set[int], line_entries: set[int]
 ) -> list[Track]:
     only_lines = len(line_entries) > 1 and not marker_entries
-    markers = [track for track in markers if not _is_stray(view, track, lines, only_lines)]
+    bare = marker_entries - line_entries  # the legend shows no line that these could be part of
+    markers = [track for track in markers if track.entry in bare or not _is_stray(view, track, lines, only_lines)]
     markers = [part for track in _merged(view, markers, lines) for part in _split(track, lines)]
     inked = dilated(view.masks[maps.LINE], 3) > FLOOR
     for track in [track for track in markers if _linked(view, track, lines, inked)]:

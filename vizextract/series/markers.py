@@ -1,10 +1,10 @@
 """Finds markers, and the features of their looks."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from vizextract.geometry import Array, dilated, peaks, sample
+from vizextract.geometry import Array, dilated, distances, peaks, sample
 from vizextract.networks import Models, sigmoid, softmax
 from vizextract.series import glyphs, maps
 from vizextract.series.colors import COLOR_FEATURES, saturated
@@ -18,7 +18,11 @@ EMBEDDING_WEIGHT, SHAPE_WEIGHT, HOLLOW_WEIGHT = 0.65, 0.95, 0.6
 MOST_MARKERS, BATCH = 10_000, 64
 RINGS = np.array([0.1, 0.24, 0.35, 0.45])  # of a marker's size: where its colour is sampled
 RULED, RULE_STEP = 0.9, 5  # the share of the plot area that a rule crosses, and the pixels between its samples
-PROPOSED = 0.16  # the mark network's chance from which the glyph network is asked
+GLIMPSED, PROPOSED = (
+    0.04,
+    0.16,
+)  # the mark network's chances: from which the glyph network is asked, and of a likely one
+TWIN, TWIN_REAL = 0.75, 0.95  # the distance from a legend's marker, and the realness, that make up for a low chance
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,11 @@ class Markers:
 
     def __getitem__(self, which: Array) -> "Markers":
         return Markers(*(values[which] for values in vars(self).values()))
+
+    @property
+    def heat(self) -> Array:
+        """The mark network's part of the chances."""
+        return np.asarray(self.chances / np.sqrt(self.realness + 1e-9))
 
     @property
     def shapes(self) -> Array:
@@ -70,7 +79,7 @@ def _colors(view: View, points: Array, sizes: Array) -> Array:
 
 def detect(view: View, models: Models) -> Markers:
     """All the markers in view, the legend's too, likeliest first. The mark and glyph networks must both see each."""
-    rows, columns = peaks(view.fine[maps.CENTRE], PROPOSED, 3)
+    rows, columns = peaks(view.fine[maps.CENTRE], GLIMPSED, 3)
     order = np.argsort(-view.fine[maps.CENTRE, rows, columns])[:MOST_MARKERS]
     rows, columns = rows[order], columns[order]
     points = (np.column_stack([columns, rows]) + 0.5 + view.fine[maps.OFFSET][:, rows, columns].T) * 2
@@ -96,6 +105,15 @@ def detect(view: View, models: Models) -> Markers:
     return Markers(points, chances, realness, sizes, colors, np.hstack(features))[np.argsort(-chances)]
 
 
+def vouched(markers: Markers, swatches: dict[int, Array]) -> Markers:
+    """A faint one counts where it looks just like a legend's. The mark network takes rows of balls for a picture."""
+    if not swatches or not len(markers):
+        return markers
+    gaps = distances(markers.features, np.array([*swatches.values()])).min(axis=1)
+    twins = (gaps < TWIN) & (markers.realness > TWIN_REAL)
+    return replace(markers, chances=np.maximum(markers.chances, twins * FLOOR * 1.01))
+
+
 def in_plot(view: View, markers: Markers) -> Markers:
     """Those that are data. Letters can pass for markers, so inside words only the surest count."""
     floor = np.full(len(markers), FLOOR)
@@ -109,7 +127,7 @@ def in_legend(view: View, markers: Markers) -> dict[int, Array]:
     """The features of each legend entry that shows a marker."""
     found = {}
     for index, swatch in enumerate(view.swatches):
-        inside = markers[swatch.grown(2).contains(markers.points)]
+        inside = markers[swatch.grown(2).contains(markers.points) & (markers.heat > PROPOSED)]
         if len(inside) and inside.chances[0] > FLOOR * (1 if swatch.width > 2 * swatch.height else 0):
             found[index] = inside.features[0]
     return found
@@ -117,4 +135,5 @@ def in_legend(view: View, markers: Markers) -> dict[int, Array]:
 
 def dotted_entries(view: View, markers: Markers) -> set[int]:
     """The legend entries whose "markers" are so many that they are the dots of a line."""
-    return {index for index, swatch in enumerate(view.swatches) if swatch.grown(2).contains(markers.points).sum() >= 3}
+    likely = markers.points[markers.heat > PROPOSED]
+    return {index for index, swatch in enumerate(view.swatches) if swatch.grown(2).contains(likely).sum() >= 3}

@@ -32,7 +32,7 @@ def _closer(view: View, found: markers.Markers) -> float:
         return max(GOOD_LINE / width, LEAST_CLOSER)
     plotted = markers.in_plot(view, found)
     size = float(np.median(plotted.sizes)) if len(plotted) >= 3 else GOOD_MARKER
-    return 1.0 if SMALL_MARKER < size < LARGE_MARKER else float(np.clip(size, GOOD_MARKER, 0.8 * LARGE_MARKER) / size)
+    return 1.0 if SMALL_MARKER < size < LARGE_MARKER else float(np.clip(size, GOOD_MARKER, 0.7 * LARGE_MARKER) / size)
 
 
 def _dots_as_lines(view: View, marked: list[Track], traced: list[Track], dotted: set[int]) -> None:
@@ -64,6 +64,7 @@ def point_chart(picture: Picture, view: View, models: Models) -> Drawing:
     if not exact_lines:
         traced, line_entries = lines.line_tracks(view, strokes, key["lines"]), set(key["lines"])
     if not marked:
+        found = markers.vouched(found, {entry: look for entry, look in key["markers"].items() if entry not in dotted})
         marked = marker_tracks(view, markers.in_plot(view, found), key["markers"])
         marker_entries = set(key["markers"]) - dotted
         if exact_lines:  # then doubtful markers are only their dots and corners

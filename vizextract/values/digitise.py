@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from vizextract.axes.calibrate import Ruler, Rulers
+from vizextract.axes.fitting import NO_TICKS
 from vizextract.axes.scales import Categories, Scale
 from vizextract.axes.skew import find_skew
 from vizextract.axes.stored import axis_of
@@ -14,6 +15,7 @@ from vizextract.inputs.picture import Picture
 from vizextract.networks import Models
 from vizextract.reasons import of_axis, of_series
 from vizextract.series.drawing import Drawing
+from vizextract.series.track import Track
 from vizextract.text.caption_facts import error_bar_meaning, figure_number, sample_size
 from vizextract.text.captions import Captions
 from vizextract.text.reader import Reader
@@ -24,6 +26,7 @@ from vizextract.values.measure import Frame, at_categories, measure, values_and_
 from vizextract.values.printed import AGREES, printed_values, scale_from_printed, value_labels, without_misreadings
 from vizextract.values.second_axis import on_second_axis
 
+AT_LABEL = 0.4  # ems
 UNEVEN_SLOTS = 2.2  # the widest step between categories over the narrowest
 
 
@@ -46,6 +49,13 @@ def _category_doubts(categories: Categories, series: list[Series]) -> list[str]:
     return [f"No box was found at {label!r}." for label in empty]
 
 
+def _confirmed_by_markers(scale: Scale, ruler: Ruler, tracks: list[Track]) -> Scale:
+    """Markers that stand at nearly all the labels show where those point, as ticks would."""
+    x = np.concatenate([[np.inf], *(track.points[:, 0] for track in tracks if track.mark != "line")])
+    met = np.mean([abs(x - tick.pixel).min() < AT_LABEL * tick.em for tick in ruler.ticks] or [0]) > 0.75
+    return replace(scale, doubts=tuple(doubt for doubt in scale.doubts if not (met and doubt == NO_TICKS)))
+
+
 def _along_bars(scale: Scale, baseline: float, flat: bool) -> Scale:
     """A scale of bars' lengths as one of places."""
     step = 1 if flat else -1
@@ -64,6 +74,7 @@ def digitise(
     flat, tracks, panel = drawing.flat, drawing.tracks, drawing.view.panel
     x_ruler, y_ruler = (rulers.upright, rulers.across) if flat else (rulers.across, rulers.upright)
     x = find_categories(x_ruler, tracks, int(flat)) or x_ruler.scale
+    x = _confirmed_by_markers(x, x_ruler, tracks) if isinstance(x, Scale) and not flat else x
     baseline = drawing.baseline
     if isinstance(x, Categories):
         tracks = tracks if baseline is None else one_bar_each(tracks, x, int(flat), baseline)
