@@ -15,10 +15,10 @@ def test_a_network_in_integers_draws_the_same_masks(tmp_path, root):
     for x in range(20, 140):
         image[20 + x // 3 : 23 + x // 3, x] = 200, 30, 30
     export("marks", TASKS["marks"], network, floats := tmp_path / "floats", root / "models", {})
-    quantise(integers := shutil.copytree(floats, tmp_path / "integers"), None, batches=2)
+    quantise("marks", integers := shutil.copytree(floats, tmp_path / "integers"), None, batches=2)
     before, after = (Models(folder).run("marks", network_input(image))[0] > 0.5 for folder in (floats, integers))
     assert (before != after).sum() < 0.1 * before.sum()
     assert (integers / "marks.onnx").stat().st_size < (floats / "marks.onnx").stat().st_size / 3
     entry = listed(integers)["marks"]
-    quantise(integers, None)
+    quantise("marks", integers, None)
     assert listed(integers)["marks"] == entry

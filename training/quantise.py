@@ -1,4 +1,4 @@
-"""python -m training.quantise FOLDER: turn a folder's mark network to 8-bit integers, for a quarter less time."""
+"""python -m training.quantise FOLDER: turn a folder's U-Nets to 8-bit integers, for a quarter less time."""
 
 import argparse
 import logging
@@ -18,7 +18,7 @@ from vizextract.errors import VizExtractError
 from vizextract.geometry import Array
 from vizextract.networks import Models
 
-NAME = "marks"  # the facet network would gain little, and lose its roles' finer shades
+UNETS = {"facets": False, "marks": True}  # whether the ranges are averaged; the facets' rare large values all count
 BATCHES = 8  # of validation charts, on which the ranges of the activations are measured
 
 
@@ -40,21 +40,21 @@ def quantised(method: Callable[..., None], model: onnx.ModelProto, **options: An
         return path.read_bytes()
 
 
-def quantise(folder: Path, fonts: Path | None, batches: int = BATCHES) -> None:
+def quantise(name: str, folder: Path, fonts: Path | None, batches: int = BATCHES) -> None:
     """The heads stay in floats, and so do the trainable weights. A network that is in integers is left as it is."""
-    facts, model = listed(folder)[NAME], onnx.load(folder / f"{NAME}.onnx")
+    facts, model = listed(folder)[name], onnx.load(folder / f"{name}.onnx")
     if facts.get("quantised"):
         return
     network = quantised(
         quantize_static,
         model,
-        calibration_data_reader=_Feed(islice(Stream(TASKS[NAME], Charts(fonts), None), batches)),
+        calibration_data_reader=_Feed(islice(Stream(TASKS[name], Charts(fonts), None), batches)),
         quant_format=QuantFormat.QOperator,
         activation_type=QuantType.QUInt8,
         nodes_to_quantize=[node.name for node in model.graph.node if node.name.startswith("/body/")],
-        extra_options={"CalibMovingAverage": True},
+        extra_options={"CalibMovingAverage": UNETS[name]},
     )
-    register(NAME, {f"{NAME}.onnx": network}, folder, folder, facts | {"quantised": True})
+    register(name, {f"{name}.onnx": network}, folder, folder, facts | {"quantised": True})
 
 
 if __name__ == "__main__":
@@ -65,6 +65,7 @@ if __name__ == "__main__":
     logging.disable(logging.WARNING)  # ONNX Runtime gives the same advice on every run
     try:
         Models(given.models)
-        quantise(given.models, given.fonts)
+        for unet in UNETS:
+            quantise(unet, given.models, given.fonts)
     except VizExtractError as error:
         parser.exit(2, f"training: {error}\n")

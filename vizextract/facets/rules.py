@@ -11,6 +11,7 @@ from vizextract.inputs.picture import Shape
 
 REACH = 0.006  # of the plot area's diagonal, from a tick as found to its stroke
 EDGE_REACH = 0.025  # the same, from a side of the area to its frame
+PROBES = 25  # places along a side at which its frame is looked for
 CLEAR_EDGE, DARK = 12, 150  # grey levels
 
 
@@ -48,12 +49,12 @@ def ruled_at(profile: Array, guess: float, reach: float) -> float | None:
 def framed_ends(image: Array, panel: Panel, axis: int) -> tuple[float | None, float | None]:
     """The exact ends of the plot area along one axis of the picture; None for an end that nothing marks."""
     area, reach = panel.area, _reach(panel.area)
-    rows, columns = area.slices
-    band = image[rows].mean(axis=2) if axis == 0 else image[:, columns].mean(axis=2).T
+    band = image[area.slices[0]] if axis == 0 else image[:, area.slices[1]].swapaxes(0, 1)
+    profile = np.median(band[:: len(band) // PROBES + 1] @ np.full(3, 1 / 3), axis=0) if band.size else np.empty(0)
     ticks = (panel.x_ticks, panel.y_ticks)[axis][:, axis]
     ends = []
     for guess in area[axis::2]:
-        end = ruled_at(np.median(band, axis=0), guess, reach) if band.size else None
+        end = ruled_at(profile, guess, reach)
         near = ticks[abs(ticks - guess) < reach / 2]
         ends.append(float(near[0]) if end is None and len(near) else end)
     return ends[0], ends[1]

@@ -50,6 +50,8 @@ def _page_color(image: Image.Image) -> str:
 
 def rgb_bytes(image: Image.Image, box: Box, shrink: int) -> Array:
     """A box of whole pixels as (height, width, 3) bytes, `shrink` times smaller."""
+    if image.mode == "RGB" and not image.has_transparency_data and shrink == 1 and box == (0, 0, *image.size):
+        return np.asarray(image)
     deep, rows = image.mode.startswith(("I", "F")), STRIP * shrink
     whole = _strips(image, Box(0, 0, *image.size), rows)
     brightest = max(float(np.asarray(strip).max()) for strip in whole) if deep else 255

@@ -79,9 +79,10 @@ def _colors(view: View, points: Array, sizes: Array) -> Array:
 
 def detect(view: View, models: Models) -> Markers:
     """All the markers in view, the legend's too, likeliest first. The mark and glyph networks must both see each."""
-    rows, columns = peaks(view.fine[maps.CENTRE], GLIMPSED, 3)
+    rows, columns = peaks(view.fine[maps.CENTRE], GLIMPSED if view.swatches else PROPOSED, 3)
     order = np.argsort(-view.fine[maps.CENTRE, rows, columns])[:MOST_MARKERS]
-    rows, columns = rows[order], columns[order]
+    likely = np.count_nonzero(view.fine[maps.CENTRE, rows, columns] > PROPOSED)
+    rows, columns = rows[order[: 2 * likely]], columns[order[: 2 * likely]]  # glimpses are many, and seldom count
     points = (np.column_stack([columns, rows]) + 0.5 + view.fine[maps.OFFSET][:, rows, columns].T) * 2
     heat, sizes = (
         view.fine[maps.CENTRE, rows, columns],
