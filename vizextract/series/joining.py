@@ -16,6 +16,7 @@ from vizextract.series.view import View
 
 SURE = (0, 0.48, 0.64, 0.8, 1)  # what markers must reach, by the number of signs that they are part of a line
 ON_INK = 0.85  # the share of a guide without which it is only a trace of chance
+MANY = 15  # markers
 SLIGHT = 2.0  # line widths; a marker narrower than this hardly stands out
 
 
@@ -88,9 +89,10 @@ def _is_stray(view: View, markers: Track, lines: list[Track], only_lines: bool) 
 
 
 def _repeats(track: Track, markers: list[Track]) -> bool:
-    """Whether an unlisted series has come to the points of an earlier one, as two halves of a series do."""
+    """Whether an unlisted series has come to the points of earlier ones, as the two halves of a series do."""
     earlier = markers[: markers.index(track)] if track.entry is None and track.mark == "line+marker" else []
-    return any((distances(track.points, one.points).min(axis=1) < track.size / 3).mean() > COVERED for one in earlier)
+    known = np.vstack([np.empty((0, 2)), *(one.points for one in earlier)])
+    return bool((distances(track.points, known).min(axis=1, initial=np.inf) < track.size / 3).mean() > COVERED)
 
 
 def _other_lines(
@@ -124,7 +126,8 @@ def join(
 ) -> list[Track]:
     only_lines = len(line_entries) > 1 and not marker_entries
     bare = marker_entries - line_entries  # the legend shows no line that these could be part of
-    markers = [track for track in markers if track.entry in bare or not _is_stray(view, track, lines, only_lines)]
+    sure = [track for track in markers if track.entry in bare and len(track.points) > MANY and track.sureness > SURE[1]]
+    markers = [track for track in markers if track in sure or not _is_stray(view, track, lines, only_lines)]
     markers = [part for track in _merged(view, markers, lines) for part in _split(track, lines)]
     inked = dilated(view.masks[maps.LINE], 3) > FLOOR
     for track in [track for track in markers if _linked(view, track, lines, inked)]:
