@@ -46,3 +46,8 @@ def test_paths_that_trade_places_in_one_step_have_met():
     x = np.arange(100.0)
     a, b = (np.column_stack([x, np.where(x < 50, *levels)]) for levels in ((0, 30), (30, 0)))
     assert [run.tolist() for run in meetings(a, b)] == [[49]]
+
+
+def test_a_knee_keeps_its_own_height():
+    points = np.column_stack([np.arange(16) * 36.3, np.resize([0, 4, 300, 290, 6, 0, 280], 16)])
+    assert vertices(along(points).round())[:, 1] == pytest.approx(points[:, 1], abs=4)

@@ -17,6 +17,8 @@ MOST = 0.75  # the share of a series' markers that speaks for all of them
 MOST_HIDING = 60  # markers; among more, hidden ones are not looked for
 OFF_STEP = 0.12  # of the step between evenly spaced markers
 BEND, BENT = 9, 1.6  # pixels to each side of a place, and by which a line with a corner there leaves their chord
+RIVAL = 1.0  # from a recovered marker to another series', whose place it may have been given
+AMONG_OTHERS = "some markers along it are hidden among others, and their places were inferred from the lines"
 TRACE = 0.2  # the network's chance of a marker that is enough where one is expected
 
 
@@ -85,15 +87,29 @@ def _own_curve(track: Track, lines: list[Track]) -> Array | None:
     return curves[np.argmax(shares)] if max(shares, default=0) >= MOST else None
 
 
+def _doubt_tangles(track: Track, added: Array, inferred: Array, markers: list[Track], lines: list[Track]) -> None:
+    """A marker that is recovered beside another, or inferred where lines cross, may have taken the wrong place."""
+    gaps = distances(added, np.vstack([one.points for one in markers])) / track.size
+    passing = [distances(inferred, line.points).min(axis=1) < RIVAL * track.size for line in lines]
+    crossing = np.sum([np.zeros(len(inferred)), *passing], axis=0)
+    tangled = np.vstack([added[((gaps > SAME_X) & (gaps < RIVAL)).any(axis=1)], inferred[crossing > 1]])
+    for one in markers if len(tangled) else ():
+        if AMONG_OTHERS not in one.doubts and distances(tangled, along(one.points)).min() < RIVAL * track.size:
+            one.doubts.append(AMONG_OTHERS)
+
+
 def recover_markers(view: View, track: Track, markers: list[Track], lines: list[Track], inked: Array) -> None:
     """`markers` are all the series of markers, and `inked` is where lines run."""
-    if (found := len(track.points)) > MOST_HIDING or track.exact is not None:
+    if len(found := track.points) > MOST_HIDING or track.exact is not None:
         return
     others = np.vstack([np.empty((0, 2)), *(other.points for other in markers if other is not track)])
     starts = np.reshape([line.points[0] for line in lines], (-1, 2))
     left, bottom = (abs(starts - (view.area.left, view.area.bottom)) < OVERHANG * 1.5).T
     traces = (dilated(view.masks[maps.MARKER], 5) > TRACE) | view.written
     _along_links(track, others, starts[bottom | (left & sample(traces, starts))], inked)
+    shared = track.points
     if (curve := _own_curve(track, lines)) is not None:
         _along_curve(view, track, others, curve, traces)
-    track.weakness = 1 - (1 - track.weakness) * found / len(track.points)
+    added, inferred = (track.points[~np.isin(track.points[:, 0], known[:, 0])] for known in (found, shared))
+    _doubt_tangles(track, added, inferred, markers, lines)
+    track.weakness = 1 - (1 - track.weakness) * len(found) / len(track.points)

@@ -140,6 +140,9 @@ def vertices(path: Array) -> Array:
     if (np.diff(corners[:, 0]) < -TOUCH).any() or upright.all() or (steps := _even_steps(path)) is None:
         return corners
     points = np.column_stack([steps, heights(corners, steps)])
+    nearest = corners[abs(steps[:, None] - corners[:, 0]).argmin(axis=1)]  # a knee's own height is not its flank's
+    at_corner = abs(nearest[:, 0] - steps) < min(TOUCH, (steps[1] - steps[0]) / 8)
+    points[at_corner, 1] = nearest[at_corner, 1]
     for index, x in enumerate(steps[1:-1], 1):  # a sharp tip is the path's extreme, which interpolation would cut off
         near = path[abs(path[:, 0] - x) <= min(1.6, (steps[1] - steps[0]) / 3), 1]
         sides = heights(corners, x + np.array([-0.5, 0.5]) * (steps[1] - steps[0]))
