@@ -97,3 +97,16 @@ def test_a_line_with_missing_values_is_not_verified_across_them(kind):
     x = np.arange(30)
     chart = one(lambda axes: axes.plot(x, np.where((x > 10) & (x < 17), np.nan, x**1.5)), kind)
     assert chart.status == "review"
+
+
+@pytest.mark.parametrize("floor", [0, 20])
+def test_a_value_that_a_series_lacks_is_not_invented(floor):
+    x, y = np.arange(9), np.array([60, 45, 20, 0, 0, 0, 0, 15, 40]) + floor
+
+    def draw(axes):
+        axes.plot(np.delete(x, 4), np.delete(y, 4), "o-", clip_on=False)
+        axes.plot(x, 90 + x, "s-")
+        axes.set_ylim(0, 110)
+
+    chart = one(draw, "png")
+    assert chart.status == "review" or [len(series.points) for series in chart.series] == [9, 8]

@@ -46,12 +46,11 @@ def _along_curve(view: View, track: Track, others: Array, curve: Array, traces: 
     places = np.r_[_even_places(points[:, 0], ends), others[:, 0] if shared_x(points, others, size) >= MOST else []]
     places = places[(places > ends[0] - size / 2) & (places < ends[1] + size / 2)]
     candidates = np.column_stack([places, heights(curve, places)])
+    inner = abs(places[:, None] - ends).min(axis=1) > BEND
     framed = ~view.area.grown(-OVERHANG / 2).contains(candidates)
     bent = abs((heights(curve, places - BEND) + heights(curve, places + BEND)) / 2 - candidates[:, 1]) > BENT
     on_curve = distances(points, curve).min(axis=1) < ON_LINE * size
-    for candidate in candidates[
-        sample(traces, candidates) | framed | (bent & (abs(places[:, None] - ends).min(axis=1) > BEND))
-    ]:
+    for candidate in candidates[sample(traces, candidates) | np.where(inner, bent, framed)]:
         place = int(np.searchsorted(points[:, 0], candidate[0]))
         free = abs(track.points[:, 0] - candidate[0]).min() > 2 * SAME_X * size
         if free and on_curve[max(place - 1, 0) : place + 1].all():
