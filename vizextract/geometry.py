@@ -148,6 +148,12 @@ def along(polyline: Array, step: float = 1.0) -> Array:
     return np.column_stack([np.interp(steps, run, side) for side in polyline.T])
 
 
+def circle(count: int) -> Array:
+    """(count, 2) evenly spaced points at a distance of 1 from the origin."""
+    turns = np.linspace(0, 2 * np.pi, count, endpoint=False)
+    return np.column_stack([np.cos(turns), np.sin(turns)])
+
+
 def rim(image: Array) -> Array:
     """The (n, 3) outermost pixels of an RGB image."""
     return np.vstack([side.reshape(-1, 3) for side in (image[:1], image[-1:], image[:, :1], image[:, -1:])])

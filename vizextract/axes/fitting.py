@@ -81,12 +81,8 @@ def _merit(scale: Scale) -> float:
     """More ticks win; among equals a linear scale does, unless another fits clearly better or runs in whole decades."""
     decades = scale.kind == "log" and bool(np.allclose(scale.levels, scale.levels.round()))
     narrow = scale.kind == "log" and np.ptp(scale.levels) < NARROW
-    return (
-        scale.agreeing
-        - 1.5 * narrow
-        - min(scale.residual, 3) / 4
-        + (0.2 if decades else 0.1 if scale.kind == "linear" else 0)
-    )
+    likelier = 0.2 if decades else 0.1 if scale.kind == "linear" else 0
+    return scale.agreeing - 1.5 * narrow - min(scale.residual, 3) / 4 + likelier
 
 
 def _piecewise(kind: Kind, ticks: list[Tick], levels: Array) -> Scale | None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from vizextract.geometry import Array, dilated, distances, peaks, sample
+from vizextract.geometry import Array, circle, dilated, distances, peaks, sample
 from vizextract.networks import Models, sigmoid, softmax
 from vizextract.series import glyphs, maps
 from vizextract.series.colors import COLOR_FEATURES, saturated
@@ -18,10 +18,8 @@ EMBEDDING_WEIGHT, SHAPE_WEIGHT, HOLLOW_WEIGHT = 0.65, 0.95, 0.6
 MOST_MARKERS, BATCH = 10_000, 64
 RINGS = np.array([0.1, 0.24, 0.35, 0.45])  # of a marker's size: where its colour is sampled
 RULED, RULE_STEP = 0.9, 5  # the share of the plot area that a rule crosses, and the pixels between its samples
-GLIMPSED, PROPOSED = (
-    0.04,
-    0.16,
-)  # the mark network's chances: from which the glyph network is asked, and of a likely one
+GLIMPSED = 0.04  # the mark network's chance from which a legend may vouch for a marker
+PROPOSED = 0.16  # and that of a likely one
 TWIN, TWIN_REAL = 0.75, 0.95  # the distance from a legend's marker, and the realness, that make up for a low chance
 
 
@@ -67,8 +65,7 @@ def _on_rule(view: View, points: Array) -> Array:
 
 def _colors(view: View, points: Array, sizes: Array) -> Array:
     """The colour of each marker's strongest ink, which is its rim if it is hollow."""
-    turns = np.linspace(0, 2 * np.pi, 8, endpoint=False)
-    pattern = (RINGS[:, None, None] * np.column_stack([np.cos(turns), np.sin(turns)])).reshape(-1, 2)
+    pattern = (RINGS[:, None, None] * circle(8)).reshape(-1, 2)
     probes = points[:, None] + pattern * sizes[:, None, None]
     ink = sample(view.ink, probes) * ~_on_rule(view, probes)
     weights = np.minimum(ink, np.quantile(ink, 0.8, axis=1, keepdims=True)) ** 3 + 1e-6

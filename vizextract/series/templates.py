@@ -7,7 +7,7 @@ that disturb each one cancel out.
 import cv2
 import numpy as np
 
-from vizextract.geometry import Array, distances, sample
+from vizextract.geometry import Array, circle, distances, sample
 from vizextract.series import glyphs, maps
 from vizextract.series.colors import HUE_FEATURES
 from vizextract.series.grouping import APART, Groups, halves
@@ -27,8 +27,7 @@ _DISC = np.hypot(*np.meshgrid(_STEPS, _STEPS)) < 1.25  # the part of a patch tha
 
 def in_the_clear(view: View, points: Array, sizes: Array) -> Array:
     """Which markers touch no other."""
-    turns = np.linspace(0, 2 * np.pi, 12, endpoint=False)
-    ring = (RING * sizes[:, None, None] + 1) * np.column_stack([np.cos(turns), np.sin(turns)])
+    ring = (RING * sizes[:, None, None] + 1) * circle(12)
     return np.asarray((sample(view.masks[maps.MARKER], points[:, None] + ring) > 0.5).mean(axis=1) < TOUCHED)
 
 
