@@ -11,8 +11,8 @@ import numpy as np
 from vizextract import extract
 from vizextract.geometry import Array
 from vizextract.inputs.files import files_under
-from vizextract.series.colors import solid
-from vizextract.series.grouping import Groups
+from vizextract.reading.kinds.grouping import Groups
+from vizextract.reading.scene.colors import solid
 
 _SERIES = "vizextract.series"
 

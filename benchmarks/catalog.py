@@ -28,8 +28,8 @@ from vizextract.catalog.files import Reading, store
 from vizextract.catalog.listing import chart_lines
 from vizextract.catalog.search import Search, count_charts, find_charts
 from vizextract.cli.query import LISTED
+from vizextract.model.result import Result
 from vizextract.relations.trend import RELATIONS
-from vizextract.result import Result
 
 LOOK = 0.2  # seconds between looks at a running command
 VOCABULARY, REPEATS = 20_000, 5

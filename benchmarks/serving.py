@@ -19,10 +19,10 @@ import httpx
 import numpy as np
 from playwright.sync_api import sync_playwright
 
+from vizextract.model.result import Result
 from vizextract.networks import Models
-from vizextract.result import Result
-from vizextract.series.track import Track
-from vizextract.values.remeasure import remeasure
+from vizextract.reading.scene.track import Track
+from vizextract.reading.values.remeasure import remeasure
 
 EXAMPLE = Path(__file__).parent.parent / "examples" / "growth.png"
 FRAMES, EDITS = 60, 5

@@ -12,16 +12,16 @@ from pathlib import Path
 import numpy as np
 
 from vizextract.api import Options
-from vizextract.chart import Chart
 from vizextract.evaluation.pairing import paired
 from vizextract.evaluation.points import interpolated, pointwise
 from vizextract.evaluation.truth import Truth
-from vizextract.hints import Hints
 from vizextract.inputs.documents import open_document
 from vizextract.llm.forms import Extraction
 from vizextract.llm.merge import merge
 from vizextract.llm.unanchored import unanchored
-from vizextract.pipeline import conclude, study
+from vizextract.model.chart import Chart
+from vizextract.model.hints import Hints
+from vizextract.reading.pipeline import conclude, study
 
 MEAN_ERROR = np.array([0.03, 0.01])  # in x and y, as shares of the data's range
 COLUMNS = ("x", "y", "lines", "found", "verified")

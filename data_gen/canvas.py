@@ -17,8 +17,8 @@ from numpy.typing import ArrayLike
 
 from data_gen.fonts import SUPERSCRIPTS, Typeface, outline
 from data_gen.labels import Labels, Text
-from vizextract.facets.maps import Role
 from vizextract.geometry import Array, Box
+from vizextract.reading.layout.maps import Role
 
 Color = Any  # whatever matplotlib takes as one
 ASCENT, DESCENT = 0.82, 0.18  # a line of text's box around its baseline, in ems

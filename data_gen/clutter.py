@@ -9,8 +9,8 @@ from data_gen import words
 from data_gen.canvas import Canvas, Pen
 from data_gen.legends import emptiest_corner
 from data_gen.plot import Plot
-from vizextract.facets.maps import Role
 from vizextract.geometry import Array, Box
+from vizextract.reading.layout.maps import Role
 
 
 def draw_arrow(canvas: Canvas, start: Array, end: Array, color: str, width: float) -> None:

@@ -9,8 +9,8 @@ import numpy as np
 from data_gen.canvas import Canvas, Pen
 from data_gen.plot import Plot
 from data_gen.scales import Scale
-from vizextract.facets.maps import Role
 from vizextract.geometry import Array, Box
+from vizextract.reading.layout.maps import Role
 
 _OUTWARD = {"bottom": (0, 1), "top": (0, -1), "left": (-1, 0), "right": (1, 0)}
 

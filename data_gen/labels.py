@@ -5,8 +5,8 @@ from typing import Any, Literal
 
 import numpy as np
 
-from vizextract.facets.maps import Role
 from vizextract.geometry import Array
+from vizextract.reading.layout.maps import Role
 
 FORMAT = 1  # of the `labels` in a truth file
 
@@ -38,6 +38,14 @@ class Ink:
     hollow: bool = False
 
 
+@dataclass(frozen=True)
+class Region:
+    """A part of a figure that is no ordinary plot area. A heat map is a plot area as well."""
+
+    kind: Literal["pie", "heat map", "colour bar", "polar", "ternary", "3-D"]
+    quad: Array
+
+
 @dataclass
 class Labels:
     """Everything drawn in an image. `charts` holds one truth record for each panel."""
@@ -48,6 +56,7 @@ class Labels:
     y_ticks: list[Array] = field(default_factory=list)
     swatches: list[Array] = field(default_factory=list)
     inks: list[Ink] = field(default_factory=list)
+    regions: list[Region] = field(default_factory=list)
     charts: list[dict[str, Any]] = field(default_factory=list)
 
     def warped(self, matrix: Array) -> "Labels":
@@ -64,5 +73,6 @@ class Labels:
             y_ticks=[move(point) for point in self.y_ticks],
             swatches=[move(quad) for quad in self.swatches],
             inks=[replace(ink, points=move(ink.points), size=ink.size * zoom) for ink in self.inks],
+            regions=[replace(region, quad=move(region.quad)) for region in self.regions],
             charts=self.charts,
         )

@@ -13,8 +13,8 @@ from data_gen.frames import Edge, draw_background, draw_frame
 from data_gen.legends import Legend, draw_direct_labels, emptiest_corner, hidden_by
 from data_gen.marks import draw_series
 from data_gen.plot import Plot, random_plot
-from vizextract.facets.maps import Role
 from vizextract.geometry import Box
+from vizextract.reading.layout.maps import Role
 
 SMALLEST_AREA = 0.36  # of the chart's box, each way
 

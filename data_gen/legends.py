@@ -12,8 +12,8 @@ from data_gen.labels import Ink
 from data_gen.looks import draw_bars, draw_line, draw_markers
 from data_gen.marks import bar_quads
 from data_gen.plot import Plot, Trace
-from vizextract.facets.maps import Role
 from vizextract.geometry import Array, Box
+from vizextract.reading.layout.maps import Role
 
 
 class Legend:

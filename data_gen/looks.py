@@ -15,9 +15,9 @@ from data_gen.labels import Ink
 from data_gen.spec import Spec
 from data_gen.styles import PALETTES
 from vizextract.geometry import Array
-from vizextract.series.glyphs import SHAPES
+from vizextract.reading.scene.glyphs import SHAPES
 
-_DASHES = (  # in the order of vizextract.series.maps.DASHES; each row is one tool's
+_DASHES = (  # in the order of vizextract.reading.scene.maps.DASHES; each row is one tool's
     ((), (4, 2), (1, 1.7), (6, 2, 1, 2)),
     ((), (3.7, 1.6), (1, 1.65), (6.4, 1.6, 1, 1.6)),
     ((), (4, 4), (1, 3), (4, 3, 1, 3)),

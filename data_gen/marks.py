@@ -12,8 +12,8 @@ from data_gen.curves import smoothed
 from data_gen.labels import Ink
 from data_gen.looks import colors_of, dashed_like, draw_bars, draw_line, draw_markers
 from data_gen.plot import Plot, Trace
-from vizextract.facets.maps import Role
 from vizextract.geometry import Array, Box
+from vizextract.reading.layout.maps import Role
 
 
 def bar_quads(plot: Plot, area: Box, trace: Trace) -> Array:

@@ -11,7 +11,7 @@ from data_gen.degrade import degrade
 from data_gen.figure import Figure
 from data_gen.fonts import pick_font
 from data_gen.spec import random_spec
-from vizextract.facets.maps import Role
+from vizextract.reading.layout.maps import Role
 
 ROWS, COLUMNS = 14, 4
 

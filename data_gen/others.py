@@ -8,8 +8,8 @@ from matplotlib import colormaps
 from data_gen import words
 from data_gen.canvas import Canvas, Pen
 from data_gen.clutter import draw_arrow
-from vizextract.facets.maps import Role
 from vizextract.geometry import Array, Box
+from vizextract.reading.layout.maps import Role
 
 
 def _arc(centre: Array, radius: float, start: float = 0, end: float = 1) -> Array:

@@ -12,8 +12,8 @@ from data_gen.layout import NoRoomError, draw_plot
 from data_gen.others import draw_other
 from data_gen.plot import random_plot
 from data_gen.spec import Spec, random_spec
-from vizextract.facets.maps import Role
 from vizextract.geometry import Box
+from vizextract.reading.layout.maps import Role
 
 SMALLEST_CELL = 50  # pixels
 

@@ -9,8 +9,8 @@ from matplotlib.colors import to_rgb
 from data_gen import generate
 from data_gen.__main__ import main
 from data_gen.styles import STYLES
-from vizextract.facets.maps import Role
 from vizextract.geometry import sample
+from vizextract.reading.layout.maps import Role
 
 
 @settings(max_examples=25)

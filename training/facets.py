@@ -12,9 +12,9 @@ from data_gen.degrade import rescaled
 from data_gen.labels import Labels
 from training.losses import Batch, mask_loss, weighted_mean
 from training.raster import bump, fill, pooled, recoloured
-from vizextract.facets import maps
 from vizextract.geometry import Array
 from vizextract.networks import network_input
+from vizextract.reading.layout import maps
 
 SHAPES = ((416, 544), (480, 480), (544, 416), (576, 384), (672, 352))  # width, height
 BATCH = 3

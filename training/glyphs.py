@@ -14,7 +14,7 @@ from data_gen.labels import Labels
 from training.losses import Batch, embedding_loss, weighted_mean
 from training.raster import recoloured
 from vizextract.geometry import Array, Box, along, distances, peaks
-from vizextract.series import glyphs
+from vizextract.reading.scene import glyphs
 
 FIGURES_PER_BATCH = 4
 MARKERS, DECOYS = 30, 8  # patches from each figure

@@ -13,12 +13,12 @@ from data_gen.degrade import rescaled
 from data_gen.labels import FORMAT, Ink, Labels, Text
 from data_gen.spec import random_spec
 from vizextract.errors import InputError
-from vizextract.facets.maps import Role
 from vizextract.geometry import Array, Box
 from vizextract.inputs.files import files_under
 from vizextract.inputs.images import Raster
-from vizextract.series.glyphs import SHAPES
-from vizextract.series.maps import DASHES
+from vizextract.reading.layout.maps import Role
+from vizextract.reading.scene.glyphs import SHAPES
+from vizextract.reading.scene.maps import DASHES
 
 AREA = 320_000  # pixels of a usual generated figure; larger images are shrunk to it
 _STYLES = {"marker": SHAPES, "line": DASHES, "bar": ("vertical", "horizontal")}

@@ -21,10 +21,10 @@ from training.losses import Batch, weighted_mean
 from training.networks import RelationNet
 from training.previews import Tile, sketch_tile
 from training.tasks import SKETCH, Task
-from vizextract.axes.stored import level_of
-from vizextract.chart import Label
 from vizextract.errors import VizExtractError
 from vizextract.geometry import Array
+from vizextract.model.chart import Label
+from vizextract.reading.axes.stored import level_of
 from vizextract.relations.learned import heads, portrait
 from vizextract.relations.report import Functions, Relations, arity, functions_in, label_of
 

@@ -13,10 +13,10 @@ from data_gen import Figure
 from data_gen.labels import Ink, Labels
 from training.losses import Batch, centre_loss, embedding_loss, mask_loss, weighted_mean
 from training.raster import bump, disc, fill, recoloured, stroke
-from vizextract.facets.maps import Role
 from vizextract.geometry import Array, Box
 from vizextract.networks import network_input
-from vizextract.series import maps
+from vizextract.reading.layout.maps import Role
+from vizextract.reading.scene import maps
 
 CROP = 160
 CROPS_PER_FIGURE = 3

@@ -3,16 +3,34 @@
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
-from torchvision.ops import Conv2dNormActivation as Conv
 
-from vizextract.facets import maps as facet_maps
+from vizextract.reading.layout import maps as facet_maps
+from vizextract.reading.scene import glyphs
+from vizextract.reading.scene import maps as mark_maps
+from vizextract.reading.text import numerals
 from vizextract.relations.sketch import SIDE
 from vizextract.relations.trend import RELATIONS
-from vizextract.series import glyphs
-from vizextract.series import maps as mark_maps
-from vizextract.text import numerals
 
+Pair = int | tuple[int, int]
 RARE = -4.0  # the starting logit of things that few cells hold
+
+
+class Conv(nn.Sequential):
+    """A convolution with batch normalisation and a ReLU. By default it keeps the size, stride aside."""
+
+    def __init__(
+        self,
+        inputs: int,
+        outputs: int,
+        kernel: Pair = 3,
+        stride: Pair = 1,
+        padding: Pair | None = None,
+        dilation: int = 1,
+    ) -> None:
+        rows, columns = (kernel, kernel) if isinstance(kernel, int) else kernel
+        padding = (rows // 2 * dilation, columns // 2 * dilation) if padding is None else padding
+        convolution = nn.Conv2d(inputs, outputs, kernel, stride, padding, dilation, bias=False)
+        super().__init__(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
 
 
 class Residual(nn.Module):
@@ -68,7 +86,7 @@ def _head(width: int, channels: int, rare: slice) -> nn.Conv2d:
 
 
 class FacetNet(nn.Module):
-    """Sees the whole image; its outputs are described in `vizextract.facets.maps`."""
+    """Sees the whole image; its outputs are described in `vizextract.reading.layout.maps`."""
 
     outputs = ("fine", "coarse")
 
@@ -91,7 +109,7 @@ class FacetNet(nn.Module):
 
 
 class MarkNet(nn.Module):
-    """Sees the plot area; its outputs are described in `vizextract.series.maps`."""
+    """Sees the plot area; its outputs are described in `vizextract.reading.scene.maps`."""
 
     outputs = ("masks", "fine", "coarse")
 
@@ -115,7 +133,7 @@ class MarkNet(nn.Module):
 
 
 class GlyphNet(nn.Module):
-    """Sees one marker; its outputs are described in `vizextract.series.glyphs`."""
+    """Sees one marker; its outputs are described in `vizextract.reading.scene.glyphs`."""
 
     outputs = ("traits",)
 

@@ -13,9 +13,9 @@ from torch.nn import functional as F
 from data_gen import Figure
 from data_gen.labels import Text
 from training.losses import Batch
-from vizextract.facets.maps import Role
 from vizextract.geometry import Array
-from vizextract.text.numerals import ALPHABET, OTHER, numeral_input
+from vizextract.reading.layout.maps import Role
+from vizextract.reading.text.numerals import ALPHABET, OTHER, numeral_input
 
 BATCH = 48
 WIDTH_STEP, WIDEST = 24, 144

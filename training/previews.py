@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from vizextract.facets import maps as facet_maps
 from vizextract.geometry import Array, resized
 from vizextract.networks import sigmoid, softmax
+from vizextract.reading.layout import maps as facet_maps
+from vizextract.reading.scene import glyphs as glyph_maps
+from vizextract.reading.scene import maps as mark_maps
+from vizextract.reading.text.numerals import ALPHABET
+from vizextract.reading.text.strips import decode
 from vizextract.relations.trend import RELATIONS
-from vizextract.series import glyphs as glyph_maps
-from vizextract.series import maps as mark_maps
-from vizextract.text.numerals import ALPHABET
-from vizextract.text.strips import decode
 
 Tile = tuple[Array, str]  # an RGB image from 0 to 1
 _COLORS = {"blue": (0, 0.4, 1), "orange": (1, 0.6, 0), "green": (0, 0.7, 0), "black": (0, 0, 0), "red": (1, 0, 0)}

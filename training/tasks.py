@@ -14,9 +14,9 @@ from training import facets, glyphs, marks, numerals, previews, relations
 from training.losses import Batch
 from training.networks import FacetNet, GlyphNet, MarkNet, NumeralNet, RelationNet
 from vizextract.geometry import Array
+from vizextract.reading.scene.glyphs import SIDE as PATCH
+from vizextract.reading.text.numerals import HEIGHT
 from vizextract.relations.sketch import SIDE
-from vizextract.series.glyphs import SIDE as PATCH
-from vizextract.text.numerals import HEIGHT
 
 Judge = Callable[[tuple[Tensor, ...], Batch], dict[str, Tensor]]
 

@@ -20,14 +20,14 @@ from vizextract.batch.workers import cores
 from vizextract.evaluation.pairing import paired
 from vizextract.evaluation.truth import Truth
 from vizextract.geometry import Array
-from vizextract.hints import Hints
 from vizextract.inputs.picture import Picture
+from vizextract.model.hints import Hints
 from vizextract.networks import VERIFIER, Models, sigmoid
-from vizextract.pipeline import conclude, study
-from vizextract.text.reader import Engine
+from vizextract.reading.pipeline import conclude, study
+from vizextract.reading.text.reader import Engine
+from vizextract.reading.verify.compare import CHECKS
+from vizextract.reading.verify.status import FAMILIES, evidence
 from vizextract.threads import one_thread
-from vizextract.verify.compare import CHECKS
-from vizextract.verify.status import FAMILIES, evidence
 
 FIRST_SEED = 1 << 31  # above the tests' seeds, and below the networks'
 RIGHT = 0.8  # the F1 from which a series counts as right

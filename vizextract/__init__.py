@@ -8,9 +8,6 @@ from vizextract.errors import VizExtractError as VizExtractError
 
 if TYPE_CHECKING:
     from vizextract.api import extract as extract
-    from vizextract.chart import Axis as Axis
-    from vizextract.chart import Chart as Chart
-    from vizextract.chart import Series as Series
     from vizextract.export.files import load as load
     from vizextract.export.files import save as save
     from vizextract.factcheck.check import check as check
@@ -18,24 +15,27 @@ if TYPE_CHECKING:
     from vizextract.factcheck.findings import Verdict as Verdict
     from vizextract.factcheck.links import Links as Links
     from vizextract.factcheck.sources import Table as Table
-    from vizextract.hints import Hints as Hints
-    from vizextract.hints import Range as Range
     from vizextract.llm.reader import LlmReader as LlmReader
+    from vizextract.model.chart import Axis as Axis
+    from vizextract.model.chart import Chart as Chart
+    from vizextract.model.chart import Series as Series
+    from vizextract.model.hints import Hints as Hints
+    from vizextract.model.hints import Range as Range
+    from vizextract.model.result import Result as Result
     from vizextract.relations.report import Relations as Relations
-    from vizextract.result import Result as Result
 
 _HOMES = {
     "api": ["extract"],
-    "chart": ["Axis", "Chart", "Series"],
+    "model.chart": ["Axis", "Chart", "Series"],
     "export.files": ["load", "save"],
     "factcheck.check": ["check"],
     "factcheck.findings": ["Finding", "Verdict"],
     "factcheck.links": ["Links"],
     "factcheck.sources": ["Table"],
-    "hints": ["Hints", "Range"],
+    "model.hints": ["Hints", "Range"],
     "llm.reader": ["LlmReader"],
     "relations.report": ["Relations"],
-    "result": ["Result"],
+    "model.result": ["Result"],
 }
 __all__ = ["InputError", "VizExtractError", *(name for names in _HOMES.values() for name in names)]
 

@@ -7,19 +7,19 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from vizextract.chart import Chart
 from vizextract.errors import InputError, VizExtractError
 from vizextract.geometry import Box
-from vizextract.hints import Hints
 from vizextract.inputs.documents import Document, Source, open_document
 from vizextract.inputs.picture import Picture
+from vizextract.model.chart import Chart
+from vizextract.model.hints import Hints
+from vizextract.model.result import Result
 from vizextract.networks import Models
-from vizextract.pipeline import conclude, study
+from vizextract.reading.pipeline import conclude, study
+from vizextract.reading.text.ppocr import read_ppocr
+from vizextract.reading.text.reader import Engine
+from vizextract.reading.text.tesseract import tesseract_engine
 from vizextract.relations.report import Relations
-from vizextract.result import Result
-from vizextract.text.ppocr import read_ppocr
-from vizextract.text.reader import Engine
-from vizextract.text.tesseract import tesseract_engine
 from vizextract.threads import one_thread
 
 if TYPE_CHECKING:

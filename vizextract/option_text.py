@@ -3,10 +3,10 @@
 import re
 from pathlib import Path
 
-from vizextract.chart import Chart
 from vizextract.errors import VizExtractError
-from vizextract.hints import Corners, Hints, Range
 from vizextract.inputs.documents import MOST_PAGES
+from vizextract.model.chart import Chart
+from vizextract.model.hints import Corners, Hints, Range
 
 _DATE = re.compile(r"\s*\d{4}[-/]\d\d")
 

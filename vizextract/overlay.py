@@ -5,10 +5,10 @@ from collections.abc import Iterable
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from vizextract.chart import Chart, Series
-from vizextract.facets.maps import Role
 from vizextract.geometry import Array, Box, resized
 from vizextract.inputs.fonts import font_folder
+from vizextract.model.chart import Chart, Series
+from vizextract.reading.layout.maps import Role
 
 SIDE, LONGEST_SIDE = 900, 1800  # pixels: images are scaled to between these, so that thin marks stay visible
 SERIES_COLORS = ("#e6194b", "#0060ff", "#00a000", "#ff8c00", "#b000d0", "#00b0b0", "#8b4513", "#ff50c0", "#707000")

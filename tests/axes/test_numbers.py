@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from vizextract.axes.numbers import parse_number, rounded
+from vizextract.reading.axes.numbers import parse_number, rounded
 
 
 @pytest.mark.parametrize(

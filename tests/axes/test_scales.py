@@ -3,9 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from vizextract.axes.fitting import fit_scale
-from vizextract.axes.ticks import Tick
-from vizextract.text.reader import Reading
+from vizextract.reading.axes.fitting import fit_scale
+from vizextract.reading.axes.ticks import Tick
+from vizextract.reading.text.reader import Reading
 
 
 def ticks(labels, pixels=None):

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from vizextract.axes.tick_marks import on_marks
-from vizextract.axes.ticks import Tick
-from vizextract.facets.panel import Panel
 from vizextract.geometry import Box
-from vizextract.text.reader import Reading
+from vizextract.reading.axes.tick_marks import on_marks
+from vizextract.reading.axes.ticks import Tick
+from vizextract.reading.layout.panel import Panel
+from vizextract.reading.text.reader import Reading
 
 MARKS = [40, 90, 140, 190, 240]
 

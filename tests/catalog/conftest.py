@@ -9,10 +9,10 @@ from typer.testing import CliRunner
 
 from vizextract.catalog.database import open_catalog, transaction
 from vizextract.catalog.files import Reading, hash_of, store
-from vizextract.chart import Axis, Chart, Layout, Series
 from vizextract.cli.app import app
 from vizextract.geometry import Box
-from vizextract.result import Result
+from vizextract.model.chart import Axis, Chart, Layout, Series
+from vizextract.model.result import Result
 
 SLOPES = {"increasing": 1.0, "decreasing": -1.0, "neutral": 0.0}
 

@@ -18,8 +18,8 @@ from vizextract.catalog.database import open_catalog
 from vizextract.catalog.indexing import distinct, index_files
 from vizextract.catalog.search import Search, count_charts
 from vizextract.catalog.task import Task, read_content
+from vizextract.model.result import Result
 from vizextract.relations.report import Relations
-from vizextract.result import Result
 
 FAULTS = {"crash": WorkerError("crashed"), "hang": WorkerError("slow", timed_out=True), "bad": InputError("damaged")}
 # Says when it begins each run, and reads with a stand-in, so that nearly all its time goes to writing.
@@ -28,7 +28,7 @@ import glob, os, sys, types
 from vizextract.catalog.database import open_catalog
 from vizextract.catalog.indexing import index_files
 from vizextract.catalog.task import Task
-from vizextract.result import Result
+from vizextract.model.result import Result
 result = Result.from_json(sys.stdin.readline())
 workers = types.SimpleNamespace(timeout=1, call=lambda *_: result)
 for line in sys.stdin:

@@ -7,8 +7,8 @@ import numpy as np
 from PIL import Image
 
 from vizextract import Axis, Chart, Result, Series
-from vizextract.chart import Layout
 from vizextract.geometry import Box
+from vizextract.model.chart import Layout
 
 WHOLE, AREA = Box(0, 0, 600, 400), Box(100, 50, 500, 350)
 X = Axis("Time (s)", "linear", "s", 0.025, ((100.0, 0.0), (500.0, 10.0)))

@@ -16,8 +16,8 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from vizextract import InputError, Result, load
-from vizextract.chart import Layout
 from vizextract.geometry import Box
+from vizextract.model.chart import Layout
 
 
 def knots(*rows):

@@ -1,8 +1,8 @@
-from vizextract.facets.blocks import join_words, legend_entries, paragraphs
-from vizextract.facets.maps import Role
-from vizextract.facets.panel import TextBox
-from vizextract.facets.roles import with_whole_axes
 from vizextract.geometry import Box
+from vizextract.reading.layout.blocks import join_words, legend_entries, paragraphs
+from vizextract.reading.layout.maps import Role
+from vizextract.reading.layout.panel import TextBox
+from vizextract.reading.layout.roles import with_whole_axes
 
 
 def text(left, top, width, role=Role.LEGEND):

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from vizextract.axes.stored import level_of, scale_of
-from vizextract.chart import Axis, Chart, Layout, Series
 from vizextract.geometry import Box
+from vizextract.model.chart import Axis, Chart, Layout, Series
+from vizextract.reading.axes.stored import level_of, scale_of
 from vizextract.relations.trend import relation_of, spearman
 
 AREA = Box(50, 20, 650, 420)

@@ -23,7 +23,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from vizextract import VizExtractError, check
-from vizextract.reasons import BY_A_PERSON
+from vizextract.model.reasons import BY_A_PERSON
 
 MARKS = ["line+marker", "line", "scatter", "bar"]
 MISMATCH = ("contradicted", {"value_mismatch"})

@@ -12,8 +12,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from vizextract import InputError, Links, Table, check
-from vizextract.axes.dates import days_of
 from vizextract.factcheck.tables import grid
+from vizextract.reading.axes.dates import days_of
 
 CLEAN = TABLE.to_csv(index=False)
 HEADER, *ROWS = CLEAN.splitlines()

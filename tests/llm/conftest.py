@@ -8,9 +8,9 @@ import pytest
 from examples.draw_growth import DAYS, HEIGHTS
 from vizextract import LlmReader
 from vizextract.api import Options
-from vizextract.hints import Hints
 from vizextract.inputs.documents import open_document
-from vizextract.pipeline import conclude, study
+from vizextract.model.hints import Hints
+from vizextract.reading.pipeline import conclude, study
 
 ENDINGS = {
     "anthropic": {"whole": "end_turn", "truncated": "max_tokens", "refused": "refusal"},

@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 
 from examples.draw_growth import DAYS, HEIGHTS
-from vizextract.axes.given import with_hints
-from vizextract.hints import Hints, Range
 from vizextract.llm.forms import Extraction
 from vizextract.llm.merge import merge
-from vizextract.pipeline import conclude
-from vizextract.text.reader import Reading
+from vizextract.model.hints import Hints, Range
+from vizextract.reading.axes.given import with_hints
+from vizextract.reading.pipeline import conclude
+from vizextract.reading.text.reader import Reading
 
 
 @pytest.fixture

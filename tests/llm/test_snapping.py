@@ -5,14 +5,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from vizextract.chart import Axis, Chart, Layout
 from vizextract.geometry import Box
 from vizextract.llm.crossings import DOUBT, uncrossed
 from vizextract.llm.forms import ReadSeries
 from vizextract.llm.placing import Placing
 from vizextract.llm.snapping import snap
 from vizextract.llm.tracks import left_over, track_of
-from vizextract.series.track import Track
+from vizextract.model.chart import Axis, Chart, Layout
+from vizextract.reading.scene.track import Track
 
 AREA = Box(0, 0, 100, 100)
 ACROSS = Axis(None, "linear", ticks=((0, 0), (100, 100)))

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from vizextract.chart import Axis, Chart, Layout, Series
 from vizextract.geometry import Box
+from vizextract.model.chart import Axis, Chart, Layout, Series
 from vizextract.relations.trend import relation_of, spearman
 
 BOX = Box(0, 0, 640, 440)

@@ -2,9 +2,9 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from vizextract.series.colors import saturated
-from vizextract.series.grouping import APART, group
-from vizextract.series.prior import Prior
+from vizextract.reading.kinds.grouping import APART, group
+from vizextract.reading.scene.colors import saturated
+from vizextract.reading.scene.prior import Prior
 
 WHITE = np.full(3, 255.0)
 

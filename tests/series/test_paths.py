@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from vizextract.geometry import along
-from vizextract.series.jumps import relinked
-from vizextract.series.paths import cheapest_path, meetings, untangle, vertices
+from vizextract.reading.kinds.lines.jumps import relinked
+from vizextract.reading.kinds.lines.paths import cheapest_path, meetings, untangle, vertices
 
 
 @given(st.lists(st.integers(0, 59), min_size=2, max_size=8))

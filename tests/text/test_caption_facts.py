@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from vizextract.text.caption_facts import error_bar_meaning, figure_number, sample_size
+from vizextract.reading.text.caption_facts import error_bar_meaning, figure_number, sample_size
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,8 @@ import shutil
 import pytest
 
 from vizextract import VizExtractError, extract
-from vizextract.text.captions import unit_of
-from vizextract.text.tesseract import tesseract_engine
+from vizextract.reading.text.captions import unit_of
+from vizextract.reading.text.tesseract import tesseract_engine
 
 needs_tesseract = pytest.mark.skipif(not shutil.which("tesseract"), reason="the program tesseract is not installed")
 

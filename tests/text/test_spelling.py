@@ -3,7 +3,7 @@ from charts import RISING, X, read
 from hypothesis import given
 from hypothesis import strategies as st
 
-from vizextract.text.spelling import tidied
+from vizextract.reading.text.spelling import tidied
 
 
 @pytest.mark.parametrize(

@@ -13,9 +13,9 @@ from web.driving import GIVE, field
 
 from vizextract.catalog.database import open_catalog, transaction
 from vizextract.catalog.files import Reading, hash_of, store
-from vizextract.chart import Axis, Chart, Layout, Series
 from vizextract.geometry import Box
-from vizextract.result import Result
+from vizextract.model.chart import Axis, Chart, Layout, Series
+from vizextract.model.result import Result
 
 PATIENCE = 120_000  # milliseconds; the machine may be loaded
 

@@ -20,7 +20,7 @@ from vizextract.api import Options
 from vizextract.catalog.corrections import stored_chart
 from vizextract.cli.app import app as command
 from vizextract.export.formats import WRITERS
-from vizextract.result import Result
+from vizextract.model.result import Result
 from vizextract.web.app import create_app
 from vizextract.web.crew import Crew
 from vizextract.web.guard import WAITING, Guard, Lane

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from vizextract.chart import Axis
 from vizextract.errors import InputError
-from vizextract.reasons import BY_A_PERSON
+from vizextract.model.chart import Axis
+from vizextract.model.reasons import BY_A_PERSON
 from vizextract.web import edits as e
 from vizextract.web.corrections import corrected, no_surer_than
 from vizextract.web.jobs import blank_chart

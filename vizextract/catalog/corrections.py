@@ -11,10 +11,10 @@ from typing import NamedTuple
 from vizextract.catalog.database import Database, Location, open_catalog, transaction
 from vizextract.catalog.rows import put_chart, results_of
 from vizextract.catalog.schema import AWAITING, CHARTS
-from vizextract.chart import Chart
 from vizextract.errors import VizExtractError
-from vizextract.result import Result
-from vizextract.stored import validated
+from vizextract.model.chart import Chart
+from vizextract.model.result import Result
+from vizextract.model.stored import validated
 
 
 class UnknownChart(VizExtractError):

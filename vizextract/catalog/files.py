@@ -10,12 +10,12 @@ from sqlite3 import Row
 
 from vizextract.catalog.database import Database, transaction
 from vizextract.catalog.rows import put_chart
-from vizextract.chart import Chart
 from vizextract.errors import InputError
 from vizextract.export.tables import writable
 from vizextract.geometry import Box
 from vizextract.inputs.documents import MOST_BYTES
-from vizextract.result import Result
+from vizextract.model.chart import Chart
+from vizextract.model.result import Result
 
 SAME_PLACE = 0.5  # the intersection over union from which two readings are of one chart
 

@@ -14,7 +14,7 @@ from vizextract.catalog.files import Reading, follow_move, hash_of, row_of, stor
 from vizextract.catalog.task import Task, read_content
 from vizextract.errors import InputError
 from vizextract.inputs.documents import read_all
-from vizextract.result import Result
+from vizextract.model.result import Result
 
 if TYPE_CHECKING:
     from vizextract.batch.cluster import Cluster

@@ -10,9 +10,9 @@ from typing import Any
 from vizextract.catalog.database import Database
 from vizextract.catalog.schema import CHANGED
 from vizextract.catalog.words import is_time, quantity, searchable
-from vizextract.chart import Chart, Series
 from vizextract.export.tables import spreads, writable
-from vizextract.result import SCHEMA, Result
+from vizextract.model.chart import Chart, Series
+from vizextract.model.result import SCHEMA, Result
 
 
 def _insert(db: Database, table: str, **cells: Any) -> int:

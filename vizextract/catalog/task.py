@@ -12,8 +12,8 @@ from tempfile import TemporaryDirectory
 
 from vizextract.api import Options, read
 from vizextract.errors import VizExtractError
+from vizextract.model.result import Result
 from vizextract.relations.report import Functions, functions_in
-from vizextract.result import Result
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ from pathlib import Path
 from vizextract.errors import VizExtractError
 from vizextract.export.files import atomically, refuse_to_overwrite
 from vizextract.inputs.files import OVERLAY_SUFFIX, STDIN, SUFFIXES
+from vizextract.model.result import Result
 from vizextract.overlay import draw_overlay
-from vizextract.result import Result
 
 
 def _distinct(stems: list[str]) -> list[str]:

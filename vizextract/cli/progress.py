@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from time import monotonic
 
-from vizextract.result import Result
+from vizextract.model.result import Result
 
 
 @contextmanager

@@ -17,7 +17,7 @@ from vizextract.cli.progress import Tally, progress
 from vizextract.errors import InputError, VizExtractError
 from vizextract.inputs.documents import read_all
 from vizextract.inputs.files import STDIN, files_under
-from vizextract.result import Result
+from vizextract.model.result import Result
 
 Job = tuple[str, Path | None]  # a file, and where its overlay goes
 

@@ -6,10 +6,10 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from vizextract.chart import Axis, Chart, Label, Point
 from vizextract.cli.messages import plain
+from vizextract.model.chart import Axis, Chart, Label, Point
+from vizextract.model.result import Result
 from vizextract.relations import shipped
-from vizextract.result import Result
 
 NO_CHART = (
     "no line, scatter or bar chart found "

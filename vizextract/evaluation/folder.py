@@ -11,7 +11,7 @@ from vizextract.batch.workers import Workers, in_order
 from vizextract.errors import InputError, VizExtractError
 from vizextract.evaluation.truth import Truth, truth_path
 from vizextract.inputs.files import files_under
-from vizextract.result import Result
+from vizextract.model.result import Result
 
 Backwards = tuple[str, ...]  # the parts of a path, the file's name first
 

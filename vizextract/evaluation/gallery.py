@@ -6,7 +6,6 @@ from typing import BinaryIO
 from matplotlib.figure import Figure
 from PIL import Image
 
-from vizextract.chart import Series
 from vizextract.errors import InputError
 from vizextract.evaluation.pairing import Pairing, paired
 from vizextract.evaluation.space import Space
@@ -16,6 +15,7 @@ from vizextract.export import page
 from vizextract.export.replot import png_of
 from vizextract.export.report import as_found
 from vizextract.inputs.documents import open_document
+from vizextract.model.chart import Series
 
 SHOWN = ("point_f1", "series", "series_no_ocr", "axis")
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 from PIL import ImageColor
 
-from vizextract.chart import Chart, Series
 from vizextract.evaluation.points import point_f1
 from vizextract.evaluation.space import Space
 from vizextract.evaluation.texts import edits
 from vizextract.evaluation.truth import TrueSeries, Truth
 from vizextract.geometry import Array, distances
 from vizextract.matching import match
+from vizextract.model.chart import Chart, Series
 
 NAME_EDITS = 2  # as in the VizExtract paper
 PROBES = 200  # points of a series by which its nearness to another is judged

@@ -6,7 +6,7 @@ import numpy as np
 
 from vizextract.geometry import Array, along, dilated
 from vizextract.matching import match
-from vizextract.series.track import SLOTTED
+from vizextract.reading.scene.track import SLOTTED
 
 MOST_MARKERS = 300  # in one series; of more, most are buried, and cannot be paired one to one
 CELLS = 10  # to a tolerance, in the grid on which curves are compared

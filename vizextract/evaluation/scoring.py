@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from vizextract.chart import Chart, Label
 from vizextract.evaluation.pairing import Pairing, paired
 from vizextract.evaluation.points import MOST_MARKERS, interpolated, pointwise
 from vizextract.evaluation.texts import edits
 from vizextract.evaluation.truth import TOLERANCE, Truth
 from vizextract.export.places import days_of_year
 from vizextract.geometry import Array
+from vizextract.model.chart import Chart, Label
 from vizextract.relations.report import Functions, arity, arrays, label_of
 
 AXIS_EDITS = 5  # as in the VizExtract paper

@@ -6,11 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from vizextract.chart import Point, Value
 from vizextract.evaluation.texts import bare, edits
 from vizextract.evaluation.truth import TrueSeries, Truth
 from vizextract.export.places import number_or_year
 from vizextract.geometry import Array
+from vizextract.model.chart import Point, Value
 
 FAR = 5.0  # ranges; points further off, and those that have no place, are put here
 LEAST_RANGE = 0.1  # of the largest value: a flat series would otherwise ask for more than pixels can show

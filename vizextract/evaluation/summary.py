@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
-from vizextract.chart import Chart
 from vizextract.evaluation.scoring import Score, score_image
 from vizextract.evaluation.truth import Truth, truth_path
+from vizextract.model.chart import Chart
+from vizextract.model.result import Result
 from vizextract.relations.report import Functions
-from vizextract.result import Result
 
 SCHEMA = 1  # of the JSON
 _POINTWISE = {"precision": "precision", "recall": "recall", "mae_x": "MAE x", "mae_y": "MAE y"}

@@ -2,7 +2,7 @@
 
 from unicodedata import normalize
 
-from vizextract.chart import Value
+from vizextract.model.chart import Value
 
 
 def bare(text: Value) -> str:

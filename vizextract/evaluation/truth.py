@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from vizextract.chart import Mark, Point, ScaleKind
 from vizextract.errors import InputError
 from vizextract.export.files import reading
 from vizextract.export.places import number_or_year
 from vizextract.geometry import Array
+from vizextract.model.chart import Mark, Point, ScaleKind
+from vizextract.model.stored import validated
 from vizextract.relations.trend import Relation, relation_of, spearman
-from vizextract.stored import validated
 
 TOLERANCE = 0.02  # of the data's range on each axis
 TOLERANCES = 0.002, 0.5  # the least and the most that a truth may ask for

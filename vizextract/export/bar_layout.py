@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vizextract.chart import Chart, Series
 from vizextract.geometry import Array
-from vizextract.series.track import SLOTTED
+from vizextract.model.chart import Chart, Series
+from vizextract.reading.scene.track import SLOTTED
 
 FILL = 0.8  # of the step between places
 TOUCHING = 2.5  # pixels between the tip of one bar and the foot of the next

@@ -10,7 +10,7 @@ from typing import BinaryIO
 from vizextract.errors import InputError, VizExtractError
 from vizextract.export.formats import WRITERS, results_in
 from vizextract.inputs.documents import read_all
-from vizextract.result import Result
+from vizextract.model.result import Result
 
 Location = str | os.PathLike[str]
 

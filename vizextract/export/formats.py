@@ -8,7 +8,7 @@ from typing import Any, BinaryIO
 from vizextract.errors import InputError
 from vizextract.export import tables, wpd_read, wpd_write
 from vizextract.export.report import write_report
-from vizextract.result import Result
+from vizextract.model.result import Result
 
 Writer = Callable[[Iterable[Result], BinaryIO], None]
 

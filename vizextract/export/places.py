@@ -6,10 +6,10 @@ from datetime import datetime, timedelta
 
 import numpy as np
 
-from vizextract.axes.dates import days_of
-from vizextract.axes.scales import Scale
-from vizextract.axes.stored import level_of
-from vizextract.chart import Chart, Value
+from vizextract.model.chart import Chart, Value
+from vizextract.reading.axes.dates import days_of
+from vizextract.reading.axes.scales import Scale
+from vizextract.reading.axes.stored import level_of
 
 DAY = 86_400  # seconds
 YEAR = 365.2425  # days

@@ -11,11 +11,11 @@ from matplotlib.axes import Axes
 from matplotlib.dates import AutoDateLocator, ConciseDateFormatter, date2num
 from matplotlib.figure import Figure
 
-from vizextract.chart import Axis, Chart, Series
 from vizextract.export.bar_layout import Stand, stands
 from vizextract.export.places import category_slots, moment_of
 from vizextract.export.tables import writable
 from vizextract.geometry import Array
+from vizextract.model.chart import Axis, Chart, Series
 
 SIZE = (6.0, 4.2)  # inches
 MARKERS = "os^Dv<>Ph*"

@@ -9,12 +9,12 @@ from typing import BinaryIO
 
 from PIL import Image
 
-from vizextract.chart import Chart
 from vizextract.errors import InputError
 from vizextract.export import page
 from vizextract.geometry import Array
+from vizextract.model.chart import Chart
+from vizextract.model.result import Result
 from vizextract.overlay import draw_overlay
-from vizextract.result import Result
 
 ORDER = ("review", "uncalibrated", "failed", "verified", "no chart")
 

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 import numpy as np
 
-from vizextract.chart import Series
 from vizextract.export.places import moment_of
-from vizextract.result import Result
+from vizextract.model.chart import Series
+from vizextract.model.result import Result
 
 if TYPE_CHECKING:
     from pandas import DataFrame

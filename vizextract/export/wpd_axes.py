@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from vizextract.axes.scales import EXACT, Scale
-from vizextract.axes.stored import level_of, scale_of
-from vizextract.chart import Axis, Chart, Layout, ScaleKind, Value
 from vizextract.errors import InputError
 from vizextract.export.places import moment_at
 from vizextract.geometry import Array, Box
-from vizextract.text.captions import unit_of
-from vizextract.values.remeasure import skew_of
+from vizextract.model.chart import Axis, Chart, Layout, ScaleKind, Value
+from vizextract.reading.axes.scales import EXACT, Scale
+from vizextract.reading.axes.stored import level_of, scale_of
+from vizextract.reading.text.captions import unit_of
+from vizextract.reading.values.remeasure import skew_of
 
 Record = dict[str, Any]
 

@@ -11,17 +11,17 @@ from typing import Any
 
 import numpy as np
 
-from vizextract.chart import Axis, Chart, Layout
 from vizextract.errors import InputError
 from vizextract.export.wpd_axes import Record, calibrated
 from vizextract.export.wpd_series import ours, pixels_of, point_facts, series_of
 from vizextract.export.wpd_write import KEPT
 from vizextract.geometry import Box
 from vizextract.inputs.documents import HEAD, kind_of, open_document
+from vizextract.model.chart import Axis, Chart, Layout
+from vizextract.model.result import Result
+from vizextract.model.stored import FURTHEST_PIXEL, validated
 from vizextract.networks import Models
 from vizextract.relations.report import Relations
-from vizextract.result import Result
-from vizextract.stored import FURTHEST_PIXEL, validated
 
 PDF_ZOOM = 3.0  # at which that program draws a page
 UNCHECKED = "It was read from a WebPlotDigitizer project, and not checked against the image."

@@ -5,16 +5,16 @@ from typing import get_args
 
 import numpy as np
 
-from vizextract.axes.scales import Scale
-from vizextract.axes.stored import scale_of
-from vizextract.chart import Axis, Chart, Mark, Series
 from vizextract.export.wpd_axes import Record
 from vizextract.export.wpd_write import GROUPS
 from vizextract.geometry import Array
+from vizextract.model.chart import Axis, Chart, Mark, Series
 from vizextract.networks import Models
-from vizextract.series.colors import hex_color
-from vizextract.series.track import Track
-from vizextract.values.remeasure import remeasure
+from vizextract.reading.axes.scales import Scale
+from vizextract.reading.axes.stored import scale_of
+from vizextract.reading.scene.colors import hex_color
+from vizextract.reading.scene.track import Track
+from vizextract.reading.values.remeasure import remeasure
 
 USUAL_COLOR = (200, 0, 0)  # that program's
 

@@ -9,15 +9,15 @@ from typing import BinaryIO
 import numpy as np
 from PIL import Image
 
-from vizextract.axes.dates import days_of
-from vizextract.chart import Chart, Series, Value
 from vizextract.errors import InputError
 from vizextract.export.places import DAY, category_slots, pixel_of
 from vizextract.export.tables import spreads
 from vizextract.export.wpd_axes import Calibration, Record
 from vizextract.geometry import Array
-from vizextract.result import Result
-from vizextract.series.colors import rgb
+from vizextract.model.chart import Chart, Series, Value
+from vizextract.model.result import Result
+from vizextract.reading.axes.dates import days_of
+from vizextract.reading.scene.colors import rgb
 
 FOLDER = "vizextract"
 GROUPS = ("value", "left", "right", "lower", "upper", "q1", "q3")  # a point, then its `spreads`

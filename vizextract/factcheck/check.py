@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from vizextract.api import Options, read
-from vizextract.chart import Chart
 from vizextract.errors import InputError, VizExtractError
 from vizextract.factcheck.drawn import Drawn, drawn_series
 from vizextract.factcheck.findings import Evidence, Verdict
@@ -22,8 +21,9 @@ from vizextract.factcheck.summary import correlations, link_of
 from vizextract.factcheck.tables.columns import Sheet
 from vizextract.factcheck.wording import listing
 from vizextract.inputs.documents import Source
-from vizextract.reasons import UNEVEN
-from vizextract.result import Result
+from vizextract.model.chart import Chart
+from vizextract.model.reasons import UNEVEN
+from vizextract.model.result import Result
 
 SAVED = (".json", ".jsonl", ".tar")
 

@@ -4,13 +4,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from vizextract.axes.scales import Scale
-from vizextract.axes.stored import scale_of
-from vizextract.chart import Axis, Chart, Series
 from vizextract.export.places import category_slots
 from vizextract.factcheck.names import EXACT, likeness
 from vizextract.factcheck.wording import series_name
 from vizextract.geometry import Array
+from vizextract.model.chart import Axis, Chart, Series
+from vizextract.reading.axes.scales import Scale
+from vizextract.reading.axes.stored import scale_of
 from vizextract.relations.report import arrays
 
 # A reading is good to so many pixels plus so much of the plot's length.

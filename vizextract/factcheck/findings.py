@@ -5,10 +5,10 @@ import os
 from dataclasses import dataclass, field, fields
 from typing import Any, ClassVar, Literal, get_args
 
-from vizextract.chart import Chart, Point
+from vizextract.model.chart import Chart, Point
+from vizextract.model.result import Result
+from vizextract.model.stored import plain
 from vizextract.relations.trend import Relation
-from vizextract.result import Result
-from vizextract.stored import plain
 
 Contradiction = Literal[
     "value_mismatch", "relation_mismatch", "names_swapped", "series_not_in_source", "claim_mismatch"

@@ -9,7 +9,6 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from PIL import Image
 
-from vizextract.chart import Chart
 from vizextract.errors import InputError
 from vizextract.export import page
 from vizextract.export.bar_layout import stands
@@ -17,6 +16,7 @@ from vizextract.export.places import moment_of
 from vizextract.export.replot import SIZE, draw_chart, png_of, x_places
 from vizextract.factcheck.findings import Link, Verdict
 from vizextract.factcheck.wording import series_name
+from vizextract.model.chart import Chart
 
 MOST_MARKED = 150  # source points that are drawn as rings; more are dots
 INK = "#111111"

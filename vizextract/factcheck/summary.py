@@ -4,12 +4,12 @@ from itertools import combinations
 
 import numpy as np
 
-from vizextract.axes.dates import iso_date
-from vizextract.chart import Point
 from vizextract.factcheck.findings import Correlation, Link
 from vizextract.factcheck.judging.case import Case
 from vizextract.factcheck.linking.offers import FEWEST, Fit
 from vizextract.geometry import Array
+from vizextract.model.chart import Point
+from vizextract.reading.axes.dates import iso_date
 from vizextract.relations.report import MOST_PAIRED
 from vizextract.relations.trend import relation_of, spearman
 

@@ -3,7 +3,7 @@
 import re
 
 from vizextract.factcheck.names import EXACT, MAGNITUDES, likeness
-from vizextract.text.captions import unit_of
+from vizextract.reading.text.captions import unit_of
 
 _DERIVED = re.compile(r"%|\b(?:per(?:cent)?|share|index|change|growth|cumulative|log|rolling|moving|adjusted)\b")
 _POWER = re.compile(r"(?:[(\[×x$] ?|\bin )1((?:,?0){2,})(?!\d)|\b1((?:,?0){2,})s\b")

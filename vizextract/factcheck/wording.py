@@ -1,6 +1,6 @@
 """Numbers, names and trends as the sentences of a verdict give them."""
 
-from vizextract.chart import Series
+from vizextract.model.chart import Series
 from vizextract.relations.trend import relation_of
 
 MOST_LISTED = 12  # names

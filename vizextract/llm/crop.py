@@ -4,9 +4,9 @@ import io
 
 from PIL import Image
 
-from vizextract.chart import Chart
 from vizextract.geometry import Box
 from vizextract.inputs.picture import Picture
+from vizextract.model.chart import Chart
 
 LONGEST_SIDE = 1568  # pixels; providers shrink anything larger
 MOST_BYTES = 3_500_000  # under the smallest limit of a provider, once in base64

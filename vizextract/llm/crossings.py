@@ -9,7 +9,7 @@ import numpy as np
 from vizextract.geometry import Array, runs
 from vizextract.llm.placing import Placing
 from vizextract.llm.snapping import on_line
-from vizextract.series.track import Track
+from vizextract.reading.scene.track import Track
 
 MEETING = 0.3  # of a model's usual error: the gap within which two traces meet
 STEP = 0.5  # pixels between the places where two traces are compared

@@ -6,8 +6,8 @@ from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, ValidationError, model_validator
 
-from vizextract.axes.stored import level_of
-from vizextract.chart import Mark, ScaleKind
+from vizextract.model.chart import Mark, ScaleKind
+from vizextract.reading.axes.stored import level_of
 
 LARGEST, MOST_POINTS, MOST_SERIES, MOST_TICKS = 1e100, 5000, 100, 500
 MOST_ERRORS = 3  # that are spelled out

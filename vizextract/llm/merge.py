@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from vizextract.chart import Chart
 from vizextract.llm.crossings import uncrossed
 from vizextract.llm.forms import Extraction
 from vizextract.llm.names import name_tracks
@@ -11,11 +10,12 @@ from vizextract.llm.rulers import repair_rulers
 from vizextract.llm.snapping import Snapped, snap
 from vizextract.llm.tracks import left_over, track_of
 from vizextract.llm.unanchored import unanchored
+from vizextract.model.chart import Chart
+from vizextract.model.reasons import of_series
 from vizextract.networks import Models
-from vizextract.pipeline import Study, conclude
-from vizextract.reasons import of_series
-from vizextract.series.track import Track
-from vizextract.values.remeasure import remeasure
+from vizextract.reading.pipeline import Study, conclude
+from vizextract.reading.scene.track import Track
+from vizextract.reading.values.remeasure import remeasure
 
 
 def doubted(chart: Chart, reasons: list[str]) -> Chart:

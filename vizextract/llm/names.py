@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from vizextract.facets.panel import LegendEntry
 from vizextract.llm.assignment import assigned
 from vizextract.llm.texts import ALIKE, likeness
-from vizextract.series import grouping
-from vizextract.series.track import Track
-from vizextract.text.reader import SURE, Reader
+from vizextract.reading.kinds import grouping
+from vizextract.reading.layout.panel import LegendEntry
+from vizextract.reading.scene.track import Track
+from vizextract.reading.text.reader import SURE, Reader
 
 UNCONFIRMED = "its name rests on the model's word alone"
 

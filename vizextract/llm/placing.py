@@ -5,16 +5,16 @@ from functools import cached_property
 
 import numpy as np
 
-from vizextract.axes.scales import Categories, Scale
-from vizextract.axes.stored import level_of, scale_of
-from vizextract.chart import Chart
 from vizextract.export.places import days_of_year, number_or_year
 from vizextract.geometry import Array
 from vizextract.llm.assignment import assigned
 from vizextract.llm.forms import ReadSeries
 from vizextract.llm.texts import ALIKE, likeness
-from vizextract.series.track import Track
-from vizextract.values.remeasure import skew_of
+from vizextract.model.chart import Chart
+from vizextract.reading.axes.scales import Categories, Scale
+from vizextract.reading.axes.stored import level_of, scale_of
+from vizextract.reading.scene.track import Track
+from vizextract.reading.values.remeasure import skew_of
 
 # A model's usual error in x and in y, as shares of the plot area. PlotExtract's mean errors are 3%, and 1% to 2.6%.
 ERROR = (0.035, 0.025)

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Literal, Self
 
 from vizextract.batch.workers import in_order
-from vizextract.chart import Chart
 from vizextract.errors import VizExtractError
 from vizextract.inputs.picture import Picture
 from vizextract.llm import defaults
@@ -19,8 +18,9 @@ from vizextract.llm.client import Client, Limits, Usage
 from vizextract.llm.crop import image_of
 from vizextract.llm.messages import Fault
 from vizextract.llm.providers import PROVIDERS
+from vizextract.model.chart import Chart
 from vizextract.networks import Models
-from vizextract.pipeline import Study
+from vizextract.reading.pipeline import Study
 
 REJECTED = "The model compared a replot of these numbers with the image, and says that they differ."
 

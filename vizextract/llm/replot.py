@@ -12,13 +12,13 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from pydantic import ConfigDict, Field, StringConstraints
 
-from vizextract.axes.stored import level_of
-from vizextract.chart import Axis, Chart, Series
 from vizextract.export.places import moment_of
 from vizextract.export.replot import draw_chart, png_of, x_places
 from vizextract.llm import prompts
 from vizextract.llm.forms import HEX_COLOR, LARGEST, Form, Invalid, Text
-from vizextract.series.track import SLOTTED
+from vizextract.model.chart import Axis, Chart, Series
+from vizextract.reading.axes.stored import level_of
+from vizextract.reading.scene.track import SLOTTED
 
 AREA = 38.0  # square inches
 MARKERS = {"circle": "o", "square": "s", "triangle": "^", "triangle-down": "v", "diamond": "D", "plus": "+"}

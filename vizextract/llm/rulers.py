@@ -4,18 +4,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from vizextract.axes.calibrate import Ruler, Rulers, repeats
-from vizextract.axes.fitting import fit_scale
-from vizextract.axes.multipliers import with_multiplier
-from vizextract.axes.numbers import parse_number
-from vizextract.axes.scales import Scale
-from vizextract.axes.ticks import Side, Tick, find_ticks
-from vizextract.facets.panel import Panel
 from vizextract.llm.forms import Extraction, ReadAxis
 from vizextract.llm.ticks import UNREAD, confirmed, labellings, relabelled
-from vizextract.pipeline import Study
-from vizextract.reasons import MISREAD, of_axis
-from vizextract.text.reader import SURE
+from vizextract.model.reasons import MISREAD, of_axis
+from vizextract.reading.axes.calibrate import Ruler, Rulers, repeats
+from vizextract.reading.axes.fitting import fit_scale
+from vizextract.reading.axes.multipliers import with_multiplier
+from vizextract.reading.axes.numbers import parse_number
+from vizextract.reading.axes.scales import Scale
+from vizextract.reading.axes.ticks import Side, Tick, find_ticks
+from vizextract.reading.layout.panel import Panel
+from vizextract.reading.pipeline import Study
+from vizextract.reading.text.reader import SURE
 
 FEWEST_CONFIRMED = 2  # labels
 UNCONFIRMED = "has ticks that rest on the model's word alone"

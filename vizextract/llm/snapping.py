@@ -12,7 +12,7 @@ from vizextract.llm.assignment import ANY, assigned
 from vizextract.llm.forms import ReadSeries
 from vizextract.llm.placing import Placing
 from vizextract.llm.texts import likeness
-from vizextract.series.track import Track
+from vizextract.reading.scene.track import Track
 
 REACH = 3.5  # from a point to its mark
 APART = 0.7  # of that reach: the mean distance from which a series and a track are strangers

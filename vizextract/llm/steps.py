@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable
 from typing import TypeVar
 
-from vizextract.chart import Chart
 from vizextract.llm import prompts
 from vizextract.llm.client import Client
 from vizextract.llm.forms import Extraction, Invalid, filled, json_in
 from vizextract.llm.messages import Fault, Turn, quoted
 from vizextract.llm.replot import Description, draw, request_for
+from vizextract.model.chart import Chart
 
 Answer = TypeVar("Answer")
 

@@ -2,7 +2,7 @@
 
 from difflib import SequenceMatcher
 
-from vizextract.axes.numbers import parse_number
+from vizextract.reading.axes.numbers import parse_number
 
 ALIKE = 0.6  # the likeness from which two readings are of one text
 

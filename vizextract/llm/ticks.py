@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from vizextract.axes.calibrate import Ruler
-from vizextract.axes.ticks import Side, Tick
-from vizextract.facets.panel import Panel
 from vizextract.llm.texts import label_key
-from vizextract.pipeline import Study
-from vizextract.text.reader import Reader, Reading
+from vizextract.reading.axes.calibrate import Ruler
+from vizextract.reading.axes.ticks import Side, Tick
+from vizextract.reading.layout.panel import Panel
+from vizextract.reading.pipeline import Study
+from vizextract.reading.text.reader import Reader, Reading
 
 BESIDE, SAME_PLACE = 0.05, 0.015  # of the plot area: from its side to a tick, and between two finds of one tick
 UNREAD = (Reading("", 0.0),)

@@ -7,7 +7,7 @@ import numpy as np
 from vizextract.geometry import Array
 from vizextract.llm.placing import Placing
 from vizextract.llm.snapping import Snapped
-from vizextract.series.track import Track
+from vizextract.reading.scene.track import Track
 
 SIZE = 0.015  # of the plot area's width: the size of marks that only the model saw
 

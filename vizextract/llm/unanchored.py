@@ -4,16 +4,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from vizextract.axes.dates import iso_date
-from vizextract.axes.stored import level_of
-from vizextract.chart import Axis, Chart, Layout, Series, Value
 from vizextract.geometry import Box, along
 from vizextract.inputs.picture import Picture
 from vizextract.llm.forms import Extraction, ReadAxis, ReadSeries
+from vizextract.model.chart import Axis, Chart, Layout, Series, Value
 from vizextract.networks import Models
+from vizextract.reading.axes.dates import iso_date
+from vizextract.reading.axes.stored import level_of
+from vizextract.reading.text.captions import unit_of
 from vizextract.relations.judge import judge
 from vizextract.relations.trend import spearman
-from vizextract.text.captions import unit_of
 
 REASON = "Its numbers rest on the model's word alone, as no {missing} found to measure them by."
 STEP = 0.005  # of the range of the data, between the samples of a line

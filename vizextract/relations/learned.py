@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from vizextract.chart import Label
 from vizextract.errors import VizExtractError
 from vizextract.geometry import Array, along
+from vizextract.model.chart import Label
 from vizextract.networks import LEARNED, MANIFEST, Models, softmax
 from vizextract.relations.sketch import SIDE, sketch
 

@@ -13,11 +13,11 @@ from typing import Any
 
 import numpy as np
 
-from vizextract.axes.stored import level_of
-from vizextract.chart import Chart, Label, Pair, Series
 from vizextract.errors import VizExtractError
 from vizextract.geometry import Array
+from vizextract.model.chart import Chart, Label, Pair, Series
 from vizextract.networks import Models
+from vizextract.reading.axes.stored import level_of
 from vizextract.relations import THRESHOLD, shipped
 from vizextract.relations.judge import chance_above
 from vizextract.relations.learned import portrait, predicted

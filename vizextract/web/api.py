@@ -8,11 +8,11 @@ from fastapi import APIRouter, Body, Form, Request, Response, UploadFile
 from fastapi.responses import JSONResponse
 
 from vizextract.api import Options
-from vizextract.chart import Chart
 from vizextract.errors import InputError
 from vizextract.export.formats import WRITERS
+from vizextract.model.chart import Chart
+from vizextract.model.stored import validated
 from vizextract.option_text import parse_hints, parse_pages
-from vizextract.stored import validated
 from vizextract.web import jobs
 from vizextract.web.corrections import corrected
 from vizextract.web.crew import Crew

@@ -4,17 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from vizextract.axes.scales import Categories, Scale
-from vizextract.axes.stored import scale_of
-from vizextract.chart import Axis, Chart, Series, Value
 from vizextract.errors import InputError
 from vizextract.geometry import Array
+from vizextract.model.chart import Axis, Chart, Series, Value
+from vizextract.model.reasons import AxisName
+from vizextract.model.stored import FURTHEST_PIXEL, PIXEL_DIGITS
 from vizextract.networks import Models
-from vizextract.reasons import AxisName
-from vizextract.stored import FURTHEST_PIXEL, PIXEL_DIGITS
-from vizextract.values.measure import Frame
-from vizextract.values.printed import AGREES
-from vizextract.values.remeasure import frame_of, is_mirrored
+from vizextract.reading.axes.scales import Categories, Scale
+from vizextract.reading.axes.stored import scale_of
+from vizextract.reading.values.measure import Frame
+from vizextract.reading.values.printed import AGREES
+from vizextract.reading.values.remeasure import frame_of, is_mirrored
 from vizextract.web.edits import SetAxis
 from vizextract.web.rows import Row, carried, placed, rows_of, scale_for, with_rows
 from vizextract.web.typed import is_blank, number_of, text_of, value_of

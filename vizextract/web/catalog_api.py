@@ -12,8 +12,8 @@ from fastapi.responses import FileResponse, JSONResponse
 
 from vizextract.catalog.corrections import Stored, UnknownChart, awaiting_review, save_correction, stored_chart
 from vizextract.catalog.files import hash_of
-from vizextract.chart import Chart
 from vizextract.errors import InputError
+from vizextract.model.chart import Chart
 from vizextract.web.corrections import no_surer_than
 from vizextract.web.uploads import sent_chart
 

@@ -5,12 +5,12 @@ from operator import attrgetter
 
 import numpy as np
 
-from vizextract.chart import Chart, Series, Status
 from vizextract.errors import InputError
+from vizextract.model.chart import Chart, Series, Status
+from vizextract.model.reasons import AXES, BY_A_PERSON, UNEVEN, AxisName, of_axis, of_series
 from vizextract.networks import Models
-from vizextract.reasons import AXES, BY_A_PERSON, UNEVEN, AxisName, of_axis, of_series
+from vizextract.reading.text.captions import unit_of
 from vizextract.relations.report import Relations
-from vizextract.text.captions import unit_of
 from vizextract.web.axis_edits import axis_named, is_uneven, with_axis, with_axis_set
 from vizextract.web.edits import Accept, ChangeSeries, Edit, PointEdit, SetAxis, SetText, Turn
 from vizextract.web.point_edits import with_points_edited

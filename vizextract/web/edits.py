@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from vizextract.chart import ScaleKind
-from vizextract.reasons import AxisName
+from vizextract.model.chart import ScaleKind
+from vizextract.model.reasons import AxisName
 
 Pixel = tuple[float, float]
 Typed = float | str | None  # a number or a date as a person writes it

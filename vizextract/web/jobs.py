@@ -9,7 +9,6 @@ from typing import Literal
 from PIL import Image
 
 from vizextract.api import Options, read
-from vizextract.chart import Axis, Chart, Layout
 from vizextract.errors import InputError
 from vizextract.export.formats import WRITERS
 from vizextract.factcheck.check import check
@@ -17,9 +16,10 @@ from vizextract.factcheck.links import Links
 from vizextract.factcheck.sources import Table
 from vizextract.geometry import Box
 from vizextract.inputs.documents import Source, open_document
-from vizextract.reasons import of_axis
-from vizextract.result import Result
-from vizextract.stored import FURTHEST_PIXEL
+from vizextract.model.chart import Axis, Chart, Layout
+from vizextract.model.reasons import of_axis
+from vizextract.model.result import Result
+from vizextract.model.stored import FURTHEST_PIXEL
 
 
 @dataclass(frozen=True)

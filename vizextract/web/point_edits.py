@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from vizextract.axes.scales import Scale
-from vizextract.chart import Chart, Series
 from vizextract.errors import InputError
 from vizextract.export.bar_layout import TOUCHING
 from vizextract.export.places import pixel_of
+from vizextract.model.chart import Chart, Series
+from vizextract.model.stored import PIXEL_DIGITS
 from vizextract.networks import Models
-from vizextract.stored import PIXEL_DIGITS
-from vizextract.values.measure import Frame
+from vizextract.reading.axes.scales import Scale
+from vizextract.reading.values.measure import Frame
 from vizextract.web.edits import BOX_PARTS, AddPoint, DeletePoints, Pixel, PointEdit, SetValue
 from vizextract.web.rows import Row, frame_for, moved, rows_of, scale_for, straightened, with_rows
 from vizextract.web.typed import is_blank, number_of, value_of

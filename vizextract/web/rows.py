@@ -5,15 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from vizextract.axes.scales import Categories, Scale
-from vizextract.chart import PER_POINT, Chart, Series, Value
 from vizextract.export.places import pixel_of
 from vizextract.geometry import Array
+from vizextract.model.chart import PER_POINT, Chart, Series, Value
 from vizextract.networks import Models
+from vizextract.reading.axes.scales import Categories, Scale
+from vizextract.reading.scene.track import Track
+from vizextract.reading.values.measure import Frame
+from vizextract.reading.values.remeasure import frame_of, is_mirrored, remeasure
 from vizextract.relations.trend import relation_of, spearman
-from vizextract.series.track import Track
-from vizextract.values.measure import Frame
-from vizextract.values.remeasure import frame_of, is_mirrored, remeasure
 from vizextract.web.edits import Pixel
 
 Ends = tuple[float | None, ...]
@@ -31,6 +31,9 @@ class Row:
     y_errors: Ends | None = None
     boxes: Ends | None = None
     printed: float | None = None
+    outliers: tuple[float, ...] | None = None
+    samples: tuple[float, ...] | None = None
+    z: float | None = None
 
     def without(self, name: str) -> "Row":
         return replace(self, known={key: value for key, value in self.known.items() if key != name})

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from vizextract.chart import Chart, Series
 from vizextract.errors import InputError
+from vizextract.model.chart import Chart, Series
 from vizextract.networks import Models
 from vizextract.overlay import SERIES_COLORS
-from vizextract.series.track import SLOTTED
-from vizextract.values.remeasure import frame_of
+from vizextract.reading.scene.track import SLOTTED
+from vizextract.reading.values.remeasure import frame_of
 from vizextract.web.edits import AddPoint, AddSeries, ChangeSeries, Merge, SeriesEdit
 from vizextract.web.point_edits import chosen, series_at, with_points_edited
 from vizextract.web.rows import Row, carried, placed, rows_of, with_rows

@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from vizextract.axes.scales import Scale
-from vizextract.chart import Chart, Series
 from vizextract.export.places import pixel_of
-from vizextract.reasons import AXES, BY_A_PERSON
+from vizextract.model.chart import Chart, Series
+from vizextract.model.reasons import AXES, BY_A_PERSON
+from vizextract.reading.axes.scales import Scale
 from vizextract.web.axis_edits import axis_named, is_uneven
 from vizextract.web.corrections import check_size
 from vizextract.web.edits import BOX_PARTS

@@ -3,9 +3,9 @@
 import math
 from contextlib import suppress
 
-from vizextract.axes.dates import ORDERS, days_of, iso_date, parse_dates
-from vizextract.axes.numbers import parse_number
 from vizextract.errors import InputError
+from vizextract.reading.axes.dates import ORDERS, days_of, iso_date, parse_dates
+from vizextract.reading.axes.numbers import parse_number
 from vizextract.web.edits import Typed
 
 LARGEST = 1e100

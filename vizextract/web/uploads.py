@@ -10,10 +10,10 @@ from typing import Any
 
 from fastapi import UploadFile
 
-from vizextract.chart import Chart
 from vizextract.errors import InputError
-from vizextract.soundness import check_charts
-from vizextract.stored import validated
+from vizextract.model.chart import Chart
+from vizextract.model.soundness import check_charts
+from vizextract.model.stored import validated
 
 MOST_JSON = 50_000_000  # bytes
 

@@ -5,14 +5,14 @@ from functools import cached_property
 
 import numpy as np
 
-from vizextract.axes.dates import iso_date
-from vizextract.chart import Chart
 from vizextract.factcheck.drawn import Drawn, categories
 from vizextract.factcheck.judging.trust import Trust
 from vizextract.factcheck.linking.link import Linking
 from vizextract.factcheck.linking.offers import FEWEST, LIKELY, Fit
 from vizextract.factcheck.linking.places import nearest, path_of, placed
 from vizextract.geometry import Array
+from vizextract.model.chart import Chart
+from vizextract.reading.axes.dates import iso_date
 
 SPREAD = 10.0  # errors that agreeing points must span to bear out a scale
 

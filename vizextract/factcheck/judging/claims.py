@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from vizextract.chart import Series
 from vizextract.errors import VizExtractError
 from vizextract.factcheck import names
 from vizextract.factcheck.findings import Evidence, Finding
@@ -12,6 +11,7 @@ from vizextract.factcheck.judging.link_doubts import link_doubt
 from vizextract.factcheck.judging.trust import Trust
 from vizextract.factcheck.linking.offers import FITS, LIKELY, Fit
 from vizextract.factcheck.wording import listing, trend
+from vizextract.model.chart import Series
 from vizextract.relations.trend import RELATIONS, relation_of
 
 MARGIN = 0.05  # of rho; a reading this near the claimed relation does not refute it

@@ -2,12 +2,6 @@
 
 import numpy as np
 
-from vizextract import reasons
-from vizextract.axes.dates import iso_date
-from vizextract.axes.numbers import parse_number
-from vizextract.axes.scales import Scale
-from vizextract.axes.stored import scale_of
-from vizextract.chart import Axis, Chart
 from vizextract.factcheck.drawn import UNEVEN, Drawn, categories, unevenness
 from vizextract.factcheck.findings import Evidence, Finding
 from vizextract.factcheck.judging.truncation import judge_truncation
@@ -15,7 +9,13 @@ from vizextract.factcheck.judging.trust import Trust
 from vizextract.factcheck.tables.days import is_year
 from vizextract.factcheck.wording import figure, listing
 from vizextract.geometry import Array
-from vizextract.reasons import AxisName
+from vizextract.model import reasons
+from vizextract.model.chart import Axis, Chart
+from vizextract.model.reasons import AxisName
+from vizextract.reading.axes.dates import iso_date
+from vizextract.reading.axes.numbers import parse_number
+from vizextract.reading.axes.scales import Scale
+from vizextract.reading.axes.stored import scale_of
 
 FEWEST_TICKS = 4  # that can show uneven steps or a reversed order of years
 EVEN = 1.1  # the ratio of tick steps below which they are the same

@@ -4,7 +4,6 @@ import re
 
 import numpy as np
 
-from vizextract.chart import Chart, Series
 from vizextract.factcheck.drawn import Drawn
 from vizextract.factcheck.findings import Evidence, Finding
 from vizextract.factcheck.judging.trust import Trust
@@ -12,6 +11,7 @@ from vizextract.factcheck.linking.offers import Fit
 from vizextract.factcheck.linking.places import FAR
 from vizextract.factcheck.wording import figure
 from vizextract.geometry import Array
+from vizextract.model.chart import Chart, Series
 
 _CONFUSED = {"0": "689", "1": "7", "3": "8", "5": "6", "6": "058", "7": "1", "8": "0369", "9": "08"}
 

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from vizextract.axes.numbers import rounded
-from vizextract.chart import Chart, Series
 from vizextract.factcheck.drawn import Drawn, Gauge, categories
 from vizextract.factcheck.findings import Evidence, Finding
 from vizextract.factcheck.judging.trust import Trust
 from vizextract.factcheck.linking.places import FAR
 from vizextract.factcheck.wording import figure
-from vizextract.reasons import AxisName
+from vizextract.model.chart import Chart, Series
+from vizextract.model.reasons import AxisName
+from vizextract.reading.axes.numbers import rounded
 
 
 def _foot(chart: Chart, bars: list[Series], gauge: Gauge) -> float | None:

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from vizextract.chart import Chart, Series
 from vizextract.factcheck.wording import clause
-from vizextract.reasons import AXES, BY_A_PERSON, MISLABELLED, SERIES, TANGLED_ERROR_BARS, AxisName
+from vizextract.model.chart import Chart, Series
+from vizextract.model.reasons import AXES, BY_A_PERSON, MISLABELLED, SERIES, TANGLED_ERROR_BARS, AxisName
 
 
 @dataclass(frozen=True)

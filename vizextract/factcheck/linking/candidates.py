@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from vizextract.chart import Chart
 from vizextract.factcheck import names, units
 from vizextract.factcheck.drawn import Drawn, categories
 from vizextract.factcheck.linking.key import Key
@@ -13,6 +12,7 @@ from vizextract.factcheck.linking.slots import on_slots
 from vizextract.factcheck.links import Links
 from vizextract.factcheck.tables.columns import Column, Sheet
 from vizextract.factcheck.tables.days import days_of_numbers, is_year, period_starts, years_of
+from vizextract.model.chart import Chart
 
 COVERED = 0.4  # of the drawn x values or categories must be found in a column
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
-from vizextract.chart import Chart
 from vizextract.errors import VizExtractError
 from vizextract.factcheck import names
 from vizextract.factcheck.drawn import Drawn
@@ -17,6 +16,7 @@ from vizextract.factcheck.tables.columns import Sheet
 from vizextract.factcheck.tables.filters import filtered
 from vizextract.factcheck.tables.tidy import turned
 from vizextract.factcheck.wording import listing
+from vizextract.model.chart import Chart
 
 MOST_KEYS = 4  # columns that are tried as x
 MOST_TURNED = 5_000_000  # cells

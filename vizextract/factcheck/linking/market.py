@@ -7,7 +7,6 @@ from itertools import product
 
 import numpy as np
 
-from vizextract.chart import Chart
 from vizextract.errors import VizExtractError
 from vizextract.factcheck import names, units
 from vizextract.factcheck.drawn import Drawn
@@ -16,6 +15,7 @@ from vizextract.factcheck.linking.key import Key
 from vizextract.factcheck.linking.offers import FITS, HALF, Fit, Offer, Pick
 from vizextract.factcheck.links import Links
 from vizextract.factcheck.tables.columns import Column, Sheet
+from vizextract.model.chart import Chart
 
 MOST_GROUPS = 500_000  # distinct words of a column that may name series
 MOST_LIKENED = 3000  # of more, only the very name is looked for; a column of numbers with more names none

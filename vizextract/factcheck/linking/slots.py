@@ -8,8 +8,6 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from vizextract.axes.dates import ORDERS, parse_dates
-from vizextract.axes.numbers import parse_number
 from vizextract.errors import InputError
 from vizextract.factcheck import names
 from vizextract.factcheck.linking.key import Key
@@ -19,6 +17,8 @@ from vizextract.factcheck.tables.days import period_starts, years_of
 from vizextract.factcheck.tables.grid import TEXT
 from vizextract.geometry import Array
 from vizextract.matching import match
+from vizextract.reading.axes.dates import ORDERS, parse_dates
+from vizextract.reading.axes.numbers import parse_number
 
 MOST_LABELS = 200_000  # of a column of categories
 MOST_COMPARED = 30_000  # pairs of labels that are searched for slips

@@ -1,0 +1,1 @@
+"""What a reading is, and its stored form."""

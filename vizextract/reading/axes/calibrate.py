@@ -1,0 +1,123 @@
+"""The axes of a panel."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from vizextract.model.reasons import FAINT_SIGNS, READERS_DIFFER, SECOND_UNREAD
+from vizextract.reading.axes.fitting import NO_TICKS, fit_scale
+from vizextract.reading.axes.minor_ticks import scale_from_minor_ticks
+from vizextract.reading.axes.multipliers import with_multiplier
+from vizextract.reading.axes.numbers import parse_number
+from vizextract.reading.axes.scales import Scale
+from vizextract.reading.axes.tick_marks import on_marks
+from vizextract.reading.axes.ticks import Side, Tick, find_ticks
+from vizextract.reading.layout.panel import Panel
+from vizextract.reading.text.captions import Captions
+from vizextract.reading.text.reader import RAISED, SURE, Reader
+
+SECOND_OPINIONS, MOST_REREAD = 1, 3  # labels of each axis: that fit its scale, and that do not
+LOOSE = 1.0  # pixels from the ticks to their scale, from which their marks are looked for
+
+
+@dataclass(frozen=True)
+class Ruler:
+    """One side of the plot area, with its scale if its labels are numbers or dates."""
+
+    label: str | None
+    ticks: list[Tick]
+    scale: Scale | None
+
+
+@dataclass(frozen=True)
+class Rulers:
+    """`across` is the horizontal axis and `upright` the vertical one; `second` is a different one on the right."""
+
+    across: Ruler
+    upright: Ruler
+    second: Ruler | None
+
+
+def _confirmed(ticks: list[Tick], reader: Reader) -> Scale | None:
+    """The ticks' scale, with a second opinion from the general engine.
+
+    Consensus cannot catch a slip that every label shares, such as a faint decimal point or minus sign.
+    """
+    scale = fit_scale(ticks)
+    if scale and 0 < len(ticks) - scale.agreeing <= MOST_REREAD and scale.doubts:
+        reread = [
+            replace(tick, readings=(tick.readings[0], reader.in_general(tick.line)))
+            if tick.line and abs(scale.pixels - tick.pixel).min() > tick.em / 2
+            else tick
+            for tick in ticks
+        ]
+        scale = fit_scale(reread) or scale
+    plain = [(tick, tick.line) for tick in ticks if tick.line and not RAISED.search(tick.text)]
+    fitting = [pair for pair in plain if scale and abs(scale.pixels - pair[0].pixel).min() < pair[0].em / 2]
+    probes = sorted(fitting, key=lambda pair: -len(pair[0].text))[:SECOND_OPINIONS]
+    if scale and all(parse_number(tick.text) == parse_number(reader.in_general(line).text) for tick, line in probes):
+        return scale
+    second = fit_scale([replace(tick, readings=(reader.in_general(line),)) for tick, line in plain])
+    if not scale or not second or repeats(scale, second):
+        return scale or second
+    return replace(second if second.agreeing >= scale.agreeing else scale, doubts=(READERS_DIFFER,))
+
+
+def _on_marks(panel: Panel, side: Side, ticks: list[Tick], scale: Scale, reader: Reader) -> tuple[list[Tick], Scale]:
+    """Ticks that fit badly, or whose labels slant, moved onto their marks. A slanted label points only roughly."""
+    slanted = any(tick.slanted for tick in ticks)
+    if not (scale.doubts or scale.residual > LOOSE or slanted):
+        return ticks, scale
+    if not (moved := on_marks(reader.image, panel, side, ticks)):
+        return ticks, replace(scale, doubts=scale.doubts or (NO_TICKS,) * slanted)
+    new = _confirmed(moved, reader)
+    bar = scale.agreeing, -len(scale.doubts), -scale.residual - LOOSE / 2
+    return (moved, new) if new and (new.agreeing, -len(new.doubts), -new.residual) >= bar else (ticks, scale)
+
+
+def _with_lost_minus(scale: Scale, ticks: list[Tick]) -> Scale:
+    """Barely legible powers of ten that run the wrong way have most likely lost their exponents' signs."""
+    backwards = scale.kind == "log" and (scale.slope > 0) == bool(ticks[0].axis) and scale.levels.min() > 0
+    faint = [tick.readings[0].sureness < SURE for tick in ticks if RAISED.search(tick.text)]
+    if backwards and sum(faint) > len(ticks) / 2:
+        return replace(scale, levels=-scale.levels, doubts=(FAINT_SIGNS,))
+    return scale
+
+
+def _ruler(panel: Panel, side: Side, label: str | None, reader: Reader) -> Ruler:
+    ticks = find_ticks(panel, side, reader)
+    scale = _confirmed(ticks, reader)
+    if scale and len(ticks) > 2:
+        ticks, scale = _on_marks(panel, side, ticks, scale, reader)
+    scale = scale and _with_lost_minus(scale, ticks)
+    if 0 < len(ticks) < 3 and (ruled := scale_from_minor_ticks(reader.image, panel, side, ticks[0])):
+        scale = ruled if len(ticks) == 1 else replace(scale, doubts=()) if scale and repeats(ruled, scale) else scale
+    return Ruler(label, ticks, scale and with_multiplier(scale, panel, side, ticks, reader))
+
+
+def repeats(first: Scale, second: Scale) -> bool:
+    """Whether two scales give the same values."""
+    ours, theirs = first.level(second.pixels) * first.factor, second.levels * second.factor
+    slack = (0.015 * np.ptp(first.levels) + 2 * abs(first.slope)) * first.factor
+    return first.kind == second.kind and bool(np.allclose(ours, theirs, rtol=0, atol=slack))
+
+
+def calibrate(panel: Panel, captions: Captions, reader: Reader) -> Rulers:
+    across = _ruler(panel, "bottom", captions.bottom or captions.top, reader)
+    if len(across.ticks) < 2:
+        top = _ruler(panel, "top", captions.top or captions.bottom, reader)
+        across = top if len(top.ticks) > len(across.ticks) else across
+    left, right = _ruler(panel, "left", captions.left, reader), _ruler(panel, "right", captions.right, reader)
+    weak = right.scale and (
+        right.scale.agreeing < max(3, 0.6 * len(right.ticks))
+        or not any(t.anchored for t in right.ticks)
+        and right.scale.agreeing < len(right.ticks)
+    )
+    if left.scale and weak and not captions.right:
+        right = replace(right, scale=None)  # icons or notes
+    if left.scale and right.scale and not repeats(left.scale, right.scale):
+        return Rulers(across, left, right)
+    if left.scale and not right.scale and captions.left and captions.right not in (None, captions.left):
+        left = replace(left, scale=replace(left.scale, doubts=(*left.scale.doubts, SECOND_UNREAD)))
+    upright = right if right.scale and not left.scale and len(left.ticks) < 2 else left
+    return Rulers(across, replace(upright, label=captions.left or captions.right), None)

@@ -1,0 +1,55 @@
+"""Between the scales that measure and the `Axis` that a result keeps."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from vizextract.errors import InputError
+from vizextract.model.chart import Axis, Value
+from vizextract.model.stored import PIXEL_DIGITS
+from vizextract.reading.axes.calibrate import Ruler
+from vizextract.reading.axes.dates import days_of, iso_date
+from vizextract.reading.axes.scales import EXACT, Categories, Scale
+from vizextract.reading.text.captions import unit_of
+
+
+def axis_of(ruler: Ruler, scale: Scale | Categories | None) -> Axis:
+    values: list[Value]
+    if isinstance(scale, Scale):
+        pixels, numbers = scale.pixels.tolist(), scale.values(scale.pixels)
+        timed = bool(abs(numbers - numbers.round()).max() > 1e-4)
+        values = [iso_date(v, 1 - timed) if scale.kind == "date" else float(f"{v:.12g}") for v in numbers]
+    elif scale:
+        pixels, values = scale.pixels.tolist(), list(scale.labels)
+    else:
+        pixels, values = [tick.pixel for tick in ruler.ticks], [tick.text for tick in ruler.ticks]
+    ticks = tuple((round(pixel, PIXEL_DIGITS), value) for pixel, value in zip(pixels, values, strict=True))
+    if isinstance(scale, Scale):
+        return Axis(ruler.label, scale.kind, unit_of(ruler.label), float(f"{scale.precision * scale.grain:.2g}"), ticks)
+    return Axis(ruler.label, "category" if scale else None, unit_of(ruler.label), None, ticks)
+
+
+def level_of(value: Value, scale: str | None) -> float:
+    """A value on its axis' straight form: itself, its logarithm or its days. NaN where it has no place there."""
+    try:
+        number = days_of(str(value)) if scale == "date" else float("nan" if value is None else value)
+    except ValueError:
+        return np.nan
+    return number if scale != "log" else float(np.log10(number)) if number > 0 else np.nan
+
+
+def scale_of(axis: Axis) -> Scale | Categories | None:
+    """Raises `InputError` for ticks that make no scale."""
+    ticks = sorted(axis.ticks, key=lambda tick: tick[0])
+    pixels = np.array([pixel for pixel, _ in ticks])
+    if axis.scale is None or not ticks:
+        return None
+    if axis.scale == "category":
+        return Categories(pixels, [None if label is None else str(label) for _, label in ticks])
+    levels = np.array([level_of(value, axis.scale) for _, value in ticks])
+    if not np.isfinite(levels).all():
+        raise InputError(f"{ticks[int(np.isfinite(levels).argmin())][1]!r} has no place on a {axis.scale} axis")
+    if len(ticks) < 2 or not np.diff(pixels).all() or abs(np.sign(np.diff(levels)).sum()) < len(ticks) - 1:
+        raise InputError("an axis needs two or more ticks at different places, with their values in order")
+    scale = Scale(axis.scale, pixels, levels, agreeing=len(ticks))
+    return replace(scale, grain=EXACT if axis.precision and axis.precision < scale.precision / 10 else 1.0)

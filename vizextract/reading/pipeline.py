@@ -1,0 +1,70 @@
+"""The stages of reading a picture, in order."""
+
+from dataclasses import dataclass, replace
+
+from vizextract.inputs.picture import Picture
+from vizextract.model.chart import Chart
+from vizextract.model.hints import Hints
+from vizextract.networks import Models
+from vizextract.reading.axes.calibrate import Rulers, calibrate
+from vizextract.reading.axes.given import given_areas, with_hints
+from vizextract.reading.axes.shared import share_axes
+from vizextract.reading.axes.touching import split_area
+from vizextract.reading.kinds.naming import name_series
+from vizextract.reading.layout.detect import find_panels
+from vizextract.reading.layout.panel import Panel
+from vizextract.reading.layout.rules import with_exact_ticks
+from vizextract.reading.scene.drawing import Drawing
+from vizextract.reading.solve.find import find_all_series
+from vizextract.reading.text.captions import Captions, read_captions
+from vizextract.reading.text.reader import Engine, Reader
+from vizextract.reading.values.digitise import digitise
+from vizextract.reading.verify.status import verify
+
+
+@dataclass(frozen=True)
+class Study:
+    """One panel as it was seen, in pixels. A second reader may change it before it is concluded."""
+
+    picture: Picture
+    drawing: Drawing
+    captions: Captions
+    rulers: Rulers
+    reader: Reader
+
+
+def _panels(picture: Picture, reader: Reader, models: Models, hints: Hints) -> list[Panel]:
+    given = given_areas(picture, hints)
+    panels = find_panels(picture.image, models, given)
+    if not given and len(areas := [area for panel in panels for area in split_area(panel, reader)]) > len(panels):
+        panels = find_panels(picture.image, models, areas)
+    return [with_exact_ticks(panel, picture.shapes) for panel in panels]
+
+
+def _has_axes(own: Rulers, shared: Rulers) -> bool:
+    """A photograph or a diagram may pass for a plot area, but nothing is written along it."""
+    written = any(ruler.label or len(ruler.ticks) > 1 for ruler in (own.across, own.upright))
+    return written or bool(shared.across.ticks and shared.upright.ticks)
+
+
+def study(picture: Picture, models: Models, engine: Engine, hints: Hints) -> list[Study]:
+    reader, studies = Reader(picture, models, engine), []
+    drawings = find_all_series(picture, _panels(picture, reader, models, hints), models, hints.series)
+    drawings = [drawing for drawing in drawings if drawing.tracks]
+    panels = [drawing.view.panel for drawing in drawings]
+    figure = [line for panel in panels for line in panel.texts if len(panels) > 1]
+    captions = [read_captions(panel, reader, figure) for panel in panels]
+    rulers = [calibrate(panel, own, reader) for panel, own in zip(panels, captions, strict=True)]
+    shared = share_axes(picture.image, panels, rulers)
+    for drawing, words, own, axes in zip(drawings, captions, rulers, shared, strict=True):
+        hinted = with_hints(axes, hints, picture, drawing.view.panel, drawing.flat)
+        if _has_axes(own, axes) or hinted != axes or (len(drawings) == 1 and picture.page is None):
+            name_series(picture.image, drawing.view, drawing.tracks, reader)
+            studies.append(Study(picture, drawing, words, hinted, reader))
+    return studies
+
+
+def conclude(seen: Study, models: Models) -> Chart:
+    drawing = replace(seen.drawing, tracks=[replace(track, doubts=[*track.doubts]) for track in seen.drawing.tracks])
+    chart = digitise(seen.picture, seen.captions, seen.rulers, drawing, seen.reader, models)
+    return verify(chart, seen.rulers, drawing, seen.reader, models)

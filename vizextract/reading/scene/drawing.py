@@ -1,0 +1,24 @@
+"""All that one panel shows."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from vizextract.reading.scene.prior import Key
+from vizextract.reading.scene.track import Track
+from vizextract.reading.scene.view import View
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """What a panel shows, in the image's pixels. `flat` says that its bars are horizontal."""
+
+    tracks: list[Track]
+    flat: bool
+    view: View
+    key: Key
+
+    @property
+    def baseline(self) -> float | None:
+        """Where most bars start."""
+        feet = Counter(foot for t in self.tracks if t.bases is not None for foot in t.bases[:, int(not self.flat)])
+        return max(feet, key=feet.__getitem__, default=None)

@@ -1,0 +1,58 @@
+"""A series as found in the picture, before it has values."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from vizextract.geometry import Array
+from vizextract.model.chart import Mark
+from vizextract.reading.kinds.grouping import APART
+from vizextract.reading.scene.colors import hues, rgb
+
+SLOTTED = ("bar", "box")  # the marks that fill a slot of their axis
+
+
+@dataclass(eq=False)
+class Track:
+    """Coordinates are pixels: the view's while tracks are being found, and the image's afterwards."""
+
+    mark: Mark
+    points: Array  # (n, 2): vertices, marker centres or the middles of bars' tips
+    color: str
+    entry: int | None  # its place in the legend
+    size: float = 1.0  # of a marker, or across a bar or a line
+    bases: Array | None = None  # (n, 2): the middles of bars' other ends
+    cloud: Array | None = None  # (m, 2): all its ink, where markers are too dense to separate
+    x_errors: Array | None = None  # (n, 2): the two ends' coordinates; NaN where there is none
+    y_errors: Array | None = None
+    boxes: Array | None = None  # (n, 5, 2): each box's whisker, quartile, median, quartile and whisker
+    exact: Array | None = None  # (m, 2): the vertices or centres, where they are a document's own
+    sureness: float = 1.0  # the networks' usual chance for its marks
+    confusion: float = 0.0  # the share of its marks that could as well be another series'
+    weakness: float = 0.0  # the share that are far fainter than its best, or were not seen at all
+    mixture: float = 0.0  # how far apart its marks fall into two looks
+    nearest: float = np.inf  # how far its look is from the next series'
+    margin: float = np.inf  # how much worse it would fit the legend under another name
+    guide: bool = False
+    name: str | None = None
+    notes: tuple[str, ...] = ()  # remarks that leave its numbers in no doubt
+    doubts: list[str] = field(default_factory=list)
+
+    def moved(self, move: Callable[[Array], Array]) -> "Track":
+        """The track with `move` applied to all its (n, 2) points."""
+
+        def ends(pairs: Array | None, axis: int) -> Array | None:
+            if pairs is None:
+                return None
+            tips = (np.where(np.arange(2) == axis, end[:, None], self.points) for end in pairs.T)
+            return np.column_stack([move(points)[:, axis] for points in tips])
+
+        places = {name: getattr(self, name) for name in ("points", "bases", "cloud", "boxes", "exact")}
+        moved = {name: move(own.reshape(-1, 2)).reshape(own.shape) for name, own in places.items() if own is not None}
+        return replace(self, **moved, x_errors=ends(self.x_errors, 0), y_errors=ends(self.y_errors, 1))  # type: ignore[arg-type]
+
+
+def same_hue(a: Track, b: Track, paper: Array) -> bool:
+    one, other = hues(np.array([rgb(a.color), rgb(b.color)]), paper)
+    return bool(np.linalg.norm(one - other) < APART / 2)

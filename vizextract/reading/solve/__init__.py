@@ -1,0 +1,1 @@
+"""Chooses among the readings of a panel."""

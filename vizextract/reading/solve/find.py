@@ -1,0 +1,56 @@
+"""From a panel's pixels to its series."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from vizextract.inputs.picture import Picture
+from vizextract.networks import Models
+from vizextract.reading.kinds.bars.bar_chart import bar_chart
+from vizextract.reading.kinds.error_bars import measure_error_bars
+from vizextract.reading.kinds.points.point_chart import point_chart
+from vizextract.reading.layout.panel import Panel
+from vizextract.reading.scene.drawing import Drawing
+from vizextract.reading.scene.prior import Prior
+from vizextract.reading.scene.track import Track
+from vizextract.reading.scene.view import look_at
+from vizextract.reading.vector.vector_ends import with_exact_ends
+
+
+def _as_many_as_given(tracks: list[Track], count: int | None) -> list[Track]:
+    """The user's number of series: the largest ones, with guides promoted where there are too few."""
+    if count is None:
+        return tracks
+    ranked = sorted(tracks, key=lambda t: (t.guide, t.entry is None, -np.ptp(t.points, axis=0).max() * t.sureness))
+    kept = [replace(track, guide=False) for track in ranked[:count]]
+    for track in kept if len(kept) < count else ():
+        track.doubts.append(f"only {len(kept)} of the {count} series were told apart")
+    return kept + [track for track in ranked[count:] if track.guide]
+
+
+def find_series(picture: Picture, panel: Panel, prior: Prior, models: Models) -> Drawing:
+    view = look_at(picture.image, panel, prior, models)
+    if view.is_picture:
+        return Drawing([], False, view, {})
+    drawing = bar_chart(picture.image, view, models) or point_chart(picture, view, models)
+    zoom, tracks = float(drawing.view.zoom[int(drawing.flat)]), []
+    measure_error_bars(drawing.view, wanted := _as_many_as_given(drawing.tracks, prior.count), drawing.flat)
+    for track in wanted:
+        track = replace(track.moved(drawing.view.to_image), size=track.size / zoom)
+        tracks.append(with_exact_ends(track, picture.shapes, panel.area, drawing.flat) if picture.shapes else track)
+    return replace(drawing, tracks=tracks)
+
+
+def find_all_series(picture: Picture, panels: list[Panel], models: Models, count: int | None) -> list[Drawing]:
+    """A drawing for each panel. One without a legend may use that of the nearest panel which has one."""
+    keyed = {panel: find_series(picture, panel, Prior(count), models) for panel in panels if panel.legend}
+    donors = [drawing for drawing in keyed.values() if drawing.view.panel.legend]
+
+    def prior(panel: Panel) -> Prior:
+        if not donors:
+            return Prior(count)
+        donor = min(donors, key=lambda drawing: drawing.view.panel.area.gap(panel.area))
+        legend, area = donor.view.panel.legend, donor.view.panel.area
+        return Prior(count, legend, donor.key, len(donors) == 1 and not area.contains(legend[0].swatch.centre))
+
+    return [keyed.get(panel) or find_series(picture, panel, prior(panel), models) for panel in panels]

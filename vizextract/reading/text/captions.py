@@ -1,0 +1,95 @@
+"""A panel's title and axis labels."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from vizextract.geometry import Box
+from vizextract.reading.layout.blocks import paragraphs
+from vizextract.reading.layout.maps import Role
+from vizextract.reading.layout.panel import Block, Panel, TextBox, block_box
+from vizextract.reading.text.reader import Reader
+
+LETTER_REACH = 3.0  # ems
+_LETTER = re.compile(r"\(?([A-La-l])(?:\)|\.\s|\.?$)")
+_UNIT = re.compile(r"(?:\((?P<round>.+)\)|\[(?P<square>.+)\]|\s/\s(?P<slash>[^()]+))$")
+
+
+@dataclass(frozen=True)
+class Captions:
+    """The title, and the axis label on each side of the plot area."""
+
+    title: str | None
+    bottom: str | None
+    top: str | None
+    left: str | None
+    right: str | None
+    letter: str | None = None  # of the panel
+
+
+def _labels_the_top(line: TextBox, others: list[TextBox], area: Box) -> bool:
+    """Whether one of the lines over the plot is an axis label: centred hard against it, and unlike the title."""
+
+    def centred(text: TextBox) -> bool:
+        return bool(abs(text.box.centre - area.centre)[0] < 0.7 * text.em)
+
+    unlike = all(not centred(other) or (line.em < 0.97 * other.em and other.box.top < line.box.top) for other in others)
+    return centred(line) and area.top - line.box.bottom < line.em and bool(others) and unlike
+
+
+def _role(line: TextBox, area: Box, reader: Reader) -> Role:
+    """The line's role, put right where its place or its letters leave no doubt."""
+    x, y = line.box.centre
+    beside = not area.left < x < area.right and abs(y - area.centre[1]) < area.height / 4
+    if line.role in (Role.OTHER, Role.TITLE, Role.DIRECT) and beside and abs(line.frame[1, 0]) > 0.98:
+        return Role.Y_LABEL
+    if line.role == Role.MULTIPLIER and y < area.top and re.search(r"[^\W\d]{3}", reader.text((line,)) or ""):
+        return Role.TITLE
+    return line.role
+
+
+def _letter(panel: Panel, title: str | None, lines: Sequence[TextBox], reader: Reader) -> str | None:
+    """A letter that is all or the start of a line near the panel's top left corner, or of its title."""
+    area = panel.area
+    near = [
+        line
+        for line in lines
+        if area.top - LETTER_REACH * line.em < line.box.bottom
+        and line.box.top < area.top + area.height / 4
+        and min(panel.box.left, area.left) - LETTER_REACH * line.em < line.box.left < area.centre[0]
+        and not (line in panel.texts and line.role in (Role.X_TICK, Role.LEGEND))
+    ]
+    near.sort(key=lambda line: line.box.gap(Box(*area[:2], *area[:2])) + 2 * line.em * (line.role == Role.Y_TICK))
+    texts = [reader.in_words(line).text for line in near[:2]]
+    found = next(filter(None, map(_LETTER.match, [*texts, title or ""])), None)
+    return found[1] if found else None
+
+
+def read_captions(panel: Panel, reader: Reader, figure: Sequence[TextBox]) -> Captions:
+    """`figure` is all the text of a figure whose panels may have letters; a letter is often taken for a neighbour's."""
+    panel = replace(panel, texts=tuple(replace(line, role=_role(line, panel.area, reader)) for line in panel.texts))
+
+    def longest(blocks: list[Block]) -> str | None:
+        return reader.text(max(blocks, key=lambda block: sum(t.seen_from(t).width * t.em for t in block), default=()))
+
+    def sides(role: Role, axis: int) -> tuple[str | None, str | None]:
+        blocks, middle = paragraphs(panel.with_role(role)), panel.area.centre[axis]
+        before = [block for block in blocks if block_box(block).centre[axis] < middle]
+        return longest(before), longest([block for block in blocks if block not in before])
+
+    (top, bottom), (left, right) = sides(Role.X_LABEL, 1), sides(Role.Y_LABEL, 0)
+    titles = panel.with_role(Role.TITLE)
+    for line in titles + panel.with_role(Role.OTHER) if (left or right) and not (top or bottom) else ():
+        if _labels_the_top(line, others := [other for other in titles if other is not line], panel.area):
+            top, titles = reader.text((line,)), others
+            break
+    title = longest(paragraphs(titles))
+    letter = _letter(panel, title, figure, reader) if figure else None
+    title = None if letter and title and title.strip("(). ") == letter else title
+    return Captions(title, bottom, top, left, right, letter)
+
+
+def unit_of(label: str | None) -> str | None:
+    """The unit at the end of an axis label: `Mass (kg)`, `Mass [kg]` or `Mass / kg`."""
+    found = _UNIT.search(label or "")
+    return found[found.lastgroup].strip() if found and found.lastgroup else None

@@ -1,0 +1,137 @@
+"""Puts a panel's axes and marks together into a chart."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from vizextract.geometry import Array, Box
+from vizextract.inputs.picture import Picture
+from vizextract.model.chart import Chart, Layout, Series
+from vizextract.model.reasons import of_axis, of_series
+from vizextract.networks import Models
+from vizextract.reading.axes.calibrate import Ruler, Rulers
+from vizextract.reading.axes.fitting import NO_TICKS
+from vizextract.reading.axes.scales import Categories, Scale
+from vizextract.reading.axes.skew import find_skew
+from vizextract.reading.axes.stored import axis_of
+from vizextract.reading.scene.drawing import Drawing
+from vizextract.reading.scene.track import Track
+from vizextract.reading.text.caption_facts import error_bar_meaning, figure_number, sample_size
+from vizextract.reading.text.captions import Captions
+from vizextract.reading.text.reader import Reader
+from vizextract.reading.values.bar_slots import doubt_unseen_bars, one_bar_each
+from vizextract.reading.values.categories import find_categories
+from vizextract.reading.values.limits import doubt_cut_off, floating_bars, turned_page
+from vizextract.reading.values.measure import Frame, at_categories, measure, values_and_slack
+from vizextract.reading.values.printed import (
+    AGREES,
+    printed_values,
+    scale_from_printed,
+    value_labels,
+    without_misreadings,
+)
+from vizextract.reading.values.second_axis import on_second_axis
+
+AT_LABEL = 0.4  # ems
+UNEVEN_SLOTS = 2.2  # the widest step between categories over the narrowest
+
+
+def _axis_doubts(name: str, ruler: Ruler, scale: Scale | Categories | None) -> list[str]:
+    if isinstance(scale, Scale):
+        return [of_axis(name, doubt) for doubt in scale.doubts]
+    if scale:
+        return [] if any(scale.labels) else [of_axis(name, "has categories whose labels were not found")]
+    cause = "has tick labels that are not numbers in order" if len(ruler.ticks) > 1 else "has no readable tick values"
+    return [of_axis(name, cause)]
+
+
+def _category_doubts(categories: Categories, series: list[Series]) -> list[str]:
+    """Signs that labels were split or missed, where no marker or bar confirms them."""
+    steps = np.diff(categories.pixels)
+    if any(one.mark == "line" for one in series) and len(steps) and steps.max() > UNEVEN_SLOTS * steps.min():
+        return [of_axis("x", "has categories that are unevenly spaced, so a label may be split or missing")]
+    used = {label for one in series for label, _ in one.points}
+    empty = [label for label in categories.labels if label not in used and label and series[0].mark == "box"]
+    return [f"No box was found at {label!r}." for label in empty]
+
+
+def _confirmed_by_markers(scale: Scale, ruler: Ruler, tracks: list[Track]) -> Scale:
+    """Markers that stand at nearly all the labels show where those point, as ticks would."""
+    x = np.concatenate([[np.inf], *(track.points[:, 0] for track in tracks if track.mark != "line")])
+    met = np.mean([abs(x - tick.pixel).min() < AT_LABEL * tick.em for tick in ruler.ticks] or [0]) > 0.75
+    return replace(scale, doubts=tuple(doubt for doubt in scale.doubts if not (met and doubt == NO_TICKS)))
+
+
+def _along_bars(scale: Scale, baseline: float, flat: bool) -> Scale:
+    """A scale of bars' lengths as one of places."""
+    step = 1 if flat else -1
+    return replace(scale, pixels=(baseline + step * scale.pixels)[::step], levels=scale.levels[::step])
+
+
+def _in_axis_units(printed: Array, measured: Array, frame: Frame) -> Array:
+    """Numbers are printed in full, or before the axis' multiplier."""
+    scaled = printed * (frame.y.factor if frame.y else 1)
+    return np.where(abs(abs(scaled) - abs(measured)) < abs(abs(printed) - abs(measured)), scaled, printed)
+
+
+def digitise(
+    picture: Picture, captions: Captions, rulers: Rulers, drawing: Drawing, reader: Reader, models: Models
+) -> Chart:
+    flat, tracks, panel = drawing.flat, drawing.tracks, drawing.view.panel
+    x_ruler, y_ruler = (rulers.upright, rulers.across) if flat else (rulers.across, rulers.upright)
+    x = find_categories(x_ruler, tracks, int(flat)) or x_ruler.scale
+    x = _confirmed_by_markers(x, x_ruler, tracks) if isinstance(x, Scale) and not flat else x
+    baseline = drawing.baseline
+    if isinstance(x, Categories):
+        tracks = tracks if baseline is None else one_bar_each(tracks, x, int(flat), baseline)
+        tracks = [at_categories(track, x) if track.mark == "line" else track for track in tracks]
+    labels = value_labels(panel, tracks, flat)
+    printed = printed_values(labels, tracks, reader)
+    slack = 1 + AGREES * (panel.area.width if flat else panel.area.height)
+    y = y_ruler.scale if y_ruler.scale and y_ruler.scale.kind != "date" else None
+    frame = Frame(x, y, flat, slack, find_skew(picture.image, panel.area), baseline=baseline)
+    if y is None:
+        frame = replace(
+            frame, y=scale_from_printed(tracks, printed, int(not flat), slack), by_length=baseline is not None
+        )
+
+    second = None if flat else rulers.second
+    sides = on_second_axis(picture.image, panel, replace(rulers, second=second), tracks)
+    frames = [replace(frame, y=second.scale) if second and right else frame for right in sides]
+    if labels and frame.y:
+        measured, slacks = zip(*map(values_and_slack, tracks, frames), strict=True)
+        printed = [_in_axis_units(*own) for own in zip(printed, measured, frames, strict=True)]
+        printed = without_misreadings(printed, list(measured), list(slacks), labels, reader)
+    doubt_cut_off(picture.image, drawing, tracks, printed)
+    if isinstance(x, Categories) and baseline is not None:
+        doubt_unseen_bars(tracks, printed, x, drawing)
+    series = [
+        replace(measure(track, numbers, own, models), axis="y" if own is frame else "y2")
+        for track, numbers, own in zip(tracks, printed, frames, strict=True)
+    ]
+    reasons = _axis_doubts("x", x_ruler, x) + _axis_doubts("y", y_ruler, frame.y)
+    reasons += _category_doubts(x, series) if isinstance(x, Categories) and frame.y else []
+    reasons += floating_bars(drawing, y) + turned_page(panel, rulers)
+    reasons += _axis_doubts("y2", second, second.scale) if second else []
+    y = _along_bars(frame.y, baseline, flat) if frame.by_length and frame.y and baseline is not None else frame.y
+    lean, rise = frame.skew.slopes.round(5).tolist()
+    layout = Layout(picture.region, picture.zoom, Box(*np.round(panel.area, 1).tolist()), flat, (lean, rise))
+    return Chart(
+        title=captions.title,
+        x_axis=axis_of(x_ruler, x),
+        y_axis=axis_of(y_ruler, y),
+        y2_axis=axis_of(second, second.scale) if second else None,
+        series=tuple(series),
+        status="review" if x and y else "uncalibrated",
+        reasons=tuple(reasons),
+        box=layout.to_source(panel.box),
+        layout=layout,
+        page=picture.page,
+        panel=captions.letter,
+        figure=figure_number(picture.caption or ""),
+        caption=picture.caption,
+        error_bars=error_bar_meaning(picture.caption or ""),
+        sample_size=sample_size(picture.caption or ""),
+        notes=tuple(of_series(t.name, number, note) for number, t in enumerate(tracks, 1) for note in t.notes),
+        facets=panel,
+    )

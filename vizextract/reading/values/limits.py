@@ -1,0 +1,60 @@
+"""Signs that marks do not mean what they seem to: they are cut off, stand on nothing, or lie on a turned page."""
+
+import numpy as np
+
+from vizextract.geometry import Array
+from vizextract.reading.axes.calibrate import Rulers
+from vizextract.reading.axes.scales import Scale
+from vizextract.reading.layout.panel import Panel
+from vizextract.reading.layout.rules import framed_ends
+from vizextract.reading.scene.drawing import Drawing
+from vizextract.reading.scene.track import Track
+
+AT_FRAME, AT_END = 0.005, 0.04  # of the plot area's length: from a mark to the frame, and from a baseline to an end
+CUT_OFF = "it reaches the edge of the plot area, so it may be cut off there"
+
+
+def _outermost(track: Track, drawing: Drawing, printed: Array) -> Array:
+    """The coordinates along the value axis at which a track would end if it were cut off."""
+    axis, area = int(not drawing.flat), drawing.view.panel.area
+    errors = (track.x_errors, track.y_errors)[axis]
+    places = [np.empty(0) if errors is None else errors.ravel()]
+    if track.bases is not None:  # a stack may add up to the whole
+        grounded = (track.bases[:, axis] == drawing.baseline) & np.isnan(printed)
+        places.append(track.points[grounded & (track.points != track.bases).any(axis=1), axis])
+    elif track.mark == "line":
+        ends = track.points[[0, -1]]
+        places.append(ends[abs(ends[:, 0] - area.centre[0]) < (0.5 - 2 * AT_END) * area.width, 1])
+    return np.concatenate(places)
+
+
+def doubt_cut_off(image: Array, drawing: Drawing, tracks: list[Track], printed: list[Array]) -> None:
+    axis, panel = int(not drawing.flat), drawing.view.panel
+    slack, far = 1 + AT_FRAME * np.ptp(panel.area[axis::2]), int(drawing.flat)
+    for track, numbers in zip(tracks, printed, strict=True):
+        places = _outermost(track, drawing, numbers)
+        if not track.guide and (abs(places - panel.area[axis::2][far]) < 6 * slack).any():
+            frame = framed_ends(image, panel, axis)[far] or panel.area[axis::2][far]
+            if ((places - frame) * (1 if far else -1) > -slack).any() and abs(
+                frame - (drawing.baseline or -1e9)
+            ) > slack:
+                track.doubts.append(CUT_OFF)
+
+
+def floating_bars(drawing: Drawing, scale: Scale | None) -> list[str]:
+    """Ranges, waterfalls and boxes without a median pass for bars."""
+    baseline, ends = drawing.baseline, np.array(drawing.view.panel.area[int(not drawing.flat) :: 2])
+    if baseline is None or scale is None or scale.kind != "linear":
+        return []
+    levels = np.r_[ends, scale.place(np.zeros(1))]
+    floating = abs(levels - baseline).min() > AT_END * np.ptp(ends)
+    return ["The bars start neither at zero nor at the end of their axis, so they may be ranges."] * bool(floating)
+
+
+def turned_page(panel: Panel, rulers: Rulers) -> list[str]:
+    """A quarter turn stands the numbers of one axis on end, and takes one axis to the right or to the top."""
+    across, upright = ([tick.line for tick in ruler.ticks if tick.line] for ruler in (rulers.across, rulers.upright))
+    if not across or not upright or np.median([abs(line.frame[1, 0]) for line in across]) < 0.98:
+        return []
+    moved = upright[0].box.left > panel.area.centre[0] or across[0].box.bottom < panel.area.centre[1]
+    return ["It seems to lie on its side, so x and y may be swapped. Turn it upright."] * bool(moved)

@@ -1,0 +1,1 @@
+"""Reads a document's own shapes."""

@@ -1,0 +1,90 @@
+"""Decides between `verified` and `review`."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from vizextract.errors import VizExtractError
+from vizextract.geometry import Array
+from vizextract.model.chart import Chart, Series
+from vizextract.model.reasons import of_series
+from vizextract.networks import VERIFIER, Models, sigmoid
+from vizextract.reading.axes.calibrate import Rulers
+from vizextract.reading.scene.drawing import Drawing
+from vizextract.reading.scene.track import SLOTTED
+from vizextract.reading.text.reader import Reader
+from vizextract.reading.verify.compare import CHECKS, compare
+
+# The fitted chance of a wrong series, above which it goes to review. Generated charts are harder than most real ones,
+# so the real chance is far lower.
+MOST_RISK = {"lines": 0.25, "markers": 0.35, "bars": 0.45}
+# What the networks have never seen, the fit has not seen either. So the plainest signs have limits of their own.
+_ANY = {"unexplained_ink": 0.2, "unexplained_marks": 0.5}
+LIMITS = {
+    "lines": _ANY | {"gap": 0.04, "off_color": 0.35},
+    "markers": _ANY | {"doubled": 0.1, "uneven": 0.5, "overlap": 0.55},
+    "bars": _ANY,
+}
+MOST_OFF_INK = 0.1  # the share of a guide; it has no data to lose or to mix up, so it need only lie on its line
+FAMILIES = {"line": "lines", "line+marker": "markers", "scatter": "markers", "bar": "bars", "box": "bars"}
+
+
+def evidence(checks: dict[str, float]) -> Array:
+    """The inputs of the fitted model. A root, because the first sign of trouble says most."""
+    return np.sqrt([checks[name] for name in CHECKS])
+
+
+def _fitted_doubts(family: str, checks: dict[str, float], models: Models) -> list[str]:
+    """Where the risk is too high: the check that adds most to it, beyond what it adds for a right series."""
+    try:
+        fitted = models.verifier["families"][family]
+        weights, usual = (np.array([fitted[part][name] for name in CHECKS], float) for part in ("weights", "usual"))
+        risk = sigmoid(np.array(weights @ evidence(checks) + float(fitted["bias"])))
+    except (ValueError, KeyError, TypeError) as error:
+        raise VizExtractError(f"{models.folder / VERIFIER} is damaged") from error
+    if risk > MOST_RISK[family]:
+        return [list(CHECKS.values())[(weights * (evidence(checks) - usual)).argmax()]]
+    return [CHECKS[name] for name, most in LIMITS[family].items() if checks[name] > most][:1]
+
+
+def _axis_error(rulers: Rulers, drawing: Drawing) -> float:
+    """How far off the scales may be at the marks, as a share of the marks' range. It grows beyond the ticks."""
+    points = np.vstack(
+        [track.points if track.bases is None else np.vstack([track.points, track.bases]) for track in drawing.tracks]
+    )
+    errors = [0.0]
+    for axis, scale in enumerate((rulers.across.scale, rulers.upright.scale)):
+        if scale and (drawing.tracks[0].mark not in SLOTTED or axis != drawing.flat):
+            reach = np.abs(points[:, axis] - scale.pixels.mean()).max() / np.ptp(scale.pixels) * 2
+            errors.append((scale.residual + 0.3 * scale.grain) * max(reach, 1) / max(np.ptp(points[:, axis]), 1))
+    return float(max(errors))
+
+
+def _legend_doubts(drawing: Drawing, reader: Reader) -> list[str]:
+    legend, used = drawing.view.panel.legend, {track.entry for track in drawing.tracks}
+    names = [reader.text(entry.text) for index, entry in enumerate(legend) if index not in used]
+    return [f"The legend lists {name!r}, but no such series was found." for name in names if name]
+
+
+def _judged(series: Series, checks: dict[str, float], trusted_chart: bool, listed: bool, models: Models) -> Series:
+    reasons = list(series.reasons)
+    if series.guide:
+        reasons += [CHECKS["off_ink"]] * (checks["off_ink"] > MOST_OFF_INK)
+    else:
+        reasons += ["the legend does not list it"] * (listed and series.name is None)
+        reasons += _fitted_doubts(FAMILIES[series.mark], checks, models)
+    verified = trusted_chart and not reasons
+    return replace(series, status="verified" if verified else "review", reasons=tuple(reasons), checks=checks)
+
+
+def verify(chart: Chart, rulers: Rulers, drawing: Drawing, reader: Reader, models: Models) -> Chart:
+    """A chart is verified when nothing is in doubt about its axes, its legend or any series."""
+    if chart.status == "uncalibrated":
+        return chart
+    doubts = [*chart.reasons, *_legend_doubts(drawing, reader)]
+    doubts += ["It has an inset, which was left out with anything behind it."] * bool(drawing.view.panel.inset)
+    pairs = zip(chart.series, compare(drawing, _axis_error(rulers, drawing)), strict=True)
+    series = [_judged(one, checks, not doubts, len(drawing.view.panel.legend) > 1, models) for one, checks in pairs]
+    for number, one in enumerate(series, 1):
+        doubts += [of_series(one.name, number, reason) for reason in one.reasons]
+    return replace(chart, series=tuple(series), reasons=tuple(doubts), status="review" if doubts else "verified")

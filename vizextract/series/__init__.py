@@ -1,1 +1,0 @@
-"""Finds the marks in a plot area and groups them into named series."""
