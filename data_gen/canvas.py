@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import cv2
 import numpy as np
 from matplotlib.backend_bases import GraphicsContextBase
 from matplotlib.backends.backend_agg import RendererAgg
@@ -56,6 +57,7 @@ class Pen:
 class Canvas:
     def __init__(self, width: int, height: int, paper: Color, smooth: bool = True) -> None:
         self.box = Box(0, 0, width, height)
+        self.paper = paper
         self.labels = Labels()
         self._smooth = smooth
         self._renderer = RendererAgg(width, height, 72)
@@ -64,6 +66,12 @@ class Canvas:
 
     def pixels(self) -> Array:
         return np.ascontiguousarray(np.asarray(self._renderer.buffer_rgba())[..., :3])
+
+    def paste(self, image: Array, box: Box, interpolation: int = cv2.INTER_LINEAR) -> None:
+        """Stretch an image of RGB bytes over the whole pixels of `box`."""
+        target = np.asarray(self._renderer.buffer_rgba())[box.slices]
+        if target.size:
+            target[..., :3] = cv2.resize(image, target.shape[1::-1], interpolation=interpolation)
 
     def _context(self, edge: Color, width: float) -> GraphicsContextBase:
         context = self._renderer.new_gc()
