@@ -20,14 +20,14 @@ def merged(reading, models):
 
 
 def with_y(seen, **changes):
-    return replace(seen, rulers=replace(seen.rulers, upright=replace(seen.rulers.upright, **changes)))
+    return replace(seen, fits=replace(seen.fits, upright=replace(seen.fits.upright, **changes)))
 
 
-def misread(seen, texts, sureness):
+def misread(seen, texts, confidence):
     """The y axis unread, with some of its labels, counted from the top, read as `texts` by every local engine."""
     ticks = [
-        replace(tick, readings=(Reading(texts[index], sureness),), line=None) if index in texts else tick
-        for index, tick in enumerate(seen.rulers.upright.ticks)
+        replace(tick, readings=(Reading(texts[index], confidence),), line=None) if index in texts else tick
+        for index, tick in enumerate(seen.fits.upright.ticks)
     ]
     return with_y(seen, ticks=ticks, scale=None)
 
@@ -84,8 +84,8 @@ def test_a_sound_axis_stands_against_the_model(seen, merged, reading):
 
 
 def test_a_range_that_the_user_gave_is_never_replaced(seen, merged):
-    rulers = with_hints(seen.rulers, Hints(y=Range(0, 1000)), seen.picture, seen.drawing.view.panel, False)
-    assert merged(replace(seen, rulers=rulers)).y_axis.ticks[0][1] == 1000
+    rulers = with_hints(seen.fits, Hints(y=Range(0, 1000)), seen.picture, seen.drawing.view.panel, False)
+    assert merged(replace(seen, fits=rulers)).y_axis.ticks[0][1] == 1000
 
 
 def test_without_any_axis_the_models_numbers_are_given_for_review(seen, merged, reading):
@@ -151,11 +151,11 @@ def test_names_that_the_readers_differ_on_are_doubted(seen, merged, reading):
 
 
 def test_a_series_goes_to_the_y_axis_that_the_model_names(seen, merged, reading):
-    left = seen.rulers.upright
+    left = seen.fits.upright
     right = replace(left, label="Mass", ticks=[], scale=replace(left.scale, factor=100.0))
     reading["y2_axis"] = {"label": "Mass"}
     reading["series"][0] |= {"axis": "y2", "points": [[x, y * 100] for x, y in reading["series"][0]["points"]]}
-    chart = merged(replace(seen, rulers=replace(seen.rulers, second=right)))
+    chart = merged(replace(seen, fits=replace(seen.fits, second=right)))
     assert [series.axis for series in chart.series] == ["y2", "y", "y"] and chart.status == "review"
     assert [series.points[-1][1] for series in chart.series] == pytest.approx([3000, 18, 1.2], rel=0.1)
 
@@ -170,6 +170,6 @@ def test_categories_that_were_not_read_get_the_models_labels(seen, merged, readi
     reading["x_axis"] = {"scale": "category", "ticks": list("ABCDEFG")}
     for series in reading["series"]:
         series["points"] = [[label, y] for label, (_, y) in zip("ABCDEFG", series["points"], strict=True)]
-    chart = merged(replace(seen, rulers=replace(seen.rulers, across=replace(seen.rulers.across, ticks=[], scale=None))))
+    chart = merged(replace(seen, fits=replace(seen.fits, across=replace(seen.fits.across, ticks=[], scale=None))))
     assert chart.series[0].points[3] == ("D", pytest.approx(19.5, abs=0.2))
     assert_doubted(chart, "x axis has ticks that rest on the model's word alone")

@@ -13,7 +13,7 @@ from vizextract.llm.unanchored import unanchored
 from vizextract.model.chart import Chart
 from vizextract.model.reasons import of_series
 from vizextract.networks import Models
-from vizextract.reading.pipeline import Study, conclude
+from vizextract.reading.pipeline import PanelReading, conclude
 from vizextract.reading.scene.track import Track
 from vizextract.reading.values.remeasure import remeasure
 
@@ -36,11 +36,11 @@ def _on_their_axes(chart: Chart, listed: list[tuple[Snapped, Track]], models: Mo
     return doubted(replace(chart, series=tuple(series)), reasons)
 
 
-def merge(seen: Study, local: Chart, read: Extraction, models: Models) -> Chart:
+def merge(seen: PanelReading, local: Chart, read: Extraction, models: Models) -> Chart:
     """The model says which series there are and what the labels say. Numbers are measured wherever a mark was found."""
     rulers, reasons = repair_rulers(seen, read)
     captions = replace(seen.captions, title=seen.captions.title or read.title or None)
-    seen = replace(seen, rulers=rulers, captions=captions)
+    seen = replace(seen, fits=rulers, captions=captions)
     calibrated = conclude(seen, models)
     if calibrated.status == "uncalibrated":
         return unanchored(read, seen.picture, local, models)

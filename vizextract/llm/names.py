@@ -13,7 +13,7 @@ UNCONFIRMED = "its name rests on the model's word alone"
 
 
 def _spelled(entry: LegendEntry, name: str, reader: Reader) -> str | None:
-    sure = all(reader.readings(line)[0].sureness >= SURE for line in entry.text)
+    sure = all(reader.readings(line)[0].confidence >= SURE for line in entry.text)
     return reader.text(entry.text) if sure else name
 
 

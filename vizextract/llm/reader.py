@@ -20,7 +20,7 @@ from vizextract.llm.messages import Fault
 from vizextract.llm.providers import PROVIDERS
 from vizextract.model.chart import Chart
 from vizextract.networks import Models
-from vizextract.reading.pipeline import Study
+from vizextract.reading.pipeline import PanelReading
 
 REJECTED = "The model compared a replot of these numbers with the image, and says that they differ."
 
@@ -70,7 +70,7 @@ class LlmReader:
         twin._report = report
         return twin
 
-    def _read(self, picture: Picture, seen: Study | None, local: Chart | None, models: Models) -> Chart:
+    def _read(self, picture: Picture, seen: PanelReading | None, local: Chart | None, models: Models) -> Chart:
         from vizextract.llm import steps
         from vizextract.llm.merge import doubted, merge
         from vizextract.llm.unanchored import unanchored
@@ -83,7 +83,7 @@ class LlmReader:
         return replace(doubted(chart, [] if same else [REJECTED]), reader="llm", notes=notes)
 
     def _second_reading(
-        self, picture: Picture, seen: Study | None, local: Chart | None, models: Models
+        self, picture: Picture, seen: PanelReading | None, local: Chart | None, models: Models
     ) -> Chart | None:
         if self.mode == "auto" and (local is None or local.status == "verified"):
             return local
@@ -97,9 +97,9 @@ class LlmReader:
         self._report(f"page {picture.page}: " * bool(picture.page) + note)
         return local and replace(local, notes=(*local.notes, note))
 
-    def reread(self, picture: Picture, studies: list[Study], charts: list[Chart], models: Models) -> list[Chart]:
+    def reread(self, picture: Picture, studies: list[PanelReading], charts: list[Chart], models: Models) -> list[Chart]:
         """A picture's charts after the second reading. `studies[i]` is what `charts[i]` was concluded from."""
-        cases: list[tuple[Study | None, Chart | None]] = [*zip(studies, charts, strict=True)] or [(None, None)]
+        cases: list[tuple[PanelReading | None, Chart | None]] = [*zip(studies, charts, strict=True)] or [(None, None)]
         threads = min(self.concurrency, len(cases))
         return [*filter(None, in_order(lambda case: self._second_reading(picture, *case, models), cases, threads))]
 

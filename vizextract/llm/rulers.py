@@ -7,27 +7,27 @@ import numpy as np
 from vizextract.llm.forms import Extraction, ReadAxis
 from vizextract.llm.ticks import UNREAD, confirmed, labellings, relabelled
 from vizextract.model.reasons import MISREAD, of_axis
-from vizextract.reading.axes.calibrate import Ruler, Rulers, repeats
+from vizextract.reading.axes.calibrate import AxisFit, AxisFits, repeats
 from vizextract.reading.axes.fitting import fit_scale
 from vizextract.reading.axes.multipliers import with_multiplier
 from vizextract.reading.axes.numbers import parse_number
 from vizextract.reading.axes.scales import Scale
 from vizextract.reading.axes.ticks import Side, Tick, find_ticks
 from vizextract.reading.layout.panel import Panel
-from vizextract.reading.pipeline import Study
+from vizextract.reading.pipeline import PanelReading
 from vizextract.reading.text.reader import SURE
 
 FEWEST_CONFIRMED = 2  # labels
 UNCONFIRMED = "has ticks that rest on the model's word alone"
 
 
-def _side(ruler: Ruler, panel: Panel, axis: int) -> Side:
+def _side(ruler: AxisFit, panel: Panel, axis: int) -> Side:
     places = [tick.line.box.centre[1 - axis] for tick in ruler.ticks if tick.line]
     beyond = np.mean(places) > panel.area.centre[1 - axis] if places else not axis
     return ("right" if beyond else "left") if axis else ("bottom" if beyond else "top")
 
 
-def _models_scale(ruler: Ruler, read: ReadAxis, side: Side, seen: Study) -> tuple[Scale, list[str]] | None:
+def _models_scale(ruler: AxisFit, read: ReadAxis, side: Side, seen: PanelReading) -> tuple[Scale, list[str]] | None:
     """The scale of the model's labels, with a doubt unless the local reading of them bears it out."""
     ways = sorted(labellings(ruler, read.ticks, side, seen), key=lambda way: -len(confirmed(way, seen.reader)))
     way, scale = next(((way, fit) for way in ways if (fit := fit_scale(relabelled(way)))), ([], None))
@@ -38,7 +38,7 @@ def _models_scale(ruler: Ruler, read: ReadAxis, side: Side, seen: Study) -> tupl
     doubts += [
         f"has a label that reads {tick.text!r}, which the model reads otherwise"
         for tick in ruler.ticks
-        if tick not in agreed and tick.readings[0].sureness >= SURE and parse_number(tick.text) is not None
+        if tick not in agreed and tick.readings[0].confidence >= SURE and parse_number(tick.text) is not None
     ]
     scale = with_multiplier(scale, seen.drawing.view.panel, side, ruler.ticks, seen.reader)
     if read.multiplier and scale.kind == "linear" and not np.isclose(read.multiplier / scale.factor, 1):
@@ -46,7 +46,7 @@ def _models_scale(ruler: Ruler, read: ReadAxis, side: Side, seen: Study) -> tupl
     return scale, doubts[:1]
 
 
-def _with_categories(ruler: Ruler, labels: list[str], side: Side, seen: Study) -> tuple[Ruler, list[str]]:
+def _with_categories(ruler: AxisFit, labels: list[str], side: Side, seen: PanelReading) -> tuple[AxisFit, list[str]]:
     """Labels that were read unsurely or not at all become the model's."""
     axis = int(side in ("left", "right"))
     rows = [track.points[:, axis] for track in seen.drawing.tracks if len(track.points) == len(labels)]
@@ -57,12 +57,12 @@ def _with_categories(ruler: Ruler, labels: list[str], side: Side, seen: Study) -
         return ruler, []
     way = max(whole, key=lambda way: len(confirmed(way, seen.reader)))
     pairs = zip(way, relabelled(way), strict=True)
-    ticks = [tick if tick.readings[0].sureness >= SURE else theirs for (tick, _), theirs in pairs]
+    ticks = [tick if tick.readings[0].confidence >= SURE else theirs for (tick, _), theirs in pairs]
     unconfirmed = ticks != ruler.ticks and len(confirmed(way, seen.reader)) < len(way) / 2
     return replace(ruler, ticks=ticks), [UNCONFIRMED] * unconfirmed
 
 
-def _repaired(ruler: Ruler, read: ReadAxis, side: Side, seen: Study) -> tuple[Ruler, list[str]]:
+def _repaired(ruler: AxisFit, read: ReadAxis, side: Side, seen: PanelReading) -> tuple[AxisFit, list[str]]:
     ruler, local = replace(ruler, label=ruler.label or read.label or None), ruler.scale
     if read.scale == "category":
         return _with_categories(ruler, read.ticks, side, seen)
@@ -75,17 +75,17 @@ def _repaired(ruler: Ruler, read: ReadAxis, side: Side, seen: Study) -> tuple[Ru
     return replace(ruler, scale=scale), doubts or ["is as the model reads it, and was first read otherwise"] * differs
 
 
-def repair_rulers(seen: Study, read: Extraction) -> tuple[Rulers, list[str]]:
+def repair_rulers(seen: PanelReading, read: Extraction) -> tuple[AxisFits, list[str]]:
     """The rulers with failed or doubted scales replaced by the model's, and the reasons to doubt them now."""
-    panel, sides = seen.drawing.view.panel, [seen.rulers.across, seen.rulers.upright]
+    panel, sides = seen.drawing.view.panel, [seen.fits.across, seen.fits.upright]
     named = [("x", read.x_axis), ("y", read.y_axis)][:: -1 if read.horizontal else 1]
     reasons = []
     for axis, (name, told) in enumerate(named):
         sides[axis], doubts = _repaired(sides[axis], told, _side(sides[axis], panel, axis), seen)
         reasons += [of_axis(name, doubt) for doubt in doubts]
-    second = seen.rulers.second
+    second = seen.fits.second
     if read.y2_axis:
-        second = second or Ruler(seen.captions.right, find_ticks(panel, "right", seen.reader), None)
+        second = second or AxisFit(seen.captions.right, find_ticks(panel, "right", seen.reader), None)
         second, doubts = _repaired(second, read.y2_axis, "right", seen)
         reasons += [of_axis("y2", doubt) for doubt in doubts]
-    return Rulers(sides[0], sides[1], second if second and second.scale else None), reasons
+    return AxisFits(sides[0], sides[1], second if second and second.scale else None), reasons

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from vizextract.llm.texts import label_key
-from vizextract.reading.axes.calibrate import Ruler
+from vizextract.reading.axes.calibrate import AxisFit
 from vizextract.reading.axes.ticks import Side, Tick
 from vizextract.reading.layout.panel import Panel
-from vizextract.reading.pipeline import Study
+from vizextract.reading.pipeline import PanelReading
 from vizextract.reading.text.reader import Reader, Reading
 
 BESIDE, SAME_PLACE = 0.05, 0.015  # of the plot area: from its side to a tick, and between two finds of one tick
@@ -21,7 +21,7 @@ def _opinions(tick: Tick, reader: Reader) -> set[float | str]:
     return {label_key(reading.text) for reading in readings}
 
 
-def _tick_marks(ruler: Ruler, panel: Panel, side: Side) -> list[Tick]:
+def _tick_marks(ruler: AxisFit, panel: Panel, side: Side) -> list[Tick]:
     """A tick for each mark on one side, whether or not a label was found at it."""
     axis, area = int(side in ("left", "right")), panel.area
     size, points = (area.width + area.height) / 2, panel.y_ticks if axis else panel.x_ticks
@@ -33,7 +33,9 @@ def _tick_marks(ruler: Ruler, panel: Panel, side: Side) -> list[Tick]:
     ]
 
 
-def labellings(ruler: Ruler, labels: list[str], side: Side, seen: Study, *more: list[Tick]) -> Iterator[Labelled]:
+def labellings(
+    ruler: AxisFit, labels: list[str], side: Side, seen: PanelReading, *more: list[Tick]
+) -> Iterator[Labelled]:
     """The ways in which the model's labels may belong to the ticks, or to `more` places, the likeliest first."""
     labels = labels[:: -1 if side in ("left", "right") else 1]
     for ticks in (ruler.ticks, _tick_marks(ruler, seen.drawing.view.panel, side), *more):

@@ -6,7 +6,7 @@ from vizextract.inputs.picture import Picture
 from vizextract.model.chart import Chart
 from vizextract.model.hints import Hints
 from vizextract.networks import Models
-from vizextract.reading.axes.calibrate import Rulers, calibrate
+from vizextract.reading.axes.calibrate import AxisFits, calibrate
 from vizextract.reading.axes.given import given_areas, with_hints
 from vizextract.reading.axes.shared import share_axes
 from vizextract.reading.axes.touching import split_area
@@ -23,13 +23,13 @@ from vizextract.reading.verify.status import verify
 
 
 @dataclass(frozen=True)
-class Study:
+class PanelReading:
     """One panel as it was seen, in pixels. A second reader may change it before it is concluded."""
 
     picture: Picture
     drawing: Drawing
     captions: Captions
-    rulers: Rulers
+    fits: AxisFits
     reader: Reader
 
 
@@ -41,30 +41,30 @@ def _panels(picture: Picture, reader: Reader, models: Models, hints: Hints) -> l
     return [with_exact_ticks(panel, picture.shapes) for panel in panels]
 
 
-def _has_axes(own: Rulers, shared: Rulers) -> bool:
+def _has_axes(own: AxisFits, shared: AxisFits) -> bool:
     """A photograph or a diagram may pass for a plot area, but nothing is written along it."""
-    written = any(ruler.label or len(ruler.ticks) > 1 for ruler in (own.across, own.upright))
+    written = any(fit.label or len(fit.ticks) > 1 for fit in (own.across, own.upright))
     return written or bool(shared.across.ticks and shared.upright.ticks)
 
 
-def study(picture: Picture, models: Models, engine: Engine, hints: Hints) -> list[Study]:
+def study(picture: Picture, models: Models, engine: Engine, hints: Hints) -> list[PanelReading]:
     reader, studies = Reader(picture, models, engine), []
     drawings = find_all_series(picture, _panels(picture, reader, models, hints), models, hints.series)
     drawings = [drawing for drawing in drawings if drawing.tracks]
     panels = [drawing.view.panel for drawing in drawings]
     figure = [line for panel in panels for line in panel.texts if len(panels) > 1]
     captions = [read_captions(panel, reader, figure) for panel in panels]
-    rulers = [calibrate(panel, own, reader) for panel, own in zip(panels, captions, strict=True)]
-    shared = share_axes(picture.image, panels, rulers)
-    for drawing, words, own, axes in zip(drawings, captions, rulers, shared, strict=True):
-        hinted = with_hints(axes, hints, picture, drawing.view.panel, drawing.flat)
+    fits = [calibrate(panel, own, reader) for panel, own in zip(panels, captions, strict=True)]
+    shared = share_axes(picture.image, panels, fits)
+    for drawing, words, own, axes in zip(drawings, captions, fits, shared, strict=True):
+        hinted = with_hints(axes, hints, picture, drawing.view.panel, drawing.horizontal)
         if _has_axes(own, axes) or hinted != axes or (len(drawings) == 1 and picture.page is None):
             name_series(picture.image, drawing.view, drawing.tracks, reader)
-            studies.append(Study(picture, drawing, words, hinted, reader))
+            studies.append(PanelReading(picture, drawing, words, hinted, reader))
     return studies
 
 
-def conclude(seen: Study, models: Models) -> Chart:
+def conclude(seen: PanelReading, models: Models) -> Chart:
     drawing = replace(seen.drawing, tracks=[replace(track, doubts=[*track.doubts]) for track in seen.drawing.tracks])
-    chart = digitise(seen.picture, seen.captions, seen.rulers, drawing, seen.reader, models)
-    return verify(chart, seen.rulers, drawing, seen.reader, models)
+    chart = digitise(seen.picture, seen.captions, seen.fits, drawing, seen.reader, models)
+    return verify(chart, seen.fits, drawing, seen.reader, models)

@@ -51,7 +51,7 @@ def _foot(chart: Chart, at: Pixel, frame: Frame) -> Pixel:
     for tip in (tip for one in chart.series if one.bases is not None for tip in one.pixels.tolist()):
         if abs(tip[across] - at[across]) < reach and min(foot, at[along]) < tip[along] < max(foot, at[along]):
             foot, place = tip[along], tip[across]
-    return (foot, place) if frame.flat else (place, foot)
+    return (foot, place) if frame.horizontal else (place, foot)
 
 
 def _gap_for(series: Series, at: Pixel, across: int) -> int:
@@ -68,7 +68,7 @@ def _added(chart: Chart, series: Series, rows: list[Row], at: Pixel, frame: Fram
     row, gap = Row(at), _gap_for(series, at, frame.axes[0])
     if series.mark == "bar":
         foot = _foot(chart, at, frame)
-        row = Row((at[0], foot[1]) if frame.flat else (foot[0], at[1]), foot)
+        row = Row((at[0], foot[1]) if frame.horizontal else (foot[0], at[1]), foot)
     return [*rows[:gap], row, *rows[gap:]]
 
 

@@ -83,7 +83,7 @@ def moved(row: Row, to: Pixel, frame: Frame) -> Row:
             row = carried(row, name, frame, frame, steps[axis])
             row = replace(row, printed=None) if name == "y" else row
     if row.base is not None:
-        row = replace(row, base=(row.base[0], to[1]) if frame.flat else (to[0], row.base[1]))
+        row = replace(row, base=(row.base[0], to[1]) if frame.horizontal else (to[0], row.base[1]))
     return replace(row, pixel=to)
 
 

@@ -21,7 +21,7 @@ LOOSE = 1.0  # pixels from the ticks to their scale, from which their marks are 
 
 
 @dataclass(frozen=True)
-class Ruler:
+class AxisFit:
     """One side of the plot area, with its scale if its labels are numbers or dates."""
 
     label: str | None
@@ -30,12 +30,12 @@ class Ruler:
 
 
 @dataclass(frozen=True)
-class Rulers:
+class AxisFits:
     """`across` is the horizontal axis and `upright` the vertical one; `second` is a different one on the right."""
 
-    across: Ruler
-    upright: Ruler
-    second: Ruler | None
+    across: AxisFit
+    upright: AxisFit
+    second: AxisFit | None
 
 
 def _confirmed(ticks: list[Tick], reader: Reader) -> Scale | None:
@@ -78,13 +78,13 @@ def _on_marks(panel: Panel, side: Side, ticks: list[Tick], scale: Scale, reader:
 def _with_lost_minus(scale: Scale, ticks: list[Tick]) -> Scale:
     """Barely legible powers of ten that run the wrong way have most likely lost their exponents' signs."""
     backwards = scale.kind == "log" and (scale.slope > 0) == bool(ticks[0].axis) and scale.levels.min() > 0
-    faint = [tick.readings[0].sureness < SURE for tick in ticks if RAISED.search(tick.text)]
+    faint = [tick.readings[0].confidence < SURE for tick in ticks if RAISED.search(tick.text)]
     if backwards and sum(faint) > len(ticks) / 2:
         return replace(scale, levels=-scale.levels, doubts=(FAINT_SIGNS,))
     return scale
 
 
-def _ruler(panel: Panel, side: Side, label: str | None, reader: Reader) -> Ruler:
+def _axis_fit(panel: Panel, side: Side, label: str | None, reader: Reader) -> AxisFit:
     ticks = find_ticks(panel, side, reader)
     scale = _confirmed(ticks, reader)
     if scale and len(ticks) > 2:
@@ -92,7 +92,7 @@ def _ruler(panel: Panel, side: Side, label: str | None, reader: Reader) -> Ruler
     scale = scale and _with_lost_minus(scale, ticks)
     if 0 < len(ticks) < 3 and (ruled := scale_from_minor_ticks(reader.image, panel, side, ticks[0])):
         scale = ruled if len(ticks) == 1 else replace(scale, doubts=()) if scale and repeats(ruled, scale) else scale
-    return Ruler(label, ticks, scale and with_multiplier(scale, panel, side, ticks, reader))
+    return AxisFit(label, ticks, scale and with_multiplier(scale, panel, side, ticks, reader))
 
 
 def repeats(first: Scale, second: Scale) -> bool:
@@ -102,12 +102,12 @@ def repeats(first: Scale, second: Scale) -> bool:
     return first.kind == second.kind and bool(np.allclose(ours, theirs, rtol=0, atol=slack))
 
 
-def calibrate(panel: Panel, captions: Captions, reader: Reader) -> Rulers:
-    across = _ruler(panel, "bottom", captions.bottom or captions.top, reader)
+def calibrate(panel: Panel, captions: Captions, reader: Reader) -> AxisFits:
+    across = _axis_fit(panel, "bottom", captions.bottom or captions.top, reader)
     if len(across.ticks) < 2:
-        top = _ruler(panel, "top", captions.top or captions.bottom, reader)
+        top = _axis_fit(panel, "top", captions.top or captions.bottom, reader)
         across = top if len(top.ticks) > len(across.ticks) else across
-    left, right = _ruler(panel, "left", captions.left, reader), _ruler(panel, "right", captions.right, reader)
+    left, right = _axis_fit(panel, "left", captions.left, reader), _axis_fit(panel, "right", captions.right, reader)
     weak = right.scale and (
         right.scale.agreeing < max(3, 0.6 * len(right.ticks))
         or not any(t.anchored for t in right.ticks)
@@ -116,8 +116,8 @@ def calibrate(panel: Panel, captions: Captions, reader: Reader) -> Rulers:
     if left.scale and weak and not captions.right:
         right = replace(right, scale=None)  # icons or notes
     if left.scale and right.scale and not repeats(left.scale, right.scale):
-        return Rulers(across, left, right)
+        return AxisFits(across, left, right)
     if left.scale and not right.scale and captions.left and captions.right not in (None, captions.left):
         left = replace(left, scale=replace(left.scale, doubts=(*left.scale.doubts, SECOND_UNREAD)))
     upright = right if right.scale and not left.scale and len(left.ticks) < 2 else left
-    return Rulers(across, replace(upright, label=captions.left or captions.right), None)
+    return AxisFits(across, replace(upright, label=captions.left or captions.right), None)

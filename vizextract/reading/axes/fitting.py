@@ -132,7 +132,7 @@ def fit_scale(ticks: list[Tick]) -> Scale | None:
         return None
     scale, agree, levels = max(fits, key=lambda fit: round(_merit(fit[0]), 4))  # the first of equals
     numeric = np.isfinite(levels[:, 0])
-    clear = numeric & np.array([tick.readings[0].sureness > SURE for tick in ticks])
+    clear = numeric & np.array([tick.readings[0].confidence > SURE for tick in ticks])
     twice = (levels[:, 0] == levels[:, 1]) & np.array([len(tick.readings) > 1 for tick in ticks])
     for end in (0, -1):
         agree[end] |= scale.agreeing >= 3 and any(map(ticks[end].covers, scale.place(levels[end])))

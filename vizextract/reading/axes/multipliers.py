@@ -52,7 +52,7 @@ def with_multiplier(scale: Scale, panel: Panel, side: Side, ticks: list[Tick], r
             factor, offset = parse_number(found["factor"] or "1"), parse_number(found["offset"] or "0")
             stated = found["factor"] or found[0].startswith("+") or "e" in found[0]
             if stated and factor and offset is not None:
-                sure = readings[0].sureness >= SURE
+                sure = readings[0].confidence >= SURE
                 doubts = scale.doubts + (() if sure else (f"{MULTIPLIER}, which reads unsurely as {found[0]!r}",))
                 return replace(scale, factor=factor, levels=scale.levels + offset / factor, doubts=doubts)
         if line.role == Role.MULTIPLIER and len(texts[0]) > 2 or any(map(_FLATTENED.fullmatch, texts)):

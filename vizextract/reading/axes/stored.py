@@ -7,13 +7,13 @@ import numpy as np
 from vizextract.errors import InputError
 from vizextract.model.chart import Axis, Value
 from vizextract.model.stored import PIXEL_DIGITS
-from vizextract.reading.axes.calibrate import Ruler
+from vizextract.reading.axes.calibrate import AxisFit
 from vizextract.reading.axes.dates import days_of, iso_date
 from vizextract.reading.axes.scales import EXACT, Categories, Scale
 from vizextract.reading.text.captions import unit_of
 
 
-def axis_of(ruler: Ruler, scale: Scale | Categories | None) -> Axis:
+def axis_of(fit: AxisFit, scale: Scale | Categories | None) -> Axis:
     values: list[Value]
     if isinstance(scale, Scale):
         pixels, numbers = scale.pixels.tolist(), scale.values(scale.pixels)
@@ -22,11 +22,11 @@ def axis_of(ruler: Ruler, scale: Scale | Categories | None) -> Axis:
     elif scale:
         pixels, values = scale.pixels.tolist(), list(scale.labels)
     else:
-        pixels, values = [tick.pixel for tick in ruler.ticks], [tick.text for tick in ruler.ticks]
+        pixels, values = [tick.pixel for tick in fit.ticks], [tick.text for tick in fit.ticks]
     ticks = tuple((round(pixel, PIXEL_DIGITS), value) for pixel, value in zip(pixels, values, strict=True))
     if isinstance(scale, Scale):
-        return Axis(ruler.label, scale.kind, unit_of(ruler.label), float(f"{scale.precision * scale.grain:.2g}"), ticks)
-    return Axis(ruler.label, "category" if scale else None, unit_of(ruler.label), None, ticks)
+        return Axis(fit.label, scale.kind, unit_of(fit.label), float(f"{scale.precision * scale.grain:.2g}"), ticks)
+    return Axis(fit.label, "category" if scale else None, unit_of(fit.label), None, ticks)
 
 
 def level_of(value: Value, scale: str | None) -> float:

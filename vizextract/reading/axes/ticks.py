@@ -105,7 +105,7 @@ def _right_way_up(lines: list[TextBox], reader: Reader) -> list[TextBox]:
     if np.median([abs(line.frame[1, 0]) for line in lines]) < 0.98:
         return lines
     turned = [TextBox(np.roll(line.quad, 2, axis=0), line.role) for line in lines]
-    return max(lines, turned, key=lambda way: sum(reader.in_general(line).sureness for line in way[:TRIED]))
+    return max(lines, turned, key=lambda way: sum(reader.in_general(line).confidence for line in way[:TRIED]))
 
 
 def _stray_numbers(panel: Panel) -> list[TextBox]:

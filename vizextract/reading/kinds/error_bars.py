@@ -117,10 +117,10 @@ def _record(stems: _Stems, table: Array) -> None:
     setattr(track, "xy"[stems.axis] + "_errors", ends)
 
 
-def _all_stems(view: View, tracks: list[Track], axis: int, flat: bool) -> list[_Stems]:
+def _all_stems(view: View, tracks: list[Track], axis: int, horizontal: bool) -> list[_Stems]:
     found = []
     for track in tracks:
-        lengthwise = axis != flat or track.mark not in ("bar", "line")
+        lengthwise = axis != horizontal or track.mark not in ("bar", "line")
         if lengthwise and track.mark != "box" and not track.guide and len(track.points) <= MOST_POINTS:
             points = stemmed(view, track.points, track.size) if track.mark == "line" else track.points
             if points is not None:
@@ -129,13 +129,13 @@ def _all_stems(view: View, tracks: list[Track], axis: int, flat: bool) -> list[_
     return found
 
 
-def measure_error_bars(view: View, tracks: list[Track], flat: bool) -> None:
+def measure_error_bars(view: View, tracks: list[Track], horizontal: bool) -> None:
     """Fill in `x_errors` and `y_errors`, which here mean across and down the picture.
 
     Once one series has error bars, fewer and fainter strokes count in all of them.
     """
     for axis in (0, 1):
-        series = _all_stems(view, tracks, axis, flat)
+        series = _all_stems(view, tracks, axis, horizontal)
         tables = [stems.measured(CONTRAST, USUAL) for stems in series]
         if any(stems.are_error_bars(table[:, :2], USUAL) for stems, table in zip(series, tables, strict=True)):
             for stems, table in zip(series, tables, strict=True):

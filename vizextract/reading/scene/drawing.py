@@ -10,15 +10,17 @@ from vizextract.reading.scene.view import View
 
 @dataclass(frozen=True)
 class Drawing:
-    """What a panel shows, in the image's pixels. `flat` says that its bars are horizontal."""
+    """What a panel shows, in the image's pixels. `horizontal` says that its bars are horizontal."""
 
     tracks: list[Track]
-    flat: bool
+    horizontal: bool
     view: View
     key: Key
 
     @property
     def baseline(self) -> float | None:
         """Where most bars start."""
-        feet = Counter(foot for t in self.tracks if t.bases is not None for foot in t.bases[:, int(not self.flat)])
+        feet = Counter(
+            foot for t in self.tracks if t.bases is not None for foot in t.bases[:, int(not self.horizontal)]
+        )
         return max(feet, key=feet.__getitem__, default=None)

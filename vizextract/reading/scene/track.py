@@ -28,7 +28,7 @@ class Track:
     y_errors: Array | None = None
     boxes: Array | None = None  # (n, 5, 2): each box's whisker, quartile, median, quartile and whisker
     exact: Array | None = None  # (m, 2): the vertices or centres, where they are a document's own
-    sureness: float = 1.0  # the networks' usual chance for its marks
+    confidence: float = 1.0  # the networks' usual chance for its marks
     confusion: float = 0.0  # the share of its marks that could as well be another series'
     weakness: float = 0.0  # the share that are far fainter than its best, or were not seen at all
     mixture: float = 0.0  # how far apart its marks fall into two looks

@@ -21,7 +21,7 @@ def _as_many_as_given(tracks: list[Track], count: int | None) -> list[Track]:
     """The user's number of series: the largest ones, with guides promoted where there are too few."""
     if count is None:
         return tracks
-    ranked = sorted(tracks, key=lambda t: (t.guide, t.entry is None, -np.ptp(t.points, axis=0).max() * t.sureness))
+    ranked = sorted(tracks, key=lambda t: (t.guide, t.entry is None, -np.ptp(t.points, axis=0).max() * t.confidence))
     kept = [replace(track, guide=False) for track in ranked[:count]]
     for track in kept if len(kept) < count else ():
         track.doubts.append(f"only {len(kept)} of the {count} series were told apart")
@@ -33,11 +33,13 @@ def find_series(picture: Picture, panel: Panel, prior: Prior, models: Models) ->
     if view.is_picture:
         return Drawing([], False, view, {})
     drawing = bar_chart(picture.image, view, models) or point_chart(picture, view, models)
-    zoom, tracks = float(drawing.view.zoom[int(drawing.flat)]), []
-    measure_error_bars(drawing.view, wanted := _as_many_as_given(drawing.tracks, prior.count), drawing.flat)
+    zoom, tracks = float(drawing.view.zoom[int(drawing.horizontal)]), []
+    measure_error_bars(drawing.view, wanted := _as_many_as_given(drawing.tracks, prior.count), drawing.horizontal)
     for track in wanted:
         track = replace(track.moved(drawing.view.to_image), size=track.size / zoom)
-        tracks.append(with_exact_ends(track, picture.shapes, panel.area, drawing.flat) if picture.shapes else track)
+        tracks.append(
+            with_exact_ends(track, picture.shapes, panel.area, drawing.horizontal) if picture.shapes else track
+        )
     return replace(drawing, tracks=tracks)
 
 

@@ -19,5 +19,5 @@ def numeral_input(image: Array, quad: Array) -> Array:
 def read_numeral(image: Array, quad: Array, models: Models) -> tuple[str, float]:
     """The text in `quad`, and how sure the reading is."""
     (logits,) = models.run("numerals", numeral_input(image, quad))
-    letters, _, sureness = decode(softmax(logits.T))
-    return "".join(ALPHABET[letter] for letter in letters).strip(), sureness
+    letters, _, confidence = decode(softmax(logits.T))
+    return "".join(ALPHABET[letter] for letter in letters).strip(), confidence

@@ -32,8 +32,8 @@ def read_ppocr(models: Models, image: Array, quad: Array) -> tuple[str, float]:
     length, em = np.hypot(*(quad[[1, 3]] - quad[0]).T)
     grey = strip(image, quad, HEIGHT, SQUEEZE if length > SHORT * em else 1.0)
     (chances,) = models.run("words", grey[None].astype(np.float32) / 127.5 - 1)
-    letters, steps, sureness = decode(chances)
+    letters, steps, confidence = decode(chances)
     if 0 < symbols[letters].sum() < max(2, FOREIGN * len(letters)):  # a stray one is a swatch or a misread dash
-        letters, steps, sureness = decode(chances * ~symbols)
+        letters, steps, confidence = decode(chances * ~symbols)
     places = (steps + 0.5) * grey.shape[1] / len(chances)
-    return tidied(with_scripts([alphabet[letter] for letter in letters], places, grey)), sureness
+    return tidied(with_scripts([alphabet[letter] for letter in letters], places, grey)), confidence

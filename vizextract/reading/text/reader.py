@@ -14,7 +14,7 @@ from vizextract.reading.layout.panel import Block, TextBox
 from vizextract.reading.text.letters import spelled
 from vizextract.reading.text.numerals import OTHER, read_numeral
 
-Engine = Callable[[Array, Array], tuple[str, float]]  # an image and a quad to text and sureness
+Engine = Callable[[Array, Array], tuple[str, float]]  # an image and a quad to text and confidence
 SURE = 0.9
 RAISED = re.compile("[⁰¹²³⁴-⁹]")
 _NUMERIC = (Role.X_TICK, Role.Y_TICK, Role.VALUE, Role.MULTIPLIER)
@@ -22,7 +22,7 @@ _NUMERIC = (Role.X_TICK, Role.Y_TICK, Role.VALUE, Role.MULTIPLIER)
 
 class Reading(NamedTuple):
     text: str
-    sureness: float
+    confidence: float
 
 
 class Reader:
@@ -48,12 +48,12 @@ class Reader:
         numeral = self._numerals[line]
         if OTHER in numeral.text or not re.search(r"\d", numeral.text):
             return [self.in_general(line)]
-        if numeral.sureness >= SURE:
+        if numeral.confidence >= SURE:
             return [numeral]
         general = self.in_general(line)  # which flattens exponents
         return (
             [numeral, general]
-            if RAISED.search(numeral.text) or general.sureness < numeral.sureness
+            if RAISED.search(numeral.text) or general.confidence < numeral.confidence
             else [general, numeral]
         )
 

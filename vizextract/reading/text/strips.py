@@ -44,6 +44,6 @@ def decode(chances: Array) -> tuple[Array, Array, float]:
     """Greedy CTC over (steps, letters), with blank first: the letters, their steps, and the least sure one's chance."""
     best = chances.argmax(axis=1)
     starts = np.flatnonzero(best != np.concatenate([[-1], best[:-1]]))
-    sureness = np.maximum.reduceat(chances[np.arange(len(best)), best], starts)
+    confidence = np.maximum.reduceat(chances[np.arange(len(best)), best], starts)
     written = best[starts] > 0
-    return best[starts][written], starts[written], float(sureness.min())
+    return best[starts][written], starts[written], float(confidence.min())

@@ -73,7 +73,7 @@ def one_bar_each(tracks: list[Track], categories: Categories, axis: int, baselin
 
 def doubt_unseen_bars(tracks: list[Track], printed: list[Array], categories: Categories, drawing: Drawing) -> None:
     """An empty place may be a zero or a missing value, unless a number stands there or it is part of a stack."""
-    axis, stacked = int(drawing.flat), is_stacked(tracks, drawing.baseline or 0)
+    axis, stacked = int(drawing.horizontal), is_stacked(tracks, drawing.baseline or 0)
     barred = categories.slots(np.vstack([track.points for track in drawing.tracks])[:, axis])
     for track, numbers in zip(tracks, printed, strict=True):
         slots = categories.slots(track.points[:, axis])

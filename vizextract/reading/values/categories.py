@@ -7,7 +7,7 @@ import numpy as np
 
 from vizextract.geometry import Array
 from vizextract.matching import match
-from vizextract.reading.axes.calibrate import Ruler
+from vizextract.reading.axes.calibrate import AxisFit
 from vizextract.reading.axes.numbers import parse_number
 from vizextract.reading.axes.scales import Categories
 from vizextract.reading.axes.ticks import Tick
@@ -52,35 +52,30 @@ def _rejoined(ticks: list[Tick], places: Array) -> list[Tick]:
     return labels
 
 
-def find_categories(ruler: Ruler, tracks: list[Track], axis: int) -> Categories | None:
+def find_categories(fit: AxisFit, tracks: list[Track], axis: int) -> Categories | None:
     """The categories of the independent axis; None where it is a scale, or cannot be read."""
     marked = [track for track in tracks if track.mark != "line" and not track.guide]
     bars = any(track.mark in SLOTTED for track in marked)
     places = _mark_places(marked, axis) if marked else np.empty(0)
-    if bars and not ruler.scale and len(ruler.ticks) > len(places) > 0:
-        whole = _rejoined(ruler.ticks, places)
-        ruler = (
-            replace(ruler, ticks=whole)
+    if bars and not fit.scale and len(fit.ticks) > len(places) > 0:
+        whole = _rejoined(fit.ticks, places)
+        fit = (
+            replace(fit, ticks=whole)
             if len(whole) <= len(places) and np.diff(places).min(initial=np.inf) > 1.7 * whole[0].em
-            else ruler
+            else fit
         )
-    ticks = np.array([tick.pixel for tick in ruler.ticks])
-    labels: list[str | None] = [tick.text for tick in ruler.ticks]
+    ticks = np.array([tick.pixel for tick in fit.ticks])
+    labels: list[str | None] = [tick.text for tick in fit.ticks]
     pitch = float(np.median(np.diff(ticks))) if len(ticks) > 1 else np.inf
-    if (
-        bars
-        and len(ticks)
-        and not ruler.scale
-        and _one_bar_a_label(labelled := Categories(ticks, labels), marked, axis)
-    ):
+    if bars and len(ticks) and not fit.scale and _one_bar_a_label(labelled := Categories(ticks, labels), marked, axis):
         return labelled
     step = float(np.median(np.diff(places))) if len(places) > 1 else pitch
     pairs = match(np.abs(places[:, None] - ticks), OFF_SLOT * min(pitch, step) + 2)
     one_each = len(pairs) >= 0.9 * len(places) and len(pairs) >= 0.6 * len(ticks) > 0
-    if ruler.scale:
-        if not (one_each and (bars or (not ruler.scale.agreeing and np.allclose(np.diff(ticks), pitch, rtol=0.08)))):
+    if fit.scale:
+        if not (one_each and (bars or (not fit.scale.agreeing and np.allclose(np.diff(ticks), pitch, rtol=0.08)))):
             return None
-    elif not bars and (len(ticks) < 2 or np.mean([parse_number(tick.text) is not None for tick in ruler.ticks]) > 0.7):
+    elif not bars and (len(ticks) < 2 or np.mean([parse_number(tick.text) is not None for tick in fit.ticks]) > 0.7):
         return None
     if step > 0.75 * pitch:  # every category has its label, unless one was missed
         extra = [place for place in places if np.abs(place - ticks).min() > 0.7 * pitch]

@@ -9,7 +9,7 @@ from vizextract.inputs.picture import Picture
 from vizextract.model.chart import Chart, Layout, Series
 from vizextract.model.reasons import of_axis, of_series
 from vizextract.networks import Models
-from vizextract.reading.axes.calibrate import Ruler, Rulers
+from vizextract.reading.axes.calibrate import AxisFit, AxisFits
 from vizextract.reading.axes.fitting import NO_TICKS
 from vizextract.reading.axes.scales import Categories, Scale
 from vizextract.reading.axes.skew import find_skew
@@ -36,12 +36,12 @@ AT_LABEL = 0.4  # ems
 UNEVEN_SLOTS = 2.2  # the widest step between categories over the narrowest
 
 
-def _axis_doubts(name: str, ruler: Ruler, scale: Scale | Categories | None) -> list[str]:
+def _axis_doubts(name: str, fit: AxisFit, scale: Scale | Categories | None) -> list[str]:
     if isinstance(scale, Scale):
         return [of_axis(name, doubt) for doubt in scale.doubts]
     if scale:
         return [] if any(scale.labels) else [of_axis(name, "has categories whose labels were not found")]
-    cause = "has tick labels that are not numbers in order" if len(ruler.ticks) > 1 else "has no readable tick values"
+    cause = "has tick labels that are not numbers in order" if len(fit.ticks) > 1 else "has no readable tick values"
     return [of_axis(name, cause)]
 
 
@@ -55,16 +55,16 @@ def _category_doubts(categories: Categories, series: list[Series]) -> list[str]:
     return [f"No box was found at {label!r}." for label in empty]
 
 
-def _confirmed_by_markers(scale: Scale, ruler: Ruler, tracks: list[Track]) -> Scale:
+def _confirmed_by_markers(scale: Scale, fit: AxisFit, tracks: list[Track]) -> Scale:
     """Markers that stand at nearly all the labels show where those point, as ticks would."""
     x = np.concatenate([[np.inf], *(track.points[:, 0] for track in tracks if track.mark != "line")])
-    met = np.mean([abs(x - tick.pixel).min() < AT_LABEL * tick.em for tick in ruler.ticks] or [0]) > 0.75
+    met = np.mean([abs(x - tick.pixel).min() < AT_LABEL * tick.em for tick in fit.ticks] or [0]) > 0.75
     return replace(scale, doubts=tuple(doubt for doubt in scale.doubts if not (met and doubt == NO_TICKS)))
 
 
-def _along_bars(scale: Scale, baseline: float, flat: bool) -> Scale:
+def _along_bars(scale: Scale, baseline: float, horizontal: bool) -> Scale:
     """A scale of bars' lengths as one of places."""
-    step = 1 if flat else -1
+    step = 1 if horizontal else -1
     return replace(scale, pixels=(baseline + step * scale.pixels)[::step], levels=scale.levels[::step])
 
 
@@ -75,28 +75,28 @@ def _in_axis_units(printed: Array, measured: Array, frame: Frame) -> Array:
 
 
 def digitise(
-    picture: Picture, captions: Captions, rulers: Rulers, drawing: Drawing, reader: Reader, models: Models
+    picture: Picture, captions: Captions, fits: AxisFits, drawing: Drawing, reader: Reader, models: Models
 ) -> Chart:
-    flat, tracks, panel = drawing.flat, drawing.tracks, drawing.view.panel
-    x_ruler, y_ruler = (rulers.upright, rulers.across) if flat else (rulers.across, rulers.upright)
-    x = find_categories(x_ruler, tracks, int(flat)) or x_ruler.scale
-    x = _confirmed_by_markers(x, x_ruler, tracks) if isinstance(x, Scale) and not flat else x
+    horizontal, tracks, panel = drawing.horizontal, drawing.tracks, drawing.view.panel
+    x_fit, y_fit = (fits.upright, fits.across) if horizontal else (fits.across, fits.upright)
+    x = find_categories(x_fit, tracks, int(horizontal)) or x_fit.scale
+    x = _confirmed_by_markers(x, x_fit, tracks) if isinstance(x, Scale) and not horizontal else x
     baseline = drawing.baseline
     if isinstance(x, Categories):
-        tracks = tracks if baseline is None else one_bar_each(tracks, x, int(flat), baseline)
+        tracks = tracks if baseline is None else one_bar_each(tracks, x, int(horizontal), baseline)
         tracks = [at_categories(track, x) if track.mark == "line" else track for track in tracks]
-    labels = value_labels(panel, tracks, flat)
+    labels = value_labels(panel, tracks, horizontal)
     printed = printed_values(labels, tracks, reader)
-    slack = 1 + AGREES * (panel.area.width if flat else panel.area.height)
-    y = y_ruler.scale if y_ruler.scale and y_ruler.scale.kind != "date" else None
-    frame = Frame(x, y, flat, slack, find_skew(picture.image, panel.area), baseline=baseline)
+    slack = 1 + AGREES * (panel.area.width if horizontal else panel.area.height)
+    y = y_fit.scale if y_fit.scale and y_fit.scale.kind != "date" else None
+    frame = Frame(x, y, horizontal, slack, find_skew(picture.image, panel.area), baseline=baseline)
     if y is None:
         frame = replace(
-            frame, y=scale_from_printed(tracks, printed, int(not flat), slack), by_length=baseline is not None
+            frame, y=scale_from_printed(tracks, printed, int(not horizontal), slack), by_length=baseline is not None
         )
 
-    second = None if flat else rulers.second
-    sides = on_second_axis(picture.image, panel, replace(rulers, second=second), tracks)
+    second = None if horizontal else fits.second
+    sides = on_second_axis(picture.image, panel, replace(fits, second=second), tracks)
     frames = [replace(frame, y=second.scale) if second and right else frame for right in sides]
     if labels and frame.y:
         measured, slacks = zip(*map(values_and_slack, tracks, frames), strict=True)
@@ -109,17 +109,17 @@ def digitise(
         replace(measure(track, numbers, own, models), axis="y" if own is frame else "y2")
         for track, numbers, own in zip(tracks, printed, frames, strict=True)
     ]
-    reasons = _axis_doubts("x", x_ruler, x) + _axis_doubts("y", y_ruler, frame.y)
+    reasons = _axis_doubts("x", x_fit, x) + _axis_doubts("y", y_fit, frame.y)
     reasons += _category_doubts(x, series) if isinstance(x, Categories) and frame.y else []
-    reasons += floating_bars(drawing, y) + turned_page(panel, rulers)
+    reasons += floating_bars(drawing, y) + turned_page(panel, fits)
     reasons += _axis_doubts("y2", second, second.scale) if second else []
-    y = _along_bars(frame.y, baseline, flat) if frame.by_length and frame.y and baseline is not None else frame.y
+    y = _along_bars(frame.y, baseline, horizontal) if frame.by_length and frame.y and baseline is not None else frame.y
     lean, rise = frame.skew.slopes.round(5).tolist()
-    layout = Layout(picture.region, picture.zoom, Box(*np.round(panel.area, 1).tolist()), flat, (lean, rise))
+    layout = Layout(picture.region, picture.zoom, Box(*np.round(panel.area, 1).tolist()), horizontal, (lean, rise))
     return Chart(
         title=captions.title,
-        x_axis=axis_of(x_ruler, x),
-        y_axis=axis_of(y_ruler, y),
+        x_axis=axis_of(x_fit, x),
+        y_axis=axis_of(y_fit, y),
         y2_axis=axis_of(second, second.scale) if second else None,
         series=tuple(series),
         status="review" if x and y else "uncalibrated",

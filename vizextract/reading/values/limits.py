@@ -3,7 +3,7 @@
 import numpy as np
 
 from vizextract.geometry import Array
-from vizextract.reading.axes.calibrate import Rulers
+from vizextract.reading.axes.calibrate import AxisFits
 from vizextract.reading.axes.scales import Scale
 from vizextract.reading.layout.panel import Panel
 from vizextract.reading.layout.rules import framed_ends
@@ -16,7 +16,7 @@ CUT_OFF = "it reaches the edge of the plot area, so it may be cut off there"
 
 def _outermost(track: Track, drawing: Drawing, printed: Array) -> Array:
     """The coordinates along the value axis at which a track would end if it were cut off."""
-    axis, area = int(not drawing.flat), drawing.view.panel.area
+    axis, area = int(not drawing.horizontal), drawing.view.panel.area
     errors = (track.x_errors, track.y_errors)[axis]
     places = [np.empty(0) if errors is None else errors.ravel()]
     if track.bases is not None:  # a stack may add up to the whole
@@ -29,8 +29,8 @@ def _outermost(track: Track, drawing: Drawing, printed: Array) -> Array:
 
 
 def doubt_cut_off(image: Array, drawing: Drawing, tracks: list[Track], printed: list[Array]) -> None:
-    axis, panel = int(not drawing.flat), drawing.view.panel
-    slack, far = 1 + AT_FRAME * np.ptp(panel.area[axis::2]), int(drawing.flat)
+    axis, panel = int(not drawing.horizontal), drawing.view.panel
+    slack, far = 1 + AT_FRAME * np.ptp(panel.area[axis::2]), int(drawing.horizontal)
     for track, numbers in zip(tracks, printed, strict=True):
         places = _outermost(track, drawing, numbers)
         if not track.guide and (abs(places - panel.area[axis::2][far]) < 6 * slack).any():
@@ -43,7 +43,7 @@ def doubt_cut_off(image: Array, drawing: Drawing, tracks: list[Track], printed: 
 
 def floating_bars(drawing: Drawing, scale: Scale | None) -> list[str]:
     """Ranges, waterfalls and boxes without a median pass for bars."""
-    baseline, ends = drawing.baseline, np.array(drawing.view.panel.area[int(not drawing.flat) :: 2])
+    baseline, ends = drawing.baseline, np.array(drawing.view.panel.area[int(not drawing.horizontal) :: 2])
     if baseline is None or scale is None or scale.kind != "linear":
         return []
     levels = np.r_[ends, scale.place(np.zeros(1))]
@@ -51,9 +51,9 @@ def floating_bars(drawing: Drawing, scale: Scale | None) -> list[str]:
     return ["The bars start neither at zero nor at the end of their axis, so they may be ranges."] * bool(floating)
 
 
-def turned_page(panel: Panel, rulers: Rulers) -> list[str]:
+def turned_page(panel: Panel, fits: AxisFits) -> list[str]:
     """A quarter turn stands the numbers of one axis on end, and takes one axis to the right or to the top."""
-    across, upright = ([tick.line for tick in ruler.ticks if tick.line] for ruler in (rulers.across, rulers.upright))
+    across, upright = ([tick.line for tick in fit.ticks if tick.line] for fit in (fits.across, fits.upright))
     if not across or not upright or np.median([abs(line.frame[1, 0]) for line in across]) < 0.98:
         return []
     moved = upright[0].box.left > panel.area.centre[0] or across[0].box.bottom < panel.area.centre[1]

@@ -26,7 +26,7 @@ class Frame:
 
     x: Scale | Categories | None
     y: Scale | None
-    flat: bool
+    horizontal: bool
     slack: float  # pixels within which a printed number agrees with its mark
     skew: Skew
     by_length: bool = False
@@ -35,7 +35,7 @@ class Frame:
     @property
     def axes(self) -> tuple[int, int]:
         """Which coordinates of a pixel are x and y."""
-        return int(self.flat), int(not self.flat)
+        return int(self.horizontal), int(not self.horizontal)
 
     @property
     def printed_slack(self) -> float:
@@ -51,7 +51,7 @@ class Frame:
     def signs(self) -> Array:
         """For x and y, 1 where values rise with pixels and -1 where they fall."""
         x = np.sign(self.x.slope) if isinstance(self.x, Scale) else 1
-        return np.array([x, np.sign(self.y.slope) if self.y and not self.by_length else 1 if self.flat else -1])
+        return np.array([x, np.sign(self.y.slope) if self.y and not self.by_length else 1 if self.horizontal else -1])
 
 
 def at_categories(track: Track, categories: Categories) -> Track:

@@ -53,7 +53,7 @@ def without_misreadings(
     return kept
 
 
-def value_labels(panel: Panel, tracks: list[Track], flat: bool) -> Labels:
+def value_labels(panel: Panel, tracks: list[Track], horizontal: bool) -> Labels:
     """The line of text that belongs to each mark which has one."""
     marks = [
         (row, index) for row, track in enumerate(tracks) if track.mark != "line" for index in range(len(track.points))
@@ -72,9 +72,9 @@ def value_labels(panel: Panel, tracks: list[Track], flat: bool) -> Labels:
     for line in lines:
         centre = line.box.centre
         gap = np.abs(np.clip(centre, low, high) - centre)
-        gap[:, int(not flat)] -= (line.box.width if flat else line.box.height) / 2
-        off_middle = np.abs(centre - (low + high) / 2)[:, int(not flat)] / (np.hypot(*(high - low).T) + line.em)
-        cost.append((gap[:, int(flat)] * 1.5 + gap[:, int(not flat)].clip(0)) / line.em + 0.3 * off_middle)
+        gap[:, int(not horizontal)] -= (line.box.width if horizontal else line.box.height) / 2
+        off_middle = np.abs(centre - (low + high) / 2)[:, int(not horizontal)] / (np.hypot(*(high - low).T) + line.em)
+        cost.append((gap[:, int(horizontal)] * 1.5 + gap[:, int(not horizontal)].clip(0)) / line.em + 0.3 * off_middle)
     return {marks[mark]: lines[line] for line, mark in match(np.array(cost), REACH).items()}
 
 

@@ -33,9 +33,9 @@ def baseline_of(chart: Chart) -> float | None:
 def frame_of(chart: Chart, axis: Literal["y", "y2"], mirrored: bool = False) -> Frame:
     """Raises `InputError` where the chart's ticks make no scale."""
     x, y = scale_of(chart.x_axis), scale_of(chart.y2_axis if axis == "y2" and chart.y2_axis else chart.y_axis)
-    flat, y = chart.layout.horizontal, y if isinstance(y, Scale) else None
+    horizontal, y = chart.layout.horizontal, y if isinstance(y, Scale) else None
     y = replace(y, levels=-y.levels) if mirrored and y and y.kind == "linear" else y
-    return Frame(x, y, flat, 0.0, skew_of(chart), baseline=baseline_of(chart))
+    return Frame(x, y, horizontal, 0.0, skew_of(chart), baseline=baseline_of(chart))
 
 
 def is_mirrored(chart: Chart, series: Series) -> bool:

@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 import numpy as np
 
 from vizextract.geometry import Array
-from vizextract.reading.axes.calibrate import Rulers
+from vizextract.reading.axes.calibrate import AxisFits
 from vizextract.reading.kinds.naming import tint_gaps
 from vizextract.reading.layout.maps import Role
 from vizextract.reading.layout.panel import Panel
@@ -21,14 +21,12 @@ def _likeness(name: str | None, label: str | None) -> float:
     return SequenceMatcher(None, name.lower(), label.lower()).find_longest_match().size / len(name)
 
 
-def on_second_axis(image: Array, panel: Panel, rulers: Rulers, tracks: list[Track]) -> list[bool]:
+def on_second_axis(image: Array, panel: Panel, fits: AxisFits, tracks: list[Track]) -> list[bool]:
     """Judged by the colour of each axis' text and by names; failing that, the last series is, with a doubt."""
     data = [track for track in tracks if not track.guide]
-    if rulers.second is None or len(data) < 2:
+    if fits.second is None or len(data) < 2:
         return [False] * len(tracks)
-    evidence = np.array(
-        [_likeness(t.name, rulers.second.label) - _likeness(t.name, rulers.upright.label) for t in tracks]
-    )
+    evidence = np.array([_likeness(t.name, fits.second.label) - _likeness(t.name, fits.upright.label) for t in tracks])
     evidence += [bool(re.search(r"\b(right|rhs)\b", track.name or "", re.IGNORECASE)) for track in tracks]
     for sign in (-1, 1):
         texts = [

@@ -29,10 +29,10 @@ def _take_rectangle(tip: Array, foot: Array, spans: Array, area: Box, axis: int)
         end[axis] = level if area[axis] - SNAP < level < area[axis + 2] + SNAP else end[axis]
 
 
-def with_exact_ends(track: Track, shapes: tuple[Shape, ...], area: Box, flat: bool) -> Track:
+def with_exact_ends(track: Track, shapes: tuple[Shape, ...], area: Box, horizontal: bool) -> Track:
     """The ends of bars, boxes and error bars moved onto the shapes that draw them. All is in the image's pixels."""
     boxes = np.reshape([Box.around(shape.points) for shape in shapes], (-1, 4))
-    track, axis = track.moved(np.copy), int(not flat)
+    track, axis = track.moved(np.copy), int(not horizontal)
     moved = False
     for index, point in enumerate(track.points if track.mark != "line" or track.y_errors is not None else ()):
         for side, ends in enumerate((track.x_errors, track.y_errors)):

@@ -75,7 +75,7 @@ def _uneven(track: Track, data: list[Track], drawing: Drawing) -> float:
         widest = max(0.75 * drawing.view.panel.area.width, *(np.ptp(other.points[:, 0]) for other in data))
         return float(1 - np.ptp(track.points[:, 0]) / widest)
     if track.mark in SLOTTED and len(track.points) > 2:
-        steps = np.diff(track.points[:, int(drawing.flat)])
+        steps = np.diff(track.points[:, int(drawing.horizontal)])
         return float(np.mean(abs(steps - np.median(steps)) > 0.15 * np.median(steps)))
     usual = float(np.median([len(other.points) for other in data]))
     return min(abs(len(track.points) - usual) / usual, 1) * (
@@ -157,7 +157,7 @@ def _unexplained(view: View, masks: dict[Track, Array], data: list[Track]) -> di
 def compare(drawing: Drawing, axis_error: float) -> list[dict[str, float]]:
     """The checks of each track. `axis_error` is the scales' doubt as a share of the data's range."""
     view, tracks = drawing.view, drawing.tracks
-    masks = {track: redraw(view, track, drawing.flat) for track in tracks}
+    masks = {track: redraw(view, track, drawing.horizontal) for track in tracks}
     data = [track for track in tracks if not track.guide] or tracks
     whole, results = _unexplained(view, masks, data), []
     marked = dilated(view.masks[maps.MARKER], 3)
@@ -166,7 +166,7 @@ def compare(drawing: Drawing, axis_error: float) -> list[dict[str, float]]:
         **dict.fromkeys(("line", "line+marker"), np.maximum(dilated(view.masks[maps.LINE], 3), marked)),
     }
     for track in tracks:
-        places, others = probes(view, track, drawing.flat), [other for other in data if other is not track]
+        places, others = probes(view, track, drawing.horizontal), [other for other in data if other is not track]
         chances = (
             np.maximum(sample(view.masks[maps.BAR], places), sample(view.ink, places) / STRONG_INK)
             if track.mark in SLOTTED
@@ -176,7 +176,7 @@ def compare(drawing: Drawing, axis_error: float) -> list[dict[str, float]]:
             "off_color": _off_color(view, track, others, places),
             "off_ink": (chances < OFF).mean() if len(places) else 1,
             "gap": _gap(view, places[chances < OFF]) if track.mark == "line" else 0,
-            "unsure": 1 - track.sureness,
+            "unsure": 1 - track.confidence,
             "weak": track.weakness,
             "mixed": (track.mixture / APART / 1.5) ** 4,
             "alike": np.exp(-2 * (track.nearest / APART) ** 2),

@@ -9,7 +9,7 @@ from vizextract.geometry import Array
 from vizextract.model.chart import Chart, Series
 from vizextract.model.reasons import of_series
 from vizextract.networks import VERIFIER, Models, sigmoid
-from vizextract.reading.axes.calibrate import Rulers
+from vizextract.reading.axes.calibrate import AxisFits
 from vizextract.reading.scene.drawing import Drawing
 from vizextract.reading.scene.track import SLOTTED
 from vizextract.reading.text.reader import Reader
@@ -47,14 +47,14 @@ def _fitted_doubts(family: str, checks: dict[str, float], models: Models) -> lis
     return [CHECKS[name] for name, most in LIMITS[family].items() if checks[name] > most][:1]
 
 
-def _axis_error(rulers: Rulers, drawing: Drawing) -> float:
+def _axis_error(fits: AxisFits, drawing: Drawing) -> float:
     """How far off the scales may be at the marks, as a share of the marks' range. It grows beyond the ticks."""
     points = np.vstack(
         [track.points if track.bases is None else np.vstack([track.points, track.bases]) for track in drawing.tracks]
     )
     errors = [0.0]
-    for axis, scale in enumerate((rulers.across.scale, rulers.upright.scale)):
-        if scale and (drawing.tracks[0].mark not in SLOTTED or axis != drawing.flat):
+    for axis, scale in enumerate((fits.across.scale, fits.upright.scale)):
+        if scale and (drawing.tracks[0].mark not in SLOTTED or axis != drawing.horizontal):
             reach = np.abs(points[:, axis] - scale.pixels.mean()).max() / np.ptp(scale.pixels) * 2
             errors.append((scale.residual + 0.3 * scale.grain) * max(reach, 1) / max(np.ptp(points[:, axis]), 1))
     return float(max(errors))
@@ -77,13 +77,13 @@ def _judged(series: Series, checks: dict[str, float], trusted_chart: bool, liste
     return replace(series, status="verified" if verified else "review", reasons=tuple(reasons), checks=checks)
 
 
-def verify(chart: Chart, rulers: Rulers, drawing: Drawing, reader: Reader, models: Models) -> Chart:
+def verify(chart: Chart, fits: AxisFits, drawing: Drawing, reader: Reader, models: Models) -> Chart:
     """A chart is verified when nothing is in doubt about its axes, its legend or any series."""
     if chart.status == "uncalibrated":
         return chart
     doubts = [*chart.reasons, *_legend_doubts(drawing, reader)]
     doubts += ["It has an inset, which was left out with anything behind it."] * bool(drawing.view.panel.inset)
-    pairs = zip(chart.series, compare(drawing, _axis_error(rulers, drawing)), strict=True)
+    pairs = zip(chart.series, compare(drawing, _axis_error(fits, drawing)), strict=True)
     series = [_judged(one, checks, not doubts, len(drawing.view.panel.legend) > 1, models) for one, checks in pairs]
     for number, one in enumerate(series, 1):
         doubts += [of_series(one.name, number, reason) for reason in one.reasons]

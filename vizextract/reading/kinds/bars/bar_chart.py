@@ -38,19 +38,19 @@ def bar_chart(image: Array, view: View, models: Models) -> Drawing | None:
     agreed = np.sqrt(barred * (wide + 0.1 * barred))  # what both networks call bars
     if agreed < max(others, FEWEST_BAR_PIXELS) and wide < MOSTLY_BARS * view.plotted.sum():
         return None
-    flat = bool(np.average(lying, weights=(expected + view.masks[maps.BAR]) * view.plotted) > 0.5)
-    found = bars.find_bars(view, expected, flat)
+    horizontal = bool(np.average(lying, weights=(expected + view.masks[maps.BAR]) * view.plotted) > 0.5)
+    found = bars.find_bars(view, expected, horizontal)
     width = bars.usual_width(found) if found else 0
-    if width > WIDEST_BAR * (view.area.height if flat else view.area.width):
+    if width > WIDEST_BAR * (view.area.height if horizontal else view.area.width):
         return None
     if width < bars.THIN:
         closer = min(1.3 * bars.THIN / max(width, 1), MOST_CLOSER)
-        view = look_at(image, view.panel, view.prior, models, (1, closer) if flat else (closer, 1))
-        found = bars.find_bars(view, np.zeros_like(view.ink), flat)
+        view = look_at(image, view.panel, view.prior, models, (1, closer) if horizontal else (closer, 1))
+        found = bars.find_bars(view, np.zeros_like(view.ink), horizontal)
     if not found:
         return None
-    boxes = box_tracks(view, found, flat)
-    tracks = boxes or bar_tracks(view, found, flat)
+    boxes = box_tracks(view, found, horizontal)
+    tracks = boxes or bar_tracks(view, found, horizontal)
     drawn = sum(abs(track.points - track.bases).sum() * track.size for track in tracks if track.bases is not None)
     convincing = boxes or drawn > max(others, READ * barred)
-    return Drawing(tracks, flat, view, {"bars": bars_in_legend(view)}) if convincing else None
+    return Drawing(tracks, horizontal, view, {"bars": bars_in_legend(view)}) if convincing else None

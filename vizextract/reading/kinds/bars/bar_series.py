@@ -40,10 +40,10 @@ def _stacks(bars: list[Bar], base: float) -> list[list[Bar]]:
     return stacks
 
 
-def _is_axis(stack: list[Bar], view: View, flat: bool) -> bool:
+def _is_axis(stack: list[Bar], view: View, horizontal: bool) -> bool:
     """A thick axis shows between bars as slivers, in rows that are inked right across the plot."""
     box = Box.around(np.vstack([bar.box.quad for bar in stack]))
-    ink, across = (view.ink.T, view.area.slices[0]) if flat else (view.ink, view.area.slices[1])
+    ink, across = (view.ink.T, view.area.slices[0]) if horizontal else (view.ink, view.area.slices[1])
     rows = ink[box.grown(-0.8).slices[0], across]
     grey = box.height < 1.5 * OUTLINE_WIDTH and all(np.ptp(bar.color) < PALEST for bar in stack)
     return (
@@ -109,16 +109,16 @@ def _same_parting(one: dict[Bar, int], other: dict[Bar, int]) -> bool:
     )
 
 
-def bar_tracks(view: View, bars: list[Bar], flat: bool) -> list[Track]:
-    usual = view.area.left if flat else view.area.bottom
+def bar_tracks(view: View, bars: list[Bar], horizontal: bool) -> list[Track]:
+    usual = view.area.left if horizontal else view.area.bottom
     base, width = _baseline(bars, usual), usual_width(bars)
-    stacks = [stack for stack in _stacks(bars, base) if not _is_axis(stack, view, flat)]
+    stacks = [stack for stack in _stacks(bars, base) if not _is_axis(stack, view, horizontal)]
     if not stacks:
         return []
-    if cut := recut(view, stacks, _fills(view), flat):
+    if cut := recut(view, stacks, _fills(view), horizontal):
         stacks, base = cut, _baseline([replace(own[0], box=own[0].box.joined(own[-1].box)) for own in cut], usual)
     groups, labels, stacked = labelled(view, stacks)
-    if (lanes := by_lanes(view, stacks, bars_in_legend(view), flat)) and not _same_parting(labels, lanes[1]):
+    if (lanes := by_lanes(view, stacks, bars_in_legend(view), horizontal)) and not _same_parting(labels, lanes[1]):
         (groups, labels), stacked = lanes, False
     tight = np.median([b[0].box.left - a[0].box.right for a, b in pairwise(stacks)] or [np.inf]) < SLIVER
     tracks, columns = [], {stack[0].box.left: stack for stack in stacks}
@@ -133,10 +133,10 @@ def bar_tracks(view: View, bars: list[Bar], flat: bool) -> list[Track]:
             foot = base if not stacked or (grounded and abs(foot - base) < BASELINE_SLACK) else foot
             count = round(box.width / width) if box.width > 1.7 * width and tight else 1  # equal neighbours that touch
             ends += [(box.left + (part + 0.5) * box.width / count, tip, foot) for part in range(count)]
-        tips, feet = (np.array(ends)[:, [end, 0] if flat else [0, end]] for end in (1, 2))
+        tips, feet = (np.array(ends)[:, [end, 0] if horizontal else [0, end]] for end in (1, 2))
         mains = [max(own, key=lambda bar: bar.box.height) for own in pieces]
         track = Track("bar", tips, hex_color(np.array([bar.color for bar in mains])), entry, width, feet)
-        track.sureness, track.doubts = float(np.mean([bar.sureness for bar in mains])), groups.doubts(label)
+        track.confidence, track.doubts = float(np.mean([bar.confidence for bar in mains])), groups.doubts(label)
         track.margin, track.nearest = groups.margin(label), groups.nearest(label)
         if len(ends) > len(pieces) and (len(pieces) < MANY or len(ends) > 1.2 * len(pieces)):
             track.doubts.append("some of its bars touch with no edge between them, and were given one height")

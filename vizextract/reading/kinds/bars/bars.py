@@ -30,7 +30,7 @@ class Bar:
     box: Box
     color: Array
     features: Array
-    sureness: float  # how clear an edge it has at both ends
+    confidence: float  # how clear an edge it has at both ends
 
 
 def expected_bars(view: View, image_size: Array) -> Array:
@@ -149,7 +149,7 @@ def _whole_columns(pieces: list[tuple[float, float]], heights: Array) -> list[tu
     return columns
 
 
-def find_bars(view: View, expected: Array, flat: bool) -> list[Bar]:
+def find_bars(view: View, expected: Array, horizontal: bool) -> list[Bar]:
     """Cut the bar mask into columns, and each column into bars.
 
     `expected` helps inside bars so large that the mark network sees no edge.
@@ -158,9 +158,9 @@ def find_bars(view: View, expected: Array, flat: bool) -> list[Bar]:
     inside = _insides(view, smooth, expected)
     level, upright = _edges(view, smooth, 0), _edges(view, smooth, 1)
     stems = dilated(view.masks[maps.ERROR_BAR] > 0.5, 5)
-    (level if flat else upright)[stems] = 0
-    inside, sides, ends = (inside.T, level.T, upright.T) if flat else (inside, upright, level)
-    clear = ~(view.written.T if flat else view.written)
+    (level if horizontal else upright)[stems] = 0
+    inside, sides, ends = (inside.T, level.T, upright.T) if horizontal else (inside, upright, level)
+    clear = ~(view.written.T if horizontal else view.written)
     mask = inside > 0.5
     heights, side_lengths = mask.sum(axis=0), (sides * (dilated(mask, 3) & (sides > 0.25) & clear)).sum(axis=0)
     before, after = np.roll(heights, 2), np.roll(heights, -2)
@@ -176,7 +176,7 @@ def find_bars(view: View, expected: Array, flat: bool) -> list[Bar]:
         beside_text = (ends * clear)[:, columns].sum(axis=1) / (clear[:, columns].sum(axis=1) + 0.1 * len(columns))
         right_across = np.sort(ends[:, columns], axis=1)[:, len(columns) // 5]
         for top, bottom in _pieces(inside[:, columns].mean(axis=1), np.maximum(beside_text, right_across)):
-            sureness = float(
+            confidence = float(
                 min(ends[max(round(end) - 2, 0) : round(end) + 2, columns].mean(axis=1).max() for end in (top, bottom))
             )
             trim = min(2.0, (bottom - top) / 2)
@@ -185,7 +185,11 @@ def find_bars(view: View, expected: Array, flat: bool) -> list[Bar]:
             )
             points = points.reshape(-1, 2)
             bars.append(
-                Bar(Box(left, top, right, bottom), *fill_under(view, points[:, ::-1] if flat else points), sureness)
+                Bar(
+                    Box(left, top, right, bottom),
+                    *fill_under(view, points[:, ::-1] if horizontal else points),
+                    confidence,
+                )
             )
     width = usual_width(bars) if bars else 0
     return [
@@ -193,7 +197,7 @@ def find_bars(view: View, expected: Array, flat: bool) -> list[Bar]:
         for bar in bars
         if bar.box.width > 0.5 * width
         and (bar.box.height > OUTLINE_WIDTH or bar.box.width < 1.3 * width)
-        and (bar.sureness > EDGE or bar.box.height > 3 * STACK_GAP or np.linalg.norm(bar.color - view.paper) > PALEST)
+        and (bar.confidence > EDGE or bar.box.height > 3 * STACK_GAP or np.linalg.norm(bar.color - view.paper) > PALEST)
     ]
 
 

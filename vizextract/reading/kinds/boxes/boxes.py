@@ -19,10 +19,10 @@ RIM = 3  # pixels of the view inside a box that its outline may take
 CLEAR_MEDIAN = 30  # RGB levels from the fill
 
 
-def _bodies(view: View, bars: list[Bar], flat: bool) -> list[Bar]:
+def _bodies(view: View, bars: list[Bar], horizontal: bool) -> list[Bar]:
     """Each box whole, from the mask: its median and its whiskers' stems cut it into several bars."""
     inside = (np.maximum(view.masks[maps.BAR], view.masks[maps.BAR_EDGE]) > 0.4) | outlined(view)
-    mask, ink = (part.T if flat else part for part in (opened(inside & view.plotted, (STACK_GAP,) * 2), view.ink))
+    mask, ink = (part.T if horizontal else part for part in (opened(inside & view.plotted, (STACK_GAP,) * 2), view.ink))
     bodies = []
     for rows, columns in regions(mask):
         box = Box(columns.min(), rows.min(), columns.max() + 1, rows.max() + 1)
@@ -34,7 +34,7 @@ def _bodies(view: View, bars: list[Bar], flat: bool) -> list[Bar]:
                 box.height,
             )
             bodies.append(
-                Bar(box._replace(top=top, bottom=bottom), *fill_under(view, points[:, :: -1 if flat else 1]), 1.0)
+                Bar(box._replace(top=top, bottom=bottom), *fill_under(view, points[:, :: -1 if horizontal else 1]), 1.0)
             )
     return sorted(bodies, key=lambda body: body.box.left)
 
@@ -46,9 +46,9 @@ def _grounded(bars: list[Bar]) -> bool:
     return len(ends) > 2 and max((abs(ends - at).min(axis=1) < BASELINE_SLACK).mean() for at in ends.ravel()) > 0.7
 
 
-def _median(view: View, box: Box, flat: bool) -> float | None:
+def _median(view: View, box: Box, horizontal: bool) -> float | None:
     """The row inside a box that differs most from its fill."""
-    image, edges = (part.swapaxes(0, 1) if flat else part for part in (view.image, view.masks[maps.BAR_EDGE]))
+    image, edges = (part.swapaxes(0, 1) if horizontal else part for part in (view.image, view.masks[maps.BAR_EDGE]))
     rows, columns = box.grown(-RIM).slices
     if not image[rows, columns].size:
         return None
@@ -59,23 +59,23 @@ def _median(view: View, box: Box, flat: bool) -> float | None:
     return rows.start + 0.5 + np.average(near, weights=contrast[near] ** 2) if contrast[best] > CLEAR_MEDIAN else None
 
 
-def _five(view: View, box: Box, flat: bool) -> Array:
+def _five(view: View, box: Box, horizontal: bool) -> Array:
     """The (5, 2) places of a box from the top down; NaN for a whisker or median that is not seen."""
-    order, levels = -1 if flat else 1, []
+    order, levels = -1 if horizontal else 1, []
     for side, sign in ((box.top, -1), (box.bottom, 1)):
         ends = stem_ends(
             view, np.array([box.centre[0], side])[::order], np.array([0, sign])[::order], RIM / 2, CONTRAST
         )
         levels.append(side + sign * (ends[0].reach if ends else np.nan))
-    column = [levels[0], box.top, _median(view, box, flat) or np.nan, box.bottom, levels[1]]
+    column = [levels[0], box.top, _median(view, box, horizontal) or np.nan, box.bottom, levels[1]]
     return np.column_stack([np.full(5, box.centre[0]), column])
 
 
-def box_tracks(view: View, bars: list[Bar], flat: bool) -> list[Track]:
+def box_tracks(view: View, bars: list[Bar], horizontal: bool) -> list[Track]:
     """Empty where the bars are not boxes."""
-    if _grounded(bars) or not (mains := _bodies(view, bars, flat)):
+    if _grounded(bars) or not (mains := _bodies(view, bars, horizontal)):
         return []
-    fives = np.array([_five(view, body.box, flat) for body in mains])
+    fives = np.array([_five(view, body.box, horizontal) for body in mains])
     if np.isfinite(fives[:, ::2, 1]).all(axis=1).mean() < WHISKERED:
         return []
     groups, labels, _ = labelled(view, [[bar] for bar in mains])
@@ -85,7 +85,7 @@ def box_tracks(view: View, bars: list[Bar], flat: bool) -> list[Track]:
             continue
         seen, color = fives[own], hex_color(np.array([mains[index].color for index in own]))
         fallback = np.stack([seen[:, 1], seen[:, 1], seen[:, 1::2].mean(axis=1), seen[:, 3], seen[:, 3]], axis=1)
-        whole = np.where(np.isnan(seen), fallback, seen)[..., :: -1 if flat else 1]
+        whole = np.where(np.isnan(seen), fallback, seen)[..., :: -1 if horizontal else 1]
         track = Track("box", whole[:, 2].copy(), color, entry, usual_width(mains), boxes=whole)
         track.doubts = groups.doubts(label) + ["a box shows no median or whisker"] * bool(np.isnan(seen).any())
         tracks.append(track)

@@ -148,7 +148,7 @@ def line_tracks(view: View, strokes: Strokes, swatches: dict[int, Array]) -> lis
             )
             track.margin, track.nearest = groups.margin(label), groups.nearest(label)
             track.size = max(float(np.median(sample(depth, points[path]))) * 2 - 1, 1.0)
-            track.sureness = float(sample(view.masks[maps.LINE], points[path]).mean())
+            track.confidence = float(sample(view.masks[maps.LINE], points[path]).mean())
             track.confusion = float(groups.unclear(features[path]).mean())
             track.mixture = mixture(features[path[::4]])
             found.append((track.entry is not None, ownership[path, label].sum(), track))

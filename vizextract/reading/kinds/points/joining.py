@@ -85,7 +85,7 @@ def _is_stray(view: View, markers: Track, lines: list[Track], only_lines: bool) 
         share_on(view, markers.points, [line.points for line in lines if is_noise(line.points)], markers.size) > MOST
     )
     signs = min(sum((on_lines, few, slight, unlisted, bumps)), len(SURE) - 1)
-    return bool(markers.sureness < SURE[signs])
+    return bool(markers.confidence < SURE[signs])
 
 
 def _repeats(track: Track, markers: list[Track]) -> bool:
@@ -126,7 +126,9 @@ def join(
 ) -> list[Track]:
     only_lines = len(line_entries) > 1 and not marker_entries
     bare = marker_entries - line_entries  # the legend shows no line that these could be part of
-    sure = [track for track in markers if track.entry in bare and len(track.points) > MANY and track.sureness > SURE[1]]
+    sure = [
+        track for track in markers if track.entry in bare and len(track.points) > MANY and track.confidence > SURE[1]
+    ]
     markers = [track for track in markers if track in sure or not _is_stray(view, track, lines, only_lines)]
     markers = [part for track in _merged(view, markers, lines) for part in _split(track, lines)]
     inked = dilated(view.masks[maps.LINE], 3) > FLOOR

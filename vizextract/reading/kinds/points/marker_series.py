@@ -80,14 +80,14 @@ def marker_tracks(view: View, markers: Markers, swatches: dict[int, Array]) -> l
         own = own[~_crowding(own.points, SAME_PLACE * size)]
         track = Track("scatter", own.points[np.argsort(own.points[:, 0])], hex_color(own.colors), entry, size)
         track.doubts, track.margin, track.nearest = groups.doubts(label), groups.margin(label), groups.nearest(label)
-        track.sureness = float(np.median(np.sqrt(own.chances) * own.realness))
+        track.confidence = float(np.median(np.sqrt(own.chances) * own.realness))
         track.weakness = float(np.mean(own.chances < WEAK * np.quantile(own.chances, 0.75)))
         track.confusion, track.mixture = float(groups.unclear(own.features).mean()), mixture(own.features)
         if len(own) >= FEWEST_IN_CLOUD and (heaped or _crowding(own.points, size * 0.8).mean() > BURIED):
             track.cloud = _cloud(view, markers, labels, label)
         tracks.append(track)
-    best = max(tracks, key=lambda track: track.size * track.sureness, default=None)
+    best = max(tracks, key=lambda track: track.size * track.confidence, default=None)
     specks = [
-        t for t in tracks if best and t.entry is None and t.size < SPECK * best.size and t.sureness < best.sureness
+        t for t in tracks if best and t.entry is None and t.size < SPECK * best.size and t.confidence < best.confidence
     ]
     return [track for track in tracks if track not in specks]

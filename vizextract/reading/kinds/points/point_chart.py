@@ -69,7 +69,7 @@ def point_chart(picture: Picture, view: View, models: Models) -> Drawing:
         marked = marker_tracks(view, markers.in_plot(view, found), key["markers"])
         marker_entries = set(key["markers"]) - dotted
         if exact_lines:  # then doubtful markers are only their dots and corners
-            marked = [track for track in marked if track.sureness > SURE_AMONG_SHAPES and track.entry not in dotted]
+            marked = [track for track in marked if track.confidence > SURE_AMONG_SHAPES and track.entry not in dotted]
         else:
             _dots_as_lines(view, marked, traced, dotted)
     tracks = join(view, marked, traced, marker_entries, line_entries)
