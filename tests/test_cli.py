@@ -12,7 +12,7 @@ from relations.built import chart_of, series_of
 from typer.testing import CliRunner
 
 from benchmarks.bad_files import pdf, stream
-from vizextract import Range, Result
+from vizextract import Hints, Range, Result, VizExtractError
 from vizextract.cli.app import app
 from vizextract.cli.terminal import print_result
 from vizextract.inputs.documents import MOST_PAGES
@@ -118,11 +118,35 @@ def test_an_overlay_never_replaces_its_input(tmp_path, example):
     assert (result.exit_code, copy.read_bytes()) == (2, example.read_bytes())
 
 
+@pytest.mark.parametrize("others", [1, 2])
+def test_an_overlay_never_replaces_the_first_file_of_a_glob(tmp_path, example, others):
+    first, *rest = (shutil.copy(example, tmp_path / f"{name}.png") for name in range(1 + others))
+    result = infer("--overlay", first, *rest)
+    assert (result.exit_code, first.read_bytes()) == (2, example.read_bytes())
+    assert "not an overlay" in result.stderr
+
+
+def test_an_overlay_replaces_an_earlier_one_but_no_other_file_of_its_name(tmp_path, example):
+    assert [infer(example, "--overlay", tmp_path).exit_code for _ in range(2)] == [0, 0]
+    (tmp_path / "growth.overlay.png").write_text("mine")
+    assert infer(example, "--overlay", tmp_path).exit_code == 2
+    assert (tmp_path / "growth.overlay.png").read_text() == "mine"
+
+
+def test_hints_take_plain_pairs_and_known_kinds():
+    hints = Hints(x=("2020-01-01", "2021-01-01"), y=(0, 1), kind="bars")
+    assert (hints.x.scale, hints.y, Hints(y=[1, 10, "log"]).y) == ("date", Range(0, 1), Range(1, 10, "log"))
+    for wrong in ({"y": (1,)}, {"y": 5}, {"x": "01"}, {"y": (1, 1)}, {"kind": "polar"}):
+        with pytest.raises(VizExtractError):
+            Hints(**wrong)
+
+
 @pytest.mark.parametrize(
     ("option", "value", "cause"),
     [
         ("--models", "nowhere", "nowhere"),
         ("--language", "deu", "tesseract"),
+        ("--kind", "polar", "heatmap"),
         ("--pages", "3-2", "--pages"),
         ("--pages", "0", "--pages"),
         ("--pages", "", "--pages"),

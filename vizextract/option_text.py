@@ -2,11 +2,12 @@
 
 import re
 from pathlib import Path
+from typing import cast
 
 from vizextract.errors import VizExtractError
 from vizextract.inputs.documents import MOST_PAGES
 from vizextract.model.chart import Chart
-from vizextract.model.hints import Corners, Hints, Range
+from vizextract.model.hints import Corners, Hints, Kind, Range
 
 _DATE = re.compile(r"\s*\d{4}[-/]\d\d")
 
@@ -55,7 +56,14 @@ def _range(option: str, text: str | None) -> Range | None:
 
 
 def parse_hints(
-    region: str | None, area: str | None, x: str | None, y: str | None, series: int | None, calibration: Path | None
+    region: str | None,
+    area: str | None,
+    x: str | None,
+    y: str | None,
+    series: int | None,
+    calibration: Path | None,
+    kind: str | None = None,
+    guides: bool = True,
 ) -> Hints:
     charts: tuple[Chart, ...] = ()
     if calibration:
@@ -65,4 +73,5 @@ def parse_hints(
         if not any(chart.x_axis.scale or chart.y_axis.scale for chart in charts):
             raise VizExtractError(f"{calibration} holds no calibrated chart")
     boxes = _box("--region", region), _box("--area", area)
-    return Hints(*boxes, _range("--x-range", x), _range("--y-range", y), series, charts)
+    chosen = cast(Kind | None, kind and kind.strip().lower())
+    return Hints(*boxes, _range("--x-range", x), _range("--y-range", y), series, charts, chosen, guides)

@@ -24,6 +24,7 @@ from vizextract.model.result import Result
 from vizextract.web.app import create_app
 from vizextract.web.crew import Crew
 from vizextract.web.guard import WAITING, Guard, Lane
+from vizextract.web.server import launcher
 
 
 @pytest.fixture(scope="module")
@@ -149,7 +150,10 @@ def test_a_correction_is_saved_once_and_never_over_another(plain, tmp_path):
     db = tmp_path / "charts.db"
     source = plain.shelve(db, "a.png", plain.chart(status="review"))
 
+    app = create_app(Options(), Crew(1), 1, db)
+
     async def reviewing(own):
+        own.headers["Authorization"] = f"Bearer {app.state.token}"
         [entry] = (await own.get("/api/catalog")).json()["charts"]
         path = f"/api/catalog/{entry['id']}"
         record = (await own.get(path)).json()
@@ -165,9 +169,29 @@ def test_a_correction_is_saved_once_and_never_over_another(plain, tmp_path):
         assert "moved or changed" in (await own.get(f"{path}/file")).json()["error"]
         return stored_chart(db, entry["id"]).result.charts[0]
 
-    chart = talk(create_app(Options(), Crew(1), 1, db), reviewing)
+    chart = talk(app, reviewing)
     assert (chart.reader, chart.status, chart.series[0].status) == ("person", "review", "review")
     assert chart.series[0].points == ((1, 99),)
+
+
+def test_the_catalog_answers_only_those_who_have_its_token(plain, tmp_path):
+    plain.shelve(db := tmp_path / "charts.db", "a.png", plain.chart(status="review"))
+    app = create_app(Options(), Crew(1), 1, db)
+
+    async def asking(own):
+        for query in ("", "?token=", "?token=wrong", "?token=%C3%A9"):
+            for method, path in (("GET", ""), ("GET", "/1"), ("GET", "/1/file"), ("PUT", "/1")):
+                assert (await own.request(method, f"/api/catalog{path}{query}")).status_code == 403
+        assert app.state.token not in (await own.get("/api/about")).text
+        return (await own.get(f"/api/catalog?token={app.state.token}")).json()["total"]
+
+    assert talk(app, asking) == 1
+    assert app.state.token != create_app(Options(), Crew(1), 1, db).state.token
+
+
+def test_the_token_stays_off_the_browsers_command_line(tmp_path):
+    assert "secret" not in launcher("http://127.0.0.1:1/?token=secret", tmp_path)
+    assert "url=http://127.0.0.1:1/?token=secret" in next(tmp_path.iterdir()).read_text()
 
 
 def test_a_corrected_chart_is_checked_against_a_table(client, plain):

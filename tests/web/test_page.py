@@ -161,6 +161,7 @@ def test_a_catalog_is_stepped_through(page, serving, plain, tmp_path):
     with serving("--db", db) as address:
         page.goto(address)
         expect(field(page, "Title")).to_have_value("First")
+        assert "token" in address and "token" not in page.url
         enter(page, "y of point 1", "12.5")
         expect(page.locator("#saving")).to_contain_text("Saved in charts.db")
         assert awaiting_review(db).total == 3

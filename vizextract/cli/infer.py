@@ -27,6 +27,8 @@ def infer(
     x_range: shared.XRange = None,
     y_range: shared.YRange = None,
     series: shared.Count = None,
+    kind: shared.Kind = None,
+    no_guides: shared.NoGuides = False,
     calibration: shared.Calibration = None,
     relations: shared.RelationsFile = None,
     threshold: shared.Threshold = THRESHOLD,
@@ -53,7 +55,7 @@ def infer(
 
     gc.freeze()  # or the collector walks all that was imported, now and again at exit
     with shared.one_line_errors():
-        hints = parse_hints(region, area, x_range, y_range, series, calibration)
+        hints = parse_hints(region, area, x_range, y_range, series, calibration, kind, not no_guides)
         chosen_pages, own_relations = parse_pages(pages), Relations(relations, threshold)
         limits = dict(
             max_requests=max_requests, concurrency=concurrency, timeout=request_timeout, max_tokens=max_tokens

@@ -43,6 +43,13 @@ Area = Annotated[str | None, typer.Option(metavar="L,T,R,B", help="The plot area
 XRange = Annotated[str | None, typer.Option(metavar="A,B[,log]", help="The x values at the plot area's two ends.")]
 YRange = Annotated[str | None, typer.Option(metavar="A,B[,log]", help="The y values at its bottom and top.")]
 Count = Annotated[int | None, typer.Option("--series", help="The number of series.")]
+Kind = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="What the chart is: points, lines, bars, boxes, areas, pie or heatmap."),
+]
+NoGuides = Annotated[
+    bool, typer.Option("--no-guides", help="Take every line for data, and none for a fit or reference.")
+]
 Calibration = Annotated[
     Path | None, typer.Option(help="Take plot area and axes from this saved .json result or WebPlotDigitizer project.")
 ]

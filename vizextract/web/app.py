@@ -16,7 +16,7 @@ from vizextract.inputs.documents import MOST_BYTES
 from vizextract.web.api import file_routes
 from vizextract.web.catalog_api import catalog_routes
 from vizextract.web.crew import Crew
-from vizextract.web.guard import Guard, Lane, refusal
+from vizextract.web.guard import Guard, Lane, new_token, refusal
 from vizextract.web.uploads import MOST_JSON
 
 STATIC = Path(__file__).parent / "static"
@@ -33,7 +33,7 @@ def _explained(_: Request, error: Exception) -> Response:
 
 
 def create_app(options: Options, crew: Crew, jobs: int, catalog: Path | None = None) -> FastAPI:
-    """`jobs` files are read at once."""
+    """`jobs` files are read at once. The catalog's routes need the token in `app.state.token`."""
     app = FastAPI(title="vizextract", version="1", docs_url=None, redoc_url=None, openapi_url="/api/openapi.json")
     for kind in (VizExtractError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _explained)
@@ -55,5 +55,6 @@ def create_app(options: Options, crew: Crew, jobs: int, catalog: Path | None = N
         "/api/catalog": Lane(EDITS, MOST_JSON),
         "/api/": Lane(QUICK_JOBS, with_file),
     }
-    app.add_middleware(Guard, lanes=lanes)
+    app.state.token = new_token()
+    app.add_middleware(Guard, lanes=lanes, token=app.state.token)
     return app

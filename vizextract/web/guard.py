@@ -1,20 +1,23 @@
 """What stands before the API: who may ask, how much they may send, and how many are served at once."""
 
 import asyncio
+import secrets
 from dataclasses import dataclass, field
 from re import fullmatch
 
-from starlette.datastructures import Headers, MutableHeaders
+from starlette.datastructures import Headers, MutableHeaders, QueryParams
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 WAITING = 4  # requests that may wait, for each that is served
 RETRY_AFTER = 2  # seconds
 STALLED = 60  # seconds of silence after which an upload is given up
+PRIVATE = "/api/catalog"  # the start of the paths that need the token
 _OWN_HOST = r"(127\.0\.0\.1|localhost|\[::1\])(:\d+)?"
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-cache",
 }
@@ -47,6 +50,18 @@ def _stranger(headers: Headers, path: str) -> JSONResponse | None:
     return None
 
 
+def _without_token(headers: Headers, scope: Scope, token: str) -> JSONResponse | None:
+    """Every user of this computer can reach the port, but only the one who started the server has seen its token."""
+    given = QueryParams(scope["query_string"]).get("token") or headers.get("authorization", "").rpartition(" ")[2]
+    if scope["path"].startswith(PRIVATE) and not secrets.compare_digest(given.encode(), token.encode()):
+        return refusal(403, "the catalog needs its token; open the whole address that vizextract serve printed")
+    return None
+
+
+def new_token() -> str:
+    return secrets.token_hex(24)
+
+
 def _overload(headers: Headers, lane: Lane) -> JSONResponse | None:
     if "transfer-encoding" in headers:
         return refusal(411, "the request must state its length")
@@ -63,6 +78,7 @@ class Guard:
 
     app: ASGIApp
     lanes: dict[str, Lane]
+    token: str = field(default_factory=new_token)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -82,7 +98,8 @@ class Guard:
 
         headers = Headers(scope=scope)
         lane = next((lane for start, lane in self.lanes.items() if scope["path"].startswith(start)), None)
-        answer = _stranger(headers, scope["path"]) or (lane and _overload(headers, lane))
+        answer = _stranger(headers, scope["path"]) or _without_token(headers, scope, self.token)
+        answer = answer or (lane and _overload(headers, lane))
         if answer or lane is None:
             return await (answer or self.app)(scope, receive, sent)
         lane.admitted += 1

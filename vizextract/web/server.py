@@ -5,6 +5,7 @@ import socket
 import sys
 import webbrowser
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from threading import Thread
 from types import FrameType
 
@@ -44,14 +45,25 @@ def _has_screen() -> bool:
     return sys.platform != "linux" or bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
 
 
+def launcher(address: str, folder: Path) -> str:
+    """What to hand to the browser. Other users can read its command line, so a token goes in a private file."""
+    if "?" not in address:
+        return address
+    page = folder / "vizextract.html"
+    page.write_text(f'<!doctype html><meta http-equiv="refresh" content="0;url={address}">')
+    return page.as_uri()
+
+
 def run(options: Options, catalog: Path | None, port: int, jobs: int, timeout: float, browse: bool) -> None:
-    with Crew(timeout) as crew:
+    with Crew(timeout) as crew, TemporaryDirectory() as private:
         app = create_app(options, crew, jobs, catalog)
         server = _Server(uvicorn.Config(app, log_level="warning", ws="none", timeout_graceful_shutdown=GRACE))
         server.crew = crew
         with _listening(port) as listener:
             address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
+            if catalog:
+                address += f"?token={app.state.token}"
             print(f"Serving at {address} (Ctrl+C stops it)", flush=True)
             if browse and sys.stdout.isatty() and _has_screen():
-                Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+                Thread(target=webbrowser.open, args=(launcher(address, Path(private)),), daemon=True).start()
             server.run([listener])

@@ -4,6 +4,23 @@ import { change, state } from "./state.js";
 
 const OFFLINE_PAUSE = 2; // seconds
 
+// The catalog's token comes in the address. A cookie would be sent to every port of this computer, so it is not one.
+const givenToken = new URLSearchParams(location.search).get("token");
+
+/** Keeps a token for reloads and other tabs, and takes it out of the address. Where storage is off, it stays there. */
+function storedToken(fresh) {
+  try {
+    if (fresh) {
+      localStorage.setItem("token", fresh);
+      history.replaceState(null, "", location.pathname);
+    }
+    return localStorage.getItem("token");
+  } catch {
+    return givenToken;
+  }
+}
+storedToken(givenToken);
+
 /** The server's own refusal, in its words. */
 class Refusal extends Error {
   constructor(message, status) {
@@ -14,7 +31,9 @@ class Refusal extends Error {
 
 const pause = (seconds) => new Promise((done) => setTimeout(done, seconds * (750 + 500 * Math.random())));
 
-async function attempt(path, init) {
+async function attempt(path, plain) {
+  const token = storedToken();
+  const init = token ? { ...plain, headers: { ...plain.headers, Authorization: `Bearer ${token}` } } : plain;
   try {
     return await fetch(`api/${path}`, init);
   } catch (error) {
