@@ -2,6 +2,8 @@
 
 from unicodedata import normalize
 
+from rapidfuzz.distance import Levenshtein
+
 from vizextract.model.chart import Value
 
 
@@ -13,11 +15,4 @@ def bare(text: Value) -> str:
 
 def edits(one: Value, other: Value) -> int:
     """The Levenshtein distance."""
-    second = bare(other)
-    above = list(range(len(second) + 1))
-    for letter in bare(one):
-        row = [above[0] + 1]
-        for place, against in enumerate(second):
-            row.append(min(above[place] + (letter != against), above[place + 1] + 1, row[-1] + 1))
-        above = row
-    return above[-1]
+    return Levenshtein.distance(bare(one), bare(other))

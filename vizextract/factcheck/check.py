@@ -76,7 +76,7 @@ def _linked(chart: Chart, drawn: list[Drawn], sheets: list[Sheet], links: Links,
         evidence.doubts.append(f"None of the source's columns ({columns}) holds the chart's x values.")
         return None
     if len(sheets) > 1:
-        evidence.notes.append(f"The sheet {linking.market.sheet.name!r} was used.")
+        evidence.notes.append(f"The sheet {linking.search.sheet.name!r} was used.")
     return Case(linking)
 
 

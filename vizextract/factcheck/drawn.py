@@ -104,8 +104,8 @@ def _joined(drawn: list[Drawn]) -> Drawn:
 
 def drawn_series(chart: Chart) -> list[Drawn]:
     """The series that have numbers, without fitted and reference lines."""
-    area, flat = chart.layout.area, chart.layout.horizontal
-    x_length, y_length = (area.height, area.width) if flat else (area.width, area.height)
+    area, horizontal = chart.layout.area, chart.layout.horizontal
+    x_length, y_length = (area.height, area.width) if horizontal else (area.width, area.height)
     data = [(n, one, *_arrays(chart, n - 1)) for n, one in enumerate(chart.series, 1) if one.points and not one.guide]
     data = [(n, one, x[known], y[known]) for n, one, x, y in data if (known := np.isfinite(x + y)).any()]
     if not data:

@@ -95,7 +95,7 @@ class Evidence:
     doubts: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
-    def accuse(self, finding: Finding, unless: str | None) -> None:
+    def add(self, finding: Finding, unless: str | None) -> None:
         """The only way to a finding. `unless` says why what it rests on cannot be relied on, if it cannot."""
         if unless is None:
             self.findings.append(finding)

@@ -2,11 +2,13 @@
 
 import re
 import unicodedata
-from difflib import SequenceMatcher
 from functools import lru_cache
+
+from rapidfuzz.distance import Levenshtein
 
 EXACT, SLIP, NEAR = 0.95, 0.9, 0.7  # likenesses: the same name, but for an OCR slip, and one within the other
 LETTERS_A_SLIP = 6
+MOST_SLIPS = 3
 LETTERS_A_GARBLE = 4  # for each that is wrong in a badly read name
 GENERIC = re.compile(r"(?i)(obs_?)?val(ue)?s?|y|v|n|amount|number|data|rows|column \d+|\d")
 _LOOKALIKES = str.maketrans("01i|58", "olllsb")
@@ -42,11 +44,6 @@ def _tags(text: str) -> list[str]:
     return [word for word in words(text) if len(word) == 1 or not word.isalpha()]
 
 
-def _slips(a: str, b: str) -> int:
-    steps = SequenceMatcher(None, a, b).get_opcodes()
-    return sum(max(i2 - i1, j2 - j1) for step, i1, i2, j1, j2 in steps if step != "equal")
-
-
 def _within(part: tuple[str, ...], whole: tuple[str, ...]) -> bool:
     def same(a: str, b: str) -> bool:
         return a == b or (min(len(a), len(b)) > 2 and (a + b).isalpha() and (a.startswith(b) or b.startswith(a)))
@@ -63,8 +60,8 @@ def likeness(drawn: str | None, stored: str | None) -> float:
         return 1.0
     if (plain_a and plain_a in (plain_b, bare_b)) or (plain_b and bare_a == plain_b):
         return EXACT
-    close = abs(len(a) - len(b)) < 4 and _tags(drawn) == _tags(stored)
-    if _folded(a) == _folded(b) or (close and _slips(_folded(a), _folded(b)) <= min(len(a), len(b)) // LETTERS_A_SLIP):
+    slips = Levenshtein.distance(_folded(a), _folded(b))
+    if not slips or (slips <= min(min(len(a), len(b)) // LETTERS_A_SLIP, MOST_SLIPS) and _tags(drawn) == _tags(stored)):
         return SLIP
     short, long = sorted((words(drawn), words(stored)), key=len)
     initials = len(long) > 1 and "".join(short) == "".join(word[0] for word in long if word not in ("of", "and"))
@@ -75,7 +72,7 @@ def garbled(drawn: str, stored: str) -> bool:
     """Whether a badly read name may be this one."""
     a, b = (_folded("".join(words(text))) for text in (drawn, stored))
     rivals = len(_tags(drawn)) == len(_tags(stored)) and _tags(drawn) != _tags(stored)
-    return not rivals and abs(len(a) - len(b)) < 2 and _slips(a, b) <= len(b) / LETTERS_A_GARBLE
+    return not rivals and abs(len(a) - len(b)) < 2 and Levenshtein.distance(a, b) <= len(b) / LETTERS_A_GARBLE
 
 
 def mentions(text: str, name: str) -> bool:

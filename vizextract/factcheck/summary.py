@@ -6,7 +6,7 @@ import numpy as np
 
 from vizextract.factcheck.findings import Correlation, Link
 from vizextract.factcheck.judging.case import Case
-from vizextract.factcheck.linking.offers import FEWEST, Fit
+from vizextract.factcheck.linking.candidates import FEWEST, Fit
 from vizextract.geometry import Array
 from vizextract.model.chart import Point
 from vizextract.reading.axes.dates import iso_date
@@ -18,7 +18,7 @@ MOST_DRAWN = 3000  # source points of a series in a report
 
 def _points(case: Case, fit: Fit) -> tuple[Point, ...]:
     """The source's points. On a category axis x is a slot, with those that the chart lacks between or beyond them."""
-    key, (x, y) = fit.offer.key, fit.data
+    key, (x, y) = fit.candidate.key, fit.data
     if key.slots is not None:
         known = np.flatnonzero(np.isfinite(key.slots))
         order = known[np.argsort(key.slots[known])]
@@ -32,20 +32,20 @@ def _points(case: Case, fit: Fit) -> tuple[Point, ...]:
 
 
 def link_of(case: Case, fit: Fit) -> Link:
-    offer, found = fit.offer, fit.found
+    candidate, found = fit.candidate, fit.agreement
     drawn = fit.rho(found.x, found.drawn) if len(found.x) > 1 else fit.drawn.series.spearman
     source = fit.rho(*fit.data)
     return Link(
         series=fit.drawn.name,
-        x=offer.key.column.name,
-        y=offer.y.name,
-        where=offer.where,
-        aggregate=offer.aggregate,
+        x=candidate.key.column.name,
+        y=candidate.y.name,
+        where=candidate.where,
+        aggregate=candidate.aggregate,
         factor=fit.factor,
-        by="name" if offer.by == "label" else offer.by,
-        compared=0 if fit.unsettled else len(found.misses),
-        agreeing=0 if fit.unsettled else found.agreeing,
-        source_points=len(offer.data[0]),
+        by="name" if candidate.by == "label" else candidate.by,
+        compared=0 if fit.ambiguous else len(found.distances),
+        agreeing=0 if fit.ambiguous else found.agreeing,
+        source_points=len(candidate.data[0]),
         drawn_relation=relation_of(drawn),
         drawn_spearman=round(drawn, 3) + 0.0,
         source_relation=relation_of(source),
@@ -56,10 +56,10 @@ def link_of(case: Case, fit: Fit) -> Link:
 
 def _as_drawn(fit: Fit) -> tuple[Array, Array]:
     """The drawn values at the source's own x."""
-    x, shown = fit.offer.data[0], fit.offer.data[0][fit.found.shown]
+    x, shown = fit.candidate.data[0], fit.candidate.data[0][fit.agreement.shown]
     if fit.drawn.bare:
         return shown, np.interp(shown, fit.drawn.x, fit.drawn.y)
-    return x[np.searchsorted((x[1:] + x[:-1]) / 2, fit.found.x)], fit.found.drawn
+    return x[np.searchsorted((x[1:] + x[:-1]) / 2, fit.agreement.x)], fit.agreement.drawn
 
 
 def _between(first: tuple[Array, Array], second: tuple[Array, Array]) -> float | None:
@@ -69,7 +69,7 @@ def _between(first: tuple[Array, Array], second: tuple[Array, Array]) -> float |
 
 def correlations(case: Case) -> list[Correlation]:
     """For each pair of series that share their x values."""
-    fits = [fit for fit in case.linking.fits if fit.drawn.series.mark != "scatter" and not fit.unsettled][:MOST_PAIRED]
+    fits = [fit for fit in case.linking.fits if fit.drawn.series.mark != "scatter" and not fit.ambiguous][:MOST_PAIRED]
     found = []
     for a, b in combinations(fits, 2):
         drawn, source = _between(_as_drawn(a), _as_drawn(b)), _between(a.data, b.data)

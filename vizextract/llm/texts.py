@@ -1,6 +1,6 @@
 """Compares the model's reading of a text with the local one."""
 
-from difflib import SequenceMatcher
+from rapidfuzz import fuzz
 
 from vizextract.reading.axes.numbers import parse_number
 
@@ -17,4 +17,4 @@ def likeness(a: str | None, b: str | None) -> float:
     """From 0 to 1, which only two spellings of one label reach."""
     if not a or not b:
         return 0.0
-    return 1.0 if label_key(a) == label_key(b) else 0.99 * SequenceMatcher(None, a.casefold(), b.casefold()).ratio()
+    return 1.0 if label_key(a) == label_key(b) else 0.99 * fuzz.ratio(a.casefold(), b.casefold()) / 100

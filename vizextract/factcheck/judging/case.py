@@ -7,8 +7,8 @@ import numpy as np
 
 from vizextract.factcheck.drawn import Drawn, categories
 from vizextract.factcheck.judging.trust import Trust
+from vizextract.factcheck.linking.candidates import FEWEST, LIKELY, Fit
 from vizextract.factcheck.linking.link import Linking
-from vizextract.factcheck.linking.offers import FEWEST, LIKELY, Fit
 from vizextract.factcheck.linking.places import nearest, path_of, placed
 from vizextract.geometry import Array
 from vizextract.model.chart import Chart
@@ -23,24 +23,24 @@ class Case:
 
     @property
     def chart(self) -> Chart:
-        return self.linking.market.chart
+        return self.linking.search.chart
 
     @cached_property
     def trust(self) -> Trust:
         """Values that agree over much of an axis confirm its scale."""
         confirmed = set()
-        for fit in (fit for fit in self.linking.fits if fit.share >= LIKELY and fit.found.agreeing >= FEWEST):
-            agree = fit.found.misses <= 1
-            spans = np.ptp(self.placed(fit.drawn, fit.found.x[agree], fit.found.source[agree]), axis=0)
+        for fit in (fit for fit in self.linking.fits if fit.share >= LIKELY and fit.agreement.agreeing >= FEWEST):
+            agree = fit.agreement.distances <= 1
+            spans = np.ptp(self.placed(fit.drawn, fit.agreement.x[agree], fit.agreement.source[agree]), axis=0)
             confirmed |= {axis for axis, span in zip(("x", fit.drawn.series.axis), spans, strict=True) if span > SPREAD}
         return Trust(self.chart, frozenset(confirmed))
 
     def placed(self, drawn: Drawn, x: Array, y: Array) -> Array:
-        return placed(drawn, self.linking.market.key, x, y)
+        return placed(drawn, self.linking.search.key, x, y)
 
     def ink(self, drawn: Drawn) -> Array:
         """The places that a drawn series covers."""
-        x = self.linking.market.key.places(drawn)
+        x = self.linking.search.key.places(drawn)
         points = self.placed(drawn, x[np.isfinite(x)], drawn.y[np.isfinite(x)])
         return path_of(points) if drawn.bare else points
 
@@ -54,9 +54,9 @@ class Case:
 
     def x_name(self, x: float) -> str:
         """An x as the chart would write it; the source's own, if it has one there."""
-        chart, key = self.chart, self.linking.market.key
+        chart, key = self.chart, self.linking.search.key
         if key.slots is None:
-            known = np.concatenate([fit.offer.data[0] for fit in self.linking.fits] or [np.array([x])])
+            known = np.concatenate([fit.candidate.data[0] for fit in self.linking.fits] or [np.array([x])])
             near = known[abs(known - x).argmin()]
             gauge = self.linking.drawn[0].x_gauge
             x = near if gauge and np.ptp(gauge(np.array([x, near]))) <= 1 else x

@@ -9,7 +9,7 @@ from vizextract.factcheck.findings import Evidence, Finding
 from vizextract.factcheck.judging.case import Case
 from vizextract.factcheck.judging.link_doubts import link_doubt
 from vizextract.factcheck.judging.trust import Trust
-from vizextract.factcheck.linking.offers import FITS, LIKELY, Fit
+from vizextract.factcheck.linking.candidates import FITS, LIKELY, Fit
 from vizextract.factcheck.wording import listing, trend
 from vizextract.model.chart import Series
 from vizextract.relations.trend import RELATIONS, relation_of
@@ -43,7 +43,7 @@ def _subjects(claim: Claim, trust: Trust, fits: dict[Series, Fit]) -> list[Serie
     series = [one for one in chart.series if not one.guide]
 
     def alike(one: Series) -> float:
-        texts = [one.name, fits[one].offer.name if one in fits and fits[one].share >= LIKELY else None]
+        texts = [one.name, fits[one].candidate.name if one in fits and fits[one].share >= LIKELY else None]
         texts += [chart.axis_of(one).label, chart.title] * (len(series) == 1)
         return max(names.likeness(text, claim.name) for text in texts)
 
@@ -55,12 +55,12 @@ def _against_chart(claim: Claim, series: Series, fit: Fit | None, trust: Trust, 
     name = repr(series.name or claim.name or "the series")
     backed = fit is not None and fit.share >= FITS
     unless = None if backed else trust.values(series)
-    rho = fit.rho(*fit.among(fit.found.shown)) if fit and backed else series.spearman
+    rho = fit.rho(*fit.among(fit.agreement.shown)) if fit and backed else series.spearman
     if relation_of(rho) != claim.relation:
         if not backed and claim.relation in (relation_of(rho - MARGIN), relation_of(rho + MARGIN), series.relation):
             unless = "that is within the reading's error of the claim"
         message = f"{name} is said to be {claim.relation}, but is drawn {trend(rho)}."
-        evidence.accuse(Finding("claim_mismatch", series.name, message), unless)
+        evidence.add(Finding("claim_mismatch", series.name, message), unless)
     elif unless:
         evidence.doubts.append(f"{name} seems to be {claim.relation}, as claimed, but {unless}.")
     else:
@@ -71,13 +71,13 @@ def _against_source(claim: Claim, fit: Fit, case: Case, evidence: Evidence) -> N
     rho, name = fit.rho(*fit.data), repr(fit.drawn.series.name or claim.name or "the series")
     if relation_of(rho) != claim.relation:
         message = f"{name} is said to be {claim.relation}, but is {trend(rho)} in the source."
-        evidence.accuse(Finding("claim_mismatch", fit.drawn.series.name, message), link_doubt(case, fit))
+        evidence.add(Finding("claim_mismatch", fit.drawn.series.name, message), link_doubt(case, fit))
     else:
         evidence.notes.append(f"As claimed, {name} is {trend(rho)} in the source.")
 
 
 def judge_claims(claims: list[Claim], trust: Trust, case: Case | None, evidence: Evidence) -> None:
-    fits = {fit.drawn.series: fit for fit in (case.linking.fits if case else ()) if not fit.unsettled}
+    fits = {fit.drawn.series: fit for fit in (case.linking.fits if case else ()) if not fit.ambiguous}
     for claim in claims:
         subjects = _subjects(claim, trust, fits)
         if not subjects or (claim.name and len(subjects) > 1):

@@ -31,14 +31,14 @@ def _numbered(chart: Chart) -> Array:
 
 def _inversion(chart: Chart, name: str, axis: Axis) -> str | None:
     """Horizontal bars may be listed in either order, and years over bars count only where they run back evenly."""
-    scale, flat = scale_of(axis), chart.layout.horizontal
-    level = name == "x" or flat
+    scale, horizontal = scale_of(axis), chart.layout.horizontal
+    level = name == "x" or horizontal
     if isinstance(scale, Scale):
         inverted = scale.slope < 0 if level else scale.slope > 0
     else:
         years = _numbered(chart) if scale else np.empty(0)
         inverted = bool(len(years) and all(map(is_year, years)) and years[0] > years[-1] and not np.ptp(np.diff(years)))
-    if not inverted or (name == "x" and flat):
+    if not inverted or (name == "x" and horizontal):
         return None
     ends = [figure(value) if isinstance(value, float) else value for _, value in sorted(axis.ticks, key=lambda t: t[0])]
     first, last = ("on the left", "on the right") if level else ("at the top", "at the bottom")
@@ -78,10 +78,10 @@ def _judge_axis(name: AxisName, axis: Axis, drawn: list[Drawn], trust: Trust, ev
     chart, unless, before = trust.chart, trust.axis(name, excused=reasons.UNEVEN), len(evidence.doubts)
     judge_truncation(name, drawn, trust, unless, evidence)
     if message := _inversion(chart, name, axis):
-        evidence.accuse(Finding("inverted_axis", None, message), unless)
+        evidence.add(Finding("inverted_axis", None, message), unless)
     if (scale := _steps(chart, axis)) and unevenness(scale) >= UNEVEN:
         slip = "one misread label would explain it" if _one_slip(scale) and name not in trust.confirmed else None
-        evidence.accuse(Finding("uneven_ticks", None, _uneven(name, scale)), unless or slip)
+        evidence.add(Finding("uneven_ticks", None, _uneven(name, scale)), unless or slip)
     if len(evidence.doubts) == before:
         open_ones = [text for text in trust.about(name) if unless or reasons.SECOND_UNREAD in text]
         evidence.doubts += [text for text in open_ones if reasons.UNEVEN not in text]
@@ -97,4 +97,4 @@ def judge_axes(drawn: list[Drawn], trust: Trust, evidence: Evidence) -> None:
     if chart.y2_axis and left and right:
         message = f"Two y axes are used, for {listing(left)} on the left and {listing(right)} on the right, "
         message += "so slopes and crossings depend on the scales chosen."
-        evidence.accuse(Finding("dual_axis", None, message), None if chart.y2_axis.label else trust.axis("y2"))
+        evidence.add(Finding("dual_axis", None, message), None if chart.y2_axis.label else trust.axis("y2"))

@@ -7,7 +7,7 @@ import numpy as np
 from vizextract.factcheck.drawn import Drawn
 from vizextract.factcheck.findings import Evidence, Finding
 from vizextract.factcheck.judging.trust import Trust
-from vizextract.factcheck.linking.offers import Fit
+from vizextract.factcheck.linking.candidates import Fit
 from vizextract.factcheck.linking.places import FAR
 from vizextract.factcheck.wording import figure
 from vizextract.geometry import Array
@@ -47,7 +47,7 @@ def _misreadings(label: float) -> Array:
 def _against_source(fit: Fit) -> tuple[Array, Array, Array, Array]:
     """The labels, their marks' values, the source's values for those marks or NaN, and which labels give these."""
     labels, heights = _printed(fit.drawn.series)
-    known = dict(zip(fit.found.drawn.tolist(), fit.found.source.tolist(), strict=True))
+    known = dict(zip(fit.agreement.drawn.tolist(), fit.agreement.source.tolist(), strict=True))
     source = np.array([known.get(height, np.nan) for height in heights.tolist()])
     return labels, heights, source, abs(labels - source) <= _rounding(labels)
 
@@ -100,4 +100,4 @@ def judge_labels(drawn: Drawn, fit: Fit | None, trust: Trust, evidence: Evidence
     at = min(np.flatnonzero(wrong).tolist(), key=lambda index: doubt(index) is not None)
     message = f"In {drawn.name!r}, the mark labelled {labels[at]:.10g} is drawn at {figure(heights[at])}"
     more = f", and {wrong.sum() - 1} more differ from their labels" * int(wrong.sum() > 1)
-    evidence.accuse(Finding("label_mismatch", series.name, f"{message}{more}."), doubt(at))
+    evidence.add(Finding("label_mismatch", series.name, f"{message}{more}."), doubt(at))

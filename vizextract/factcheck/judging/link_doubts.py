@@ -7,7 +7,7 @@ import numpy as np
 from vizextract.factcheck import names, units
 from vizextract.factcheck.judging.case import Case
 from vizextract.factcheck.linking.agreement import agreement
-from vizextract.factcheck.linking.offers import FEWEST, HALF, LIKELY, UNLIKE, Fit
+from vizextract.factcheck.linking.candidates import FEWEST, HALF, LIKELY, UNLIKE, Fit
 
 OTHER_QUANTITY = 5.0  # the ratio of sizes from which values that do not agree at all may measure something else
 BENDLESS = 20  # points that a bare line may show without bending at them
@@ -15,24 +15,26 @@ FINER = 2.0  # times the drawn points, from which a source may have been aggrega
 
 
 def _loosely_linked(case: Case, fit: Fit) -> bool:
-    market, offer = case.linking.market, fit.offer
-    agreeing = [one for one in case.linking.fits if one.share >= HALF and one.found.agreeing >= FEWEST - 1]
-    x_plain = market.x_named >= names.SLIP or market.key.slots is not None or market.key.column.kind == "date"
-    x_sure = x_plain or agreeing or market.links.x
-    y_plain = not offer.picks or market.labelled(fit.drawn, offer.y) or names.GENERIC.fullmatch(offer.y.name)
-    y_sure = y_plain or any(one.offer.y is offer.y for one in agreeing)
-    called = offer.named >= (names.NEAR if len(market.values) == 1 and offer.by == "label" else names.SLIP)
+    search, candidate = case.linking.search, fit.candidate
+    agreeing = [one for one in case.linking.fits if one.share >= HALF and one.agreement.agreeing >= FEWEST - 1]
+    x_plain = search.x_named >= names.SLIP or search.key.slots is not None or search.key.column.kind == "date"
+    x_sure = x_plain or agreeing or search.links.x
+    y_plain = (
+        not candidate.picks or search.labelled(fit.drawn, candidate.y) or names.GENERIC.fullmatch(candidate.y.name)
+    )
+    y_sure = y_plain or any(one.candidate.y is candidate.y for one in agreeing)
+    called = candidate.named >= (names.NEAR if len(search.values) == 1 and candidate.by == "label" else names.SLIP)
     return bool(case.linking.rivals) or not (fit in agreeing or (x_sure and y_sure and called))
 
 
 def _other_measure(case: Case, fit: Fit) -> str | None:
     """Why values that differ throughout may only be in other units."""
-    found, market = fit.found, case.linking.market
-    if fit.share >= UNLIKE or market.links.factor or all(market.magnitudes(fit.drawn, fit.offer)):
+    found, search = fit.agreement, case.linking.search
+    if fit.share >= UNLIKE or search.links.factor or all(search.magnitudes(fit.drawn, fit.candidate)):
         return None
-    if units.other_units(fit.drawn.label, fit.offer.y.name):
+    if units.other_units(fit.drawn.label, fit.candidate.y.name):
         return "the chart and the source state different units (give --factor)"
-    if units.derived(fit.drawn.label, fit.offer.y.name):
+    if units.derived(fit.drawn.label, fit.candidate.y.name):
         return "its axis label suggests values that were worked out from the source's"
     sizes = np.array([abs(found.drawn).mean(), abs(found.source).mean()])
     if sizes.max() > OTHER_QUANTITY * sizes.min():
@@ -41,7 +43,7 @@ def _other_measure(case: Case, fit: Fit) -> str | None:
 
 
 def _finer(case: Case, fit: Fit) -> str | None:
-    x, own = fit.offer.data[0], fit.offer.key.places(fit.drawn)
+    x, own = fit.candidate.data[0], fit.candidate.key.places(fit.drawn)
     within = ((x >= np.nanmin(own)) & (x <= np.nanmax(own))).sum()
     shown = max(len(own), BENDLESS * fit.drawn.bare)
     if fit.drawn.series.mark == "scatter" or fit.share >= LIKELY or within < FINER * shown:
@@ -54,12 +56,12 @@ def _other_axis(case: Case, fit: Fit) -> str | None:
     for other in (one for one in case.linking.drawn if one.series.axis != fit.drawn.series.axis):
         pixels = fit.drawn.y_gauge(fit.drawn.y) * fit.drawn.y_gauge.error / other.y_gauge.error
         moved = replace(fit.drawn, y=other.y_gauge.values(pixels), y_gauge=other.y_gauge)
-        if agreement(moved, fit.offer.key, *fit.data).share >= LIKELY:
+        if agreement(moved, fit.candidate.key, *fit.data).share >= LIKELY:
             return "it matches the source when read against the other y axis"
     return None
 
 
 def link_doubt(case: Case, fit: Fit) -> str | None:
     if _loosely_linked(case, fit):
-        return f"its link to {fit.offer} is loose (confirm it with --x and --link)"
+        return f"its link to {fit.candidate} is loose (confirm it with --x and --link)"
     return _other_measure(case, fit) or _finer(case, fit) or _other_axis(case, fit)

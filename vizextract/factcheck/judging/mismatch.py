@@ -7,8 +7,8 @@ from vizextract.factcheck.judging.case import Case
 from vizextract.factcheck.judging.labels import witnesses
 from vizextract.factcheck.judging.link_doubts import link_doubt
 from vizextract.factcheck.judging.selection import changed
-from vizextract.factcheck.linking.offers import FEWEST, Fit
-from vizextract.factcheck.linking.pairing import Pairing
+from vizextract.factcheck.linking.assignment import Assignment
+from vizextract.factcheck.linking.candidates import FEWEST, Fit
 from vizextract.factcheck.linking.places import FAR, nearest, path_of
 from vizextract.factcheck.wording import figure, trend
 from vizextract.geometry import Array
@@ -19,13 +19,13 @@ MOST_DIGITS = 9  # decimals of a rounded value
 
 def worst(case: Case, fit: Fit, among: Array) -> str:
     """The largest of some differences, in words."""
-    found, gauge = fit.found, fit.drawn.y_gauge
-    gaps = np.where(np.isfinite(found.misses), found.misses, abs(gauge(found.drawn) - gauge(found.source)))
+    found, gauge = fit.agreement, fit.drawn.y_gauge
+    gaps = np.where(np.isfinite(found.distances), found.distances, abs(gauge(found.drawn) - gauge(found.source)))
     at = int(np.where(among, gaps, -1).argmax())
     drawn = f"{figure(found.drawn[at])} (± {figure(float(f'{gauge.margin(found.drawn[at]):.2g}'))})"
     theirs = "the source has"
     if fit.drawn.series.mark == "scatter":
-        theirs = f"the source's nearest point, at {case.x_name(fit.offer.data[0][found.counterparts[at]])}, has"
+        theirs = f"the source's nearest point, at {case.x_name(fit.candidate.data[0][found.counterparts[at]])}, has"
     return f"at {case.x_name(found.x[at])} it is drawn at {drawn} and {theirs} {figure(found.source[at])}"
 
 
@@ -35,14 +35,14 @@ def _borrowed(case: Case, fit: Fit) -> Array:
     lines = [case.placed(fit.drawn, *one.data) for one in others]
     lines = [path_of(line) if fit.drawn.bare else line for line in lines]
     if not lines or fit.drawn.series.mark == "bar":
-        return np.zeros(len(fit.found.x), bool)
-    return np.asarray(nearest(case.placed(fit.drawn, fit.found.x, fit.found.drawn), np.vstack(lines))[0] <= 1)
+        return np.zeros(len(fit.agreement.x), bool)
+    return np.asarray(nearest(case.placed(fit.drawn, fit.agreement.x, fit.agreement.drawn), np.vstack(lines))[0] <= 1)
 
 
 def _provable(case: Case, fit: Fit) -> Array:
     """Which compared points are wrong beyond what a stray mark or a mix-up of marks or categories explains."""
-    found, key = fit.found, fit.offer.key
-    wrong = (found.misses > FAR) & ~_borrowed(case, fit)
+    found, key = fit.agreement, fit.candidate.key
+    wrong = (found.distances > FAR) & ~_borrowed(case, fit)
     if key.slots is not None:
         wrong &= ~np.isin(found.x, key.slots[key.guessed])
     strays = (wrong.sum() < max(STRAYS * len(wrong), FEWEST + 1)) and not fit.drawn.bare
@@ -57,23 +57,23 @@ def _provable(case: Case, fit: Fit) -> Array:
 
 def _reading_doubt(case: Case, fit: Fit) -> str | None:
     """Bars share their edges, so one series of them is only as good as the others that differ from the source."""
-    kin = [one for one in case.linking.fits if one.drawn.series.mark == fit.drawn.series.mark == "bar"]
-    doubts = [case.trust.values(one.drawn.series) for one in (fit, *kin) if one is fit or one.share < 1]
+    siblings = [one for one in case.linking.fits if one.drawn.series.mark == fit.drawn.series.mark == "bar"]
+    doubts = [case.trust.values(one.drawn.series) for one in (fit, *siblings) if one is fit or one.share < 1]
     return next(filter(None, doubts), None)
 
 
 def _only_rounding(fit: Fit) -> bool:
     """Whether every difference lies within half of the last digit that the source gives."""
-    found, gauge, stored = fit.found, fit.drawn.y_gauge, fit.found.source / fit.factor
+    found, gauge, stored = fit.agreement, fit.drawn.y_gauge, fit.agreement.source / fit.factor
     enough = (n for n in range(MOST_DIGITS) if np.allclose(stored, stored.round(n), rtol=1e-12, atol=0))
     slack = abs(fit.factor) * 10.0 ** -next(enough, MOST_DIGITS) / 2
     gaps = gauge(found.drawn) - gauge(found.drawn.clip(found.source - slack, found.source + slack))
-    return bool((abs(gaps[found.misses > FAR]) <= 1).all()) and fit.drawn.series.mark != "scatter"
+    return bool((abs(gaps[found.distances > FAR]) <= 1).all()) and fit.drawn.series.mark != "scatter"
 
 
-def judge_mismatch(case: Case, pairing: Pairing, fit: Fit, evidence: Evidence) -> None:
-    found, name, series = fit.found, fit.drawn.name, fit.drawn.series
-    provable, off = _provable(case, fit), found.misses > FAR
+def judge_mismatch(case: Case, assignment: Assignment, fit: Fit, evidence: Evidence) -> None:
+    found, name, series = fit.agreement, fit.drawn.name, fit.drawn.series
+    provable, off = _provable(case, fit), found.distances > FAR
     witnessed = witnesses(fit).any() and case.trust.axis(series.axis) is None
     unless = link_doubt(case, fit) or (None if witnessed else _reading_doubt(case, fit))
     if _only_rounding(fit):
@@ -82,10 +82,10 @@ def judge_mismatch(case: Case, pairing: Pairing, fit: Fit, evidence: Evidence) -
         unless = unless or "the reader may have mixed up marks or labels there"
     message = f"{name!r} differs from the source at {off.sum()} of {len(off)} points: "
     message += worst(case, fit, provable if provable.any() else off) + "."
-    message += f" Its values are those of {pairing.double.offer}." if pairing.double else ""
-    evidence.accuse(Finding("value_mismatch", series.name, message), unless)
+    message += f" Its values are those of {assignment.twin.candidate}." if assignment.twin else ""
+    evidence.add(Finding("value_mismatch", series.name, message), unless)
     drawn = fit.rho(found.x, found.drawn)
     source = fit.rho(*(fit.data if series.mark == "scatter" else fit.among(found.shown)))
     if changed(drawn, source) and unless is None:
         message = f"{name!r} is drawn {trend(drawn)}, but is {trend(source)} in the source."
-        evidence.accuse(Finding("relation_mismatch", series.name, message), unless)
+        evidence.add(Finding("relation_mismatch", series.name, message), unless)

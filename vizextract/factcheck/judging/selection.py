@@ -6,7 +6,7 @@ from vizextract.factcheck.findings import Evidence, Finding
 from vizextract.factcheck.judging.case import Case
 from vizextract.factcheck.judging.link_doubts import link_doubt
 from vizextract.factcheck.judging.unseen import astray, by_chance, hidden
-from vizextract.factcheck.linking.offers import FEWEST, Fit
+from vizextract.factcheck.linking.candidates import FEWEST, Fit
 from vizextract.factcheck.wording import trend
 from vizextract.geometry import Array
 from vizextract.relations.trend import relation_of
@@ -21,7 +21,7 @@ def changed(rho: float, other: float) -> bool:
 
 def _outside_the_plot(case: Case, fit: Fit, x: Array) -> Array:
     """Which x have no place on the chart, so that no reading can have missed them."""
-    layout, gauge, key = case.chart.layout, fit.drawn.x_gauge, fit.offer.key
+    layout, gauge, key = case.chart.layout, fit.drawn.x_gauge, fit.candidate.key
     if gauge is None:
         return np.asarray(~np.isin(x, np.asarray(key.slots)) & np.isfinite(np.asarray(key.slots)).all())
     low, high = layout.area[int(layout.horizontal) :: 2]
@@ -40,13 +40,13 @@ def _window(case: Case, fit: Fit, within: Array, unless: str | None, evidence: E
     evident = changed(fit.rho(x[plotted], y[plotted]), whole) and case.trust.axis("x") is None
     message = f"{fit.drawn.name!r} is {trend(part)} over the drawn {spans[0]}, "
     message += f"but {trend(whole)} over the source's {spans[1]}."
-    evidence.accuse(
+    evidence.add(
         Finding("cherry_picked_range", series.name, message), unless or (None if evident else case.trust.values(series))
     )
 
 
 def _gaps(case: Case, fit: Fit, within: Array, unless: str | None, evidence: Evidence) -> None:
-    (x, y), name, series, shown = fit.data, fit.drawn.name, fit.drawn.series, fit.found.shown.copy()
+    (x, y), name, series, shown = fit.data, fit.drawn.name, fit.drawn.series, fit.agreement.shown.copy()
     missing = np.flatnonzero(within & ~shown)
     shown[missing] = hidden(case, fit, x[missing], y[missing])
     if count := int(shown[missing].sum()):
@@ -60,10 +60,10 @@ def _gaps(case: Case, fit: Fit, within: Array, unless: str | None, evidence: Evi
     sparse = left > within.sum() / 2
     if not changed(part, whole) and not changed(whole, everything := fit.rho(x, y)):
         whole = everything  # the gaps and the window may change it only together
-    if changed(part, whole) and changed(fit.rho(fit.found.x, fit.found.source), whole):
+    if changed(part, whole) and changed(fit.rho(fit.agreement.x, fit.agreement.source), whole):
         evident = fit.drawn.x_gauge is None and _outside_the_plot(case, fit, x[within & ~shown]).all()
         message = f"{said}. It is {trend(part)} as shown, but {trend(whole)} in the source."
-        evidence.accuse(Finding("points_omitted", series.name, message), unless or (None if evident else doubt))
+        evidence.add(Finding("points_omitted", series.name, message), unless or (None if evident else doubt))
     elif changed_point := astray(case, fit, within & ~shown, doubt):
         evidence.doubts.append(changed_point)
     elif left > UNREAD * within.sum() and doubt:
@@ -76,15 +76,15 @@ def _gaps(case: Case, fit: Fit, within: Array, unless: str | None, evidence: Evi
 
 def judge_selection(case: Case, fit: Fit, evidence: Evidence) -> None:
     """Showing a part is honest unless it changes the relation. Both are judged on the source's own values."""
-    x, shown, unless = fit.offer.data[0], fit.found.shown, link_doubt(case, fit)
+    x, shown, unless = fit.candidate.data[0], fit.agreement.shown, link_doubt(case, fit)
     if shown.all() or not shown.any():
         return
-    if not fit.offer.key.ordered:
+    if not fit.candidate.key.ordered:
         evidence.notes.append(f"{fit.drawn.name!r} shows {shown.sum():,} of the source's {len(x):,} values.")
         return
-    if sum(other.offer.identity == fit.offer.identity for other in case.linking.fits) > 1:
+    if sum(other.candidate.identity == fit.candidate.identity for other in case.linking.fits) > 1:
         unless = unless or "another drawn series shows a part of the same values"
-    if len(fit.found.foreign):
+    if len(fit.agreement.unmatched):
         unless = unless or "some of its points have no counterpart in the source"
     within = (x >= x[shown][0]) & (x <= x[shown][-1])
     if not within.all():

@@ -47,4 +47,4 @@ def _bars_doubt(bars: list[Drawn], axis: str, trust: Trust) -> str | None:
 def judge_truncation(axis: AxisName, drawn: list[Drawn], trust: Trust, unless: str | None, evidence: Evidence) -> None:
     bars = [one for one in drawn if one.series.mark == "bar" and one.series.axis == axis]
     if bars and (message := _truncation(trust.chart, bars[0])):
-        evidence.accuse(Finding("truncated_axis", None, message), unless or _bars_doubt(bars, axis, trust))
+        evidence.add(Finding("truncated_axis", None, message), unless or _bars_doubt(bars, axis, trust))

@@ -6,7 +6,7 @@ import numpy as np
 
 from vizextract.factcheck.judging.case import Case
 from vizextract.factcheck.linking.agreement import agreement
-from vizextract.factcheck.linking.offers import Fit
+from vizextract.factcheck.linking.candidates import Fit
 from vizextract.factcheck.linking.places import FAR, REACH, nearest, path_of
 from vizextract.factcheck.wording import figure
 from vizextract.geometry import Array
@@ -40,9 +40,9 @@ def _in_line(case: Case, fit: Fit, x: Array, marks: Array) -> Array:
 
 def _spare_marks(case: Case, fit: Fit) -> Array:
     """The marks that do not quite fit their counterparts, or share them."""
-    found = fit.found
+    found = fit.agreement
     _, twins, counts = np.unique(found.counterparts, return_inverse=True, return_counts=True)
-    spare = (found.misses > 1) | ((counts[twins] > 1) & (len(found.x) > found.shown.sum()))
+    spare = (found.distances > 1) | ((counts[twins] > 1) & (len(found.x) > found.shown.sum()))
     return case.placed(fit.drawn, found.x[spare], found.drawn[spare])
 
 
@@ -56,7 +56,7 @@ def _has_cover(case: Case, fit: Fit, x: Array) -> Array:
 
 
 def _maybe_changed(case: Case, fit: Fit, x: Array, y: Array, doubted: bool) -> Array:
-    drawn, found = fit.drawn, fit.found
+    drawn, found = fit.drawn, fit.agreement
     lone = len(x) <= max(LONE * found.shown.sum(), 1)
     if drawn.bare:
         return np.full(len(x), lone)
@@ -84,4 +84,4 @@ def by_chance(fit: Fit) -> bool:
     """Whether the source is so dense that the series would agree with it in another place too."""
     gauge = fit.drawn.y_gauge
     moved = [replace(fit.drawn, y=gauge.values(gauge(fit.drawn.y) + shift)) for shift in (-REACH, REACH)]
-    return all(agreement(one, fit.offer.key, *fit.data).share >= CHANCE * fit.share for one in moved)
+    return all(agreement(one, fit.candidate.key, *fit.data).share >= CHANCE * fit.share for one in moved)

@@ -12,9 +12,9 @@ from vizextract.factcheck.judging.case import Case
 from vizextract.factcheck.judging.labels import misprint
 from vizextract.factcheck.judging.mismatch import judge_mismatch, worst
 from vizextract.factcheck.judging.selection import judge_selection
-from vizextract.factcheck.linking.lines import upright_misses
-from vizextract.factcheck.linking.offers import FEWEST, FITS, Fit
-from vizextract.factcheck.linking.pairing import Pairing
+from vizextract.factcheck.linking.assignment import Assignment
+from vizextract.factcheck.linking.candidates import FEWEST, FITS, Fit
+from vizextract.factcheck.linking.lines import vertical_distances
 from vizextract.factcheck.linking.places import FAR
 from vizextract.factcheck.links import AGGREGATES
 from vizextract.factcheck.wording import listing
@@ -23,36 +23,38 @@ STEEP_MISS = 4.0  # errors by which a steep line may pass above or below a sourc
 NEAR_MISSES = 0.1  # of a series' points may lie between one error and `FAR`, as the tail of the reading's scatter
 
 
-def _unsettled(case: Case, fit: Fit) -> str:
-    market, offer, x = case.linking.market, fit.offer, fit.offer.repeats[0]
-    rows = offer.rows[offer.key.values[offer.rows] == x]
-    parting = [one.name for one in market.groups if one.kind == "text" and np.ptp(one.codes[rows])]
+def _ambiguity(case: Case, fit: Fit) -> str:
+    search, candidate, x = case.linking.search, fit.candidate, fit.candidate.repeats[0]
+    rows = candidate.rows[candidate.key.values[candidate.rows] == x]
+    parting = [one.name for one in search.groups if one.kind == "text" and np.ptp(one.codes[rows])]
     said = f"The source has {len(rows):,} rows for {fit.drawn.name!r} at {case.x_name(x)}"
     said += f", which differ in {listing(parting)}" * bool(parting)
     for how in AGGREGATES:
-        if (tried := market.fit(fit.drawn, replace(offer, aggregate=how))) and tried.share >= FITS:
+        if (tried := search.fit(fit.drawn, replace(candidate, aggregate=how))) and tried.share >= FITS:
             return f"{said}; their {how} matches the chart, so add --aggregate {how}."
     return f"{said}; add --where or --aggregate."
 
 
-def _swapped(case: Case, pairing: Pairing) -> Pairing | None:
+def _swapped(case: Case, assignment: Assignment) -> Assignment | None:
     """The other series under whose name this one's values are found, where that one's are misplaced too."""
-    if pairing.double is None or pairing.double.share < FITS:
+    if assignment.twin is None or assignment.twin.share < FITS:
         return None
-    others = [one for one in case.linking.pairings if one is not pairing and one.double]
-    return next((one for one in others if one.fit and one.fit.offer.identity == pairing.double.offer.identity), None)
+    others = [one for one in case.linking.assignments if one is not assignment and one.twin]
+    return next(
+        (one for one in others if one.fit and one.fit.candidate.identity == assignment.twin.candidate.identity), None
+    )
 
 
 def _uncompared(case: Case, fit: Fit) -> str:
-    chart, drawn, count = case.chart, fit.drawn, len(fit.found.foreign)
-    first = drawn.x[fit.found.foreign[0]]
+    chart, drawn, count = case.chart, fit.drawn, len(fit.agreement.unmatched)
+    first = drawn.x[fit.agreement.unmatched[0]]
     place = case.x_name(first) if drawn.x_gauge else repr(categories(chart)[int(first)] or f"category {first + 1:.0f}")
     others = f", nor for {count - 1} more of its points" * (count > 1)
     return f"The source has no value for {drawn.name!r} at {place}{others}."
 
 
 def _loose(case: Case, fit: Fit) -> str | None:
-    near, in_chart = fit.found.misses > 1, sum(len(one.found.x) for one in case.linking.fits)
+    near, in_chart = fit.agreement.distances > 1, sum(len(one.agreement.x) for one in case.linking.fits)
     if near.sum() <= NEAR_MISSES * max(len(near), in_chart / 2):
         return None
     return f"{fit.drawn.name!r} is too near the source to call wrong, and too far to confirm: {worst(case, fit, near)}."
@@ -61,33 +63,35 @@ def _loose(case: Case, fit: Fit) -> str | None:
 def _steep(case: Case, fit: Fit) -> str | None:
     if not (drawn := fit.drawn).bare:
         return None
-    line, source = case.placed(drawn, drawn.x, drawn.y), case.placed(drawn, fit.found.x, fit.found.source)
-    off = upright_misses(line, source) > STEEP_MISS
+    line, source = case.placed(drawn, drawn.x, drawn.y), case.placed(drawn, fit.agreement.x, fit.agreement.source)
+    off = vertical_distances(line, source) > STEEP_MISS
     return f"{drawn.name!r} is too steep to confirm: {worst(case, fit, off)}." if off.any() else None
 
 
-def _judge_fit(case: Case, pairing: Pairing, fit: Fit, evidence: Evidence) -> None:
-    found, name = fit.found, fit.drawn.name
-    if fit.unsettled:
-        evidence.doubts.append(_unsettled(case, fit))
+def _judge_fit(case: Case, assignment: Assignment, fit: Fit, evidence: Evidence) -> None:
+    found, name = fit.agreement, fit.drawn.name
+    if fit.ambiguous:
+        evidence.doubts.append(_ambiguity(case, fit))
         return
-    if other := _swapped(case, pairing):
+    if other := _swapped(case, assignment):
         message = f"The series drawn as {name!r} has the source's values of {other.drawn.name!r}."
         unless = case.trust.values(fit.drawn.series) or case.trust.values(other.drawn.series)
-        loose = "the two names are unlike the source's" if fit.offer.named < names.SLIP else None
-        evidence.accuse(Finding("names_swapped", fit.drawn.series.name, message), unless or loose)
+        loose = "the two names are unlike the source's" if fit.candidate.named < names.SLIP else None
+        evidence.add(Finding("names_swapped", fit.drawn.series.name, message), unless or loose)
         return
-    if (found.misses > FAR).any():
-        judge_mismatch(case, pairing, fit, evidence)
+    if (found.distances > FAR).any():
+        judge_mismatch(case, assignment, fit, evidence)
     elif doubt := _loose(case, fit) or _steep(case, fit) or misprint(fit):
         evidence.doubts.append(doubt)
-    if len(found.foreign):
+    if len(found.unmatched):
         evidence.doubts.append(_uncompared(case, fit))
-    if len(found.misses):
+    if len(found.distances):
         judge_selection(case, fit, evidence)
-    if cell := fit.offer.y.unread:
-        evidence.notes.append(f"Cells of {fit.offer.y.name!r} that are not numbers, such as {cell!r}, were left out.")
-    if fit.factor != 1 and not case.linking.market.links.factor:
+    if cell := fit.candidate.y.unread:
+        evidence.notes.append(
+            f"Cells of {fit.candidate.y.name!r} that are not numbers, such as {cell!r}, were left out."
+        )
+    if fit.factor != 1 and not case.linking.search.links.factor:
         evidence.notes.append(
             f"The source's values for {name!r} were multiplied by {fit.factor:g} to be in the chart's units."
         )
@@ -95,14 +99,14 @@ def _judge_fit(case: Case, pairing: Pairing, fit: Fit, evidence: Evidence) -> No
 
 def judge_values(case: Case, evidence: Evidence) -> None:
     evidence.doubts += case.linking.rivals
-    for pairing in case.linking.pairings:
-        if pairing.fit:
-            _judge_fit(case, pairing, pairing.fit, evidence)
-        elif pairing.doubt:
-            evidence.doubts.append(pairing.doubt)
+    for assignment in case.linking.assignments:
+        if assignment.fit:
+            _judge_fit(case, assignment, assignment.fit, evidence)
+        elif assignment.doubt:
+            evidence.doubts.append(assignment.doubt)
         else:
-            judge_missing(case, pairing.drawn, evidence)
+            judge_missing(case, assignment.drawn, evidence)
     fits = case.linking.fits
-    agreeing, named = sum(fit.found.agreeing for fit in fits), all(fit.offer.by != "values" for fit in fits)
+    agreeing, named = sum(fit.agreement.agreeing for fit in fits), all(fit.candidate.by != "values" for fit in fits)
     if fits and not evidence.doubts and not evidence.findings and agreeing < FEWEST - named:
         evidence.doubts.append(f"Only {agreeing} value{'s' * (agreeing != 1)} could be compared with the source.")

@@ -15,26 +15,26 @@ MOST_EXACT = 4000  # source points; more are merged where they cannot be told ap
 
 @dataclass(frozen=True, eq=False)
 class Agreement:
-    """`x`, `drawn`, `source`, its place among the `counterparts` and `misses` have an entry for each comparison.
+    """`x`, `drawn`, `source`, its place among the `counterparts` and `distances` have an entry for each comparison.
 
-    `foreign` are the drawn points that have no counterpart, and `shown` tells the source's points that have one.
+    `unmatched` are the drawn points that have no counterpart, and `shown` tells the source's points that have one.
     """
 
     x: Array
     drawn: Array
     source: Array
     counterparts: Array
-    misses: Array
-    foreign: Array
+    distances: Array
+    unmatched: Array
     shown: Array
 
     @property
     def agreeing(self) -> int:
-        return int((self.misses <= 1).sum())
+        return int((self.distances <= 1).sum())
 
     @property
     def share(self) -> float:
-        return self.agreeing / max(len(self.misses) + len(self.foreign), 1)
+        return self.agreeing / max(len(self.distances) + len(self.unmatched), 1)
 
 
 def _merged(points: Array) -> tuple[Array, Array]:
@@ -48,21 +48,21 @@ def _merged(points: Array) -> tuple[Array, Array]:
 
 def _marks(marks: Array, source: Array, scattered: bool) -> tuple[Array, Array, Array, Array]:
     """Which marks have a counterpart, those counterparts, their distances, and which source points are shown."""
-    misses, which = nearest(marks, source)
-    lost = misses > 1
+    distances, which = nearest(marks, source)
+    lost = distances > 1
     if scattered:
-        for index in np.flatnonzero(misses > REACH):
+        for index in np.flatnonzero(distances > REACH):
             gaps = np.hypot(*(source - marks[index]).T)
-            misses[index], which[index] = gaps.min(), gaps.argmin()
+            distances[index], which[index] = gaps.min(), gaps.argmin()
         paired = np.ones(len(marks), bool)
     else:
         level = closest(marks[:, 0], source[:, 0])
-        which = np.where(misses > FAR, level, which)
+        which = np.where(distances > FAR, level, which)
         paired = ~lost | (abs(source[which, 0] - marks[:, 0]) <= 1)
-        misses = np.hypot(*(source[which] - marks).T)
+        distances = np.hypot(*(source[which] - marks).T)
     shown = nearest(source, marks)[0] <= 1
-    shown[which[paired & ((misses <= FAR) | (not scattered))]] = True
-    return paired, which[paired], misses[paired], shown
+    shown[which[paired & ((distances <= FAR) | (not scattered))]] = True
+    return paired, which[paired], distances[paired], shown
 
 
 def agreement(drawn: Drawn, key: Key, x: Array, y: Array) -> Agreement:
@@ -72,9 +72,11 @@ def agreement(drawn: Drawn, key: Key, x: Array, y: Array) -> Agreement:
     known = np.isfinite(own_x)
     marks, source, x, y = placed(drawn, key, own_x[known], drawn.y[known]), points[kept], x[kept], y[kept]
     if drawn.bare:
-        shown, misses, foreign = against_line(marks, source)
+        shown, distances, unmatched = against_line(marks, source)
         heights = drawn.y_gauge.values(np.interp(source[shown, 0], *marks.T))
-        return Agreement(x[shown], heights, y[shown], kept[shown], misses, np.flatnonzero(foreign), shown[groups])
-    paired, which, misses, shown = _marks(marks, source, drawn.series.mark == "scatter" and key.slots is None)
+        return Agreement(x[shown], heights, y[shown], kept[shown], distances, np.flatnonzero(unmatched), shown[groups])
+    paired, which, distances, shown = _marks(marks, source, drawn.series.mark == "scatter" and key.slots is None)
     known[known] = paired
-    return Agreement(own_x[known], drawn.y[known], y[which], kept[which], misses, np.flatnonzero(~known), shown[groups])
+    return Agreement(
+        own_x[known], drawn.y[known], y[which], kept[which], distances, np.flatnonzero(~known), shown[groups]
+    )

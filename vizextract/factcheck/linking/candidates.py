@@ -1,58 +1,109 @@
-"""The columns that may stand for a chart's x axis."""
+"""One of a table's series, and how a drawn one fits it."""
 
-from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
 
 import numpy as np
+import pandas as pd
 
-from vizextract.factcheck import names, units
-from vizextract.factcheck.drawn import Drawn, categories
+from vizextract.factcheck.drawn import Drawn
+from vizextract.factcheck.linking.agreement import Agreement
 from vizextract.factcheck.linking.key import Key
-from vizextract.factcheck.linking.places import FAR
-from vizextract.factcheck.linking.slots import on_slots
-from vizextract.factcheck.links import Links
-from vizextract.factcheck.tables.columns import Column, Sheet
-from vizextract.factcheck.tables.days import days_of_numbers, is_year, period_starts, years_of
-from vizextract.model.chart import Chart
+from vizextract.factcheck.tables.columns import Column
+from vizextract.geometry import Array
+from vizextract.relations.trend import spearman
 
-COVERED = 0.4  # of the drawn x values or categories must be found in a column
+FITS = 0.9  # the share of agreeing points from which two series are the same
+LIKELY = 0.6  # from which values alone suggest a link
+HALF = 0.5  # from which they bear out a link or a unit that has other evidence
+UNLIKE = 0.3  # and below which they speak against one
+FEWEST = 3  # agreeing points that count as evidence
+MOST_RANKED = 200_000  # points; rho is taken from an even sample of more
 
-
-def _on_scale(chart: Chart, drawn: list[Drawn], column: Column, period: str | None) -> Key | None:
-    """The column in the units of a numeric or date axis, if it spans enough of the drawn points."""
-    dated, x, gauge = chart.x_axis.scale == "date", np.concatenate([one.x for one in drawn]), drawn[0].x_gauge
-    timed = dated or is_year(x.mean())
-    if column.kind == "text" or gauge is None or (column.kind == "date" and not timed):
-        return None
-    values, factors = column.days if column.kind == "date" else column.numbers, [1.0]
-    if not np.isfinite(values).any():
-        return None
-    if column.kind == "date" or dated:
-        days = period_starts(values if column.kind == "date" else days_of_numbers(values), period)
-        values = days if dated else years_of(days)
-    else:
-        factors = units.factors(units.magnitude(chart.x_axis.label), units.magnitude(column.name))
-    ends, places = np.array([np.fmin.reduce(values), np.fmax.reduce(values)]), gauge(x)
-    for factor in factors:
-        low, high = gauge(ends * factor)
-        if (coverage := float(np.mean((places > low - FAR) & (places < high + FAR)))) >= COVERED:
-            return Key(column, values * factor, coverage)
-    return None
+Pick = tuple[Column, int]  # a column and one of its codes
 
 
-def _key(chart: Chart, drawn: list[Drawn], column: Column, period: str | None) -> Key | None:
-    if chart.x_axis.scale != "category":
-        return _on_scale(chart, drawn, column, period)
-    key = on_slots([label or "" for label in categories(chart)], column, period)
-    return key if key and key.coverage >= COVERED else None
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    """The values of `y` in the rows that `picks` choose. `named` is how like the drawn series' name its own is."""
+
+    key: Key
+    y: Column
+    picks: tuple[Pick, ...] = ()
+    aggregate: str | None = None
+    named: float = 0.0
+    by: Literal["option", "name", "label", "values"] = "values"
+
+    @property
+    def identity(self) -> tuple[Column, frozenset[Pick]]:
+        return self.y, frozenset(self.picks)
+
+    @property
+    def where(self) -> dict[str, str]:
+        return {column.name: column.labels[code] for column, code in self.picks}
+
+    @property
+    def name(self) -> str:
+        return " ".join(self.where.values()) or self.y.name
+
+    def __str__(self) -> str:
+        return repr(self.y.name) + "".join(f" for {value!r}" for value in self.where.values())
+
+    @cached_property
+    def rows(self) -> Array:
+        rows = self.picks[0][0].rows(self.picks[0][1]) if self.picks else np.arange(len(self.key.values))
+        for column, code in self.picks[1:]:
+            rows = rows[column.codes[rows] == code]
+        return np.asarray(rows[np.isfinite(self.key.values[rows] + self.y.numbers[rows])])
+
+    @cached_property
+    def data(self) -> tuple[Array, Array]:
+        """x in order, and y."""
+        x, y = self.key.values[self.rows], self.y.numbers[self.rows]
+        if self.aggregate:
+            combined = pd.Series(y).groupby(x).agg(self.aggregate)
+            return combined.index.to_numpy(float), combined.to_numpy(float)
+        order = np.argsort(x, kind="stable")
+        return x[order], y[order]
+
+    @cached_property
+    def repeats(self) -> Array:
+        """The x that have several different values."""
+        x, y = self.data
+        return np.asarray(x[1:][(x[1:] == x[:-1]) & (y[1:] != y[:-1])])
 
 
-def keys_for(chart: Chart, drawn: list[Drawn], sheet: Sheet, links: Links) -> Iterator[Key]:
-    """The likeliest first: by name, then dates, then from the left. One with the axis' very name rules out the rest."""
-    columns = [sheet.column(links.x)] if links.x else list(sheet.columns)
-    columns.sort(key=lambda column: (-names.likeness(chart.x_axis.label, column.name), column.kind != "date"))
-    named = False
-    for column in columns:
-        exact = names.likeness(chart.x_axis.label, column.name) >= names.SLIP
-        if (exact or not named or column.kind == "date") and (key := _key(chart, drawn, column, links.period)):
-            named = named or exact
-            yield key
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """A drawn series against a candidate, whose values are multiplied by `factor`."""
+
+    drawn: Drawn
+    candidate: Candidate
+    factor: float
+    agreement: Agreement
+
+    @property
+    def data(self) -> tuple[Array, Array]:
+        return self.candidate.data[0], self.candidate.data[1] * self.factor
+
+    def among(self, chosen: Array) -> tuple[Array, Array]:
+        """Some of the source's points."""
+        x, y = self.candidate.data
+        return x[chosen], y[chosen] * self.factor
+
+    def rho(self, x: Array, y: Array) -> float:
+        """Spearman's rho of some points. Categories without an order of their own count in drawn order."""
+        key, step = self.candidate.key, len(x) // MOST_RANKED + 1
+        if key.slots is not None and not key.ordered:
+            x, y = np.nonzero(x[:, None] == key.slots)[1], y[np.isin(x, key.slots)]
+        return spearman(x[::step], y[::step])
+
+    @property
+    def ambiguous(self) -> bool:
+        """Whether the table has several values where the chart has one."""
+        return self.drawn.series.mark != "scatter" and len(self.candidate.repeats) > 0
+
+    @property
+    def share(self) -> float:
+        return 0.0 if self.ambiguous else self.agreement.share

@@ -25,13 +25,13 @@ def _needles(source: Array) -> Array:
     return np.asarray(np.pad(steep, (1, 0)) * np.pad(steep, (0, 1)) < 0)
 
 
-def _bend_misses(line: Array, source: Array, bends: Array, counterparts: Array) -> Array:
+def _bend_distances(line: Array, source: Array, bends: Array, counterparts: Array) -> Array:
     """How far some of a line's bends lie from the source's line, or from where the corner of a step may be."""
-    misses = nearest(line[bends], path_of(source))[0]
+    distances = nearest(line[bends], path_of(source))[0]
     if not _is_stepped(line):
-        return misses
+        return distances
     treads = source[(counterparts[:, None] + (-1, 1)).clip(0, len(source) - 1), 1]
-    return np.asarray(np.minimum(misses, abs(treads - line[bends, 1:]).min(axis=1, initial=np.inf)))
+    return np.asarray(np.minimum(distances, abs(treads - line[bends, 1:]).min(axis=1, initial=np.inf)))
 
 
 def _spanned(line: Array, source: Array) -> Array:
@@ -56,21 +56,21 @@ def _within(x: Array, points: Array, margin: float) -> Array:
 
 def against_line(line: Array, source: Array) -> tuple[Array, Array, Array]:
     """Which source points a bare line shows, their distances from it, and which of its bends have no counterpart."""
-    x, misses = source[:, 0], np.full(len(source), np.inf)
+    x, distances = source[:, 0], np.full(len(source), np.inf)
     inside = _within(x, line, FAR)
-    misses[inside] = nearest(source[inside], path_of(line))[0]
-    inside &= (misses <= FAR) | _within(x, line, 1)
+    distances[inside] = nearest(source[inside], path_of(line))[0]
+    inside &= (distances <= FAR) | _within(x, line, 1)
     level = closest(line[:, 0], x)
     between = abs(x[level] - line[:, 0]) > FAR
     beside = ~between & inside[level]  # a peak that is drawn too high still passes through the true value's place
-    np.maximum.at(misses, level[beside], _bend_misses(line, source, beside, level[beside]))
-    misses[~_within(x, line, -FAR) | _needles(source)] /= LINE_END
-    shown = inside & ~((misses > 1) & _spanned(line, source))
-    foreign = ~_within(line[:, 0], source, FAR) | (between & _swinging(line, source))
-    return shown, misses[shown], foreign
+    np.maximum.at(distances, level[beside], _bend_distances(line, source, beside, level[beside]))
+    distances[~_within(x, line, -FAR) | _needles(source)] /= LINE_END
+    shown = inside & ~((distances > 1) & _spanned(line, source))
+    unmatched = ~_within(line[:, 0], source, FAR) | (between & _swinging(line, source))
+    return shown, distances[shown], unmatched
 
 
-def upright_misses(line: Array, source: Array) -> Array:
+def vertical_distances(line: Array, source: Array) -> Array:
     """How far source points lie above or below a line, which passes close beside nearly any value where it is steep.
 
     Its ends have no flank, and count as 0.

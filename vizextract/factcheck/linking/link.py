@@ -7,10 +7,10 @@ from itertools import islice
 from vizextract.errors import VizExtractError
 from vizextract.factcheck import names
 from vizextract.factcheck.drawn import Drawn
-from vizextract.factcheck.linking.candidates import keys_for
-from vizextract.factcheck.linking.market import Market, chosen_for
-from vizextract.factcheck.linking.offers import FITS, HALF, LIKELY, Fit
-from vizextract.factcheck.linking.pairing import Pairing, pair_all
+from vizextract.factcheck.linking.assignment import Assignment, assign_all
+from vizextract.factcheck.linking.candidates import FITS, HALF, LIKELY, Fit
+from vizextract.factcheck.linking.search import Search, chosen_for
+from vizextract.factcheck.linking.x_columns import keys_for
 from vizextract.factcheck.links import Links
 from vizextract.factcheck.tables.columns import Sheet
 from vizextract.factcheck.tables.filters import filtered
@@ -24,55 +24,55 @@ MOST_TURNED = 5_000_000  # cells
 
 @dataclass(frozen=True, eq=False)
 class Linking:
-    market: Market
-    pairings: list[Pairing]
+    search: Search
+    assignments: list[Assignment]
     rivals: list[str] = field(default_factory=list)
 
     @property
     def drawn(self) -> list[Drawn]:
-        return [pairing.drawn for pairing in self.pairings]
+        return [assignment.drawn for assignment in self.assignments]
 
     @property
     def fits(self) -> list[Fit]:
-        return [pairing.fit for pairing in self.pairings if pairing.fit]
+        return [assignment.fit for assignment in self.assignments if assignment.fit]
 
     @property
-    def merit(self) -> tuple[float, float]:
+    def score(self) -> tuple[float, float]:
         """Agreeing values count most, and then names. Several rows for one point neither agree nor differ."""
-        total = self.market.key.coverage / 2
-        for pairing in self.pairings:
-            if fits := [fit for fit in (pairing.fit, pairing.double) if fit]:
-                total += max(HALF if fit.unsettled else fit.share for fit in fits) + fits[0].offer.named / 2
-        return round(total, 1), self.market.x_named
+        total = self.search.key.coverage / 2
+        for assignment in self.assignments:
+            if fits := [fit for fit in (assignment.fit, assignment.twin) if fit]:
+                total += max(HALF if fit.ambiguous else fit.share for fit in fits) + fits[0].candidate.named / 2
+        return round(total, 1), self.search.x_named
 
     @property
     def x(self) -> str:
-        return self.market.key.column.name
+        return self.search.key.column.name
 
     @property
     def settled(self) -> bool:
-        named = self.market.x_named >= names.SLIP
-        return len(self.fits) == len(self.pairings) and all(
-            fit.share >= LIKELY or (fit.unsettled and named) for fit in self.fits
+        named = self.search.x_named >= names.SLIP
+        return len(self.fits) == len(self.assignments) and all(
+            fit.share >= LIKELY or (fit.ambiguous and named) for fit in self.fits
         )
 
 
-def _markets(chart: Chart, drawn: list[Drawn], sheet: Sheet, links: Links) -> Iterator[Market]:
+def _searches(chart: Chart, drawn: list[Drawn], sheet: Sheet, links: Links) -> Iterator[Search]:
     """The table with each likely column as x, and then with x along its header."""
     for key in islice(keys_for(chart, drawn, sheet, links), MOST_KEYS):
-        yield Market(chart, sheet, key, links, len(drawn) == 1)
+        yield Search(chart, sheet, key, links, len(drawn) == 1)
     small = sheet.length * len(sheet.columns) <= MOST_TURNED
     if small and not (links.x or links.y) and (long := turned(sheet)):
         for key in keys_for(chart, drawn, long, replace(links, x=long.columns[0].name)):
-            yield Market(chart, long, key, links, len(drawn) == 1)
+            yield Search(chart, long, key, links, len(drawn) == 1)
 
 
 def _in_sheet(chart: Chart, drawn: list[Drawn], sheet: Sheet, links: Links) -> list[Linking]:
     """A linking for each view of a sheet, up to the first that leaves nothing open."""
     linkings, errors = [], []
-    for market in _markets(chart, drawn, filtered(sheet, list(links.where)), links):
+    for search in _searches(chart, drawn, filtered(sheet, list(links.where)), links):
         try:
-            linkings.append(Linking(market, pair_all(market, drawn)))
+            linkings.append(Linking(search, assign_all(search, drawn)))
         except VizExtractError as error:  # another view may have what the options name
             errors.append(error)
         if linkings and linkings[-1].settled:
@@ -95,11 +95,11 @@ def link(chart: Chart, drawn: list[Drawn], sheets: list[Sheet], links: Links) ->
             errors.append(error)
     if errors and not linkings:
         raise errors[0]
-    best = max(linkings, key=lambda one: one.merit, default=None)
+    best = max(linkings, key=lambda one: one.score, default=None)
     if best is None or not best.fits:
         return best
-    equal = [one for one in linkings if one.merit == best.merit]
-    if len(titles := list(dict.fromkeys(str(one.market.sheet.name) for one in equal))) > 1:
+    equal = [one for one in linkings if one.score == best.score]
+    if len(titles := list(dict.fromkeys(str(one.search.sheet.name) for one in equal))) > 1:
         return replace(best, rivals=[f"The sheets {listing(titles)} fit the chart equally well; choose with --sheet."])
     if len(equal) > 1 and not any(fit.share >= FITS for fit in best.fits):
         columns = listing([one.x for one in equal])

@@ -1,7 +1,6 @@
 """Which series are read against the second y axis."""
 
 import re
-from difflib import SequenceMatcher
 
 import numpy as np
 
@@ -13,12 +12,15 @@ from vizextract.reading.layout.panel import Panel
 from vizextract.reading.scene.track import Track
 
 CLEAR = 0.3  # evidence weaker than this leaves a doubt
+ALIKE = 65  # percent; a name that matches no part of a label this well is unlike it
 
 
 def _likeness(name: str | None, label: str | None) -> float:
     if not name or not label:
         return 0.0
-    return SequenceMatcher(None, name.lower(), label.lower()).find_longest_match().size / len(name)
+    from rapidfuzz import fuzz
+
+    return fuzz.partial_ratio(name.lower(), label.lower(), score_cutoff=ALIKE) / 100
 
 
 def on_second_axis(image: Array, panel: Panel, fits: AxisFits, tracks: list[Track]) -> list[bool]:
