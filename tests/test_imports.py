@@ -11,8 +11,9 @@ ROOT = Path(__file__).parent.parent
 PRODUCT = "vizextract"
 # Lowest first. A module imports only from its own entry and from the rows above it, so there can be no cycle.
 PRODUCT_LAYERS = """
-    errors model.reasons geometry threads
-    matching networks model.stored relations.__init__ model.__init__ reading.__init__
+    errors geometry threads
+    model.doubts
+    matching model.migration networks model.stored relations.__init__ model.__init__ reading.__init__
     inputs reading.axes.dates relations.trend
     reading.layout
     model.chart reading.text

@@ -79,7 +79,7 @@ def samples(figure: Figure, models: Models) -> Iterator[Sample]:
     truth = Truth.from_dict(figure.labels.charts[0])
     for seen in study(Picture.of(figure.image), models, _true_text(figure), Hints())[:1]:
         chart = conclude(seen, models)
-        if len(chart.reasons) > sum(len(series.reasons) for series in chart.series):
+        if chart.own_doubts:
             continue
         pairs = {pair.found: pair for pair in paired(chart, truth)}
         names, whole = (
@@ -87,7 +87,7 @@ def samples(figure: Figure, models: Models) -> Iterator[Sample]:
             sum(not f.guide for f in pairs) == len(truth.series),
         )
         for series in chart.series:
-            if series.checks and not series.guide and set(series.reasons) <= set(CHECKS.values()):
+            if series.checks and not series.guide and all(doubt.code in CHECKS for doubt in series.doubts):
                 pair = pairs.get(series)
                 right = pair and whole and pair.f1 >= RIGHT and series.name not in names - {pair.true.name}
                 yield Sample(FAMILIES[series.mark], evidence(series.checks), not right)

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from vizextract.model.chart import Axis as Axis
     from vizextract.model.chart import Chart as Chart
     from vizextract.model.chart import Series as Series
+    from vizextract.model.doubts import Doubt as Doubt
     from vizextract.model.hints import Hints as Hints
     from vizextract.model.hints import Range as Range
     from vizextract.model.result import Result as Result
@@ -32,6 +33,7 @@ _HOMES = {
     "factcheck.findings": ["Finding", "Verdict"],
     "factcheck.links": ["Links"],
     "factcheck.sources": ["Table"],
+    "model.doubts": ["Doubt"],
     "model.hints": ["Hints", "Range"],
     "llm.reader": ["LlmReader"],
     "relations.report": ["Relations"],

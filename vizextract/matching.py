@@ -1,5 +1,6 @@
-"""One-to-one matching. `scipy.optimize` has it too, but takes longer to import than a chart takes to read."""
+"""One-to-one matching, by `lap`: `scipy.optimize` takes longer to import than a chart takes to read."""
 
+import lap
 import numpy as np
 
 from vizextract.geometry import Array
@@ -10,21 +11,18 @@ def swap_costs(table: Array) -> Array:
     return np.asarray(-(table.diagonal()[:, None] + table.diagonal() - table - table.T))
 
 
-def match(cost: Array, limit: float) -> dict[int, int]:
-    """Pair rows with columns at a low total cost, each pair costing under `limit`: cheapest first, then by swaps."""
-    pairs: dict[int, int] = {}
-    rows, columns = np.nonzero(cost < limit)
-    taken = set()
-    for index in np.argsort(cost[rows, columns], kind="stable"):
-        if rows[index] not in pairs and columns[index] not in taken:
-            pairs[int(rows[index])] = int(columns[index])
-            taken.add(columns[index])
-    paired = list(pairs)
-    for _ in paired:
-        table = np.where(cost < limit, cost, np.inf)[np.ix_(paired, [pairs[row] for row in paired])]
-        gain = -swap_costs(table)
-        a, b = (paired[index] for index in np.unravel_index(gain.argmax(), gain.shape))
-        if gain.max() <= 1e-9:
-            break
-        pairs[a], pairs[b] = pairs[b], pairs[a]
-    return pairs
+def match(cost: Array, limit: float = np.inf) -> dict[int, int]:
+    """Columns by their rows, at the least total cost, where a row without a column costs `limit`.
+
+    So every pair costs under `limit`. Without one, as many rows are paired as the finite costs allow.
+    """
+    allowed = cost < limit
+    rows, columns = np.flatnonzero(allowed.any(axis=1)), np.flatnonzero(allowed.any(axis=0))
+    if not len(rows):
+        return {}
+    allowed, table = allowed[np.ix_(rows, columns)], cost[np.ix_(rows, columns)].astype(float)
+    least, spread = table[allowed].min(), np.ptp(table[allowed]) or 1.0
+    unpaired = min((limit - least) / spread, min(table.shape) + 1.0)  # dearer than that changes nothing
+    _, chosen, _ = lap.lapjv(np.where(allowed, (table - least) / spread, unpaired), extend_cost=True)
+    pairs = ((row, column) for row, column in enumerate(chosen) if column >= 0 and allowed[row, column])
+    return {int(rows[row]): int(columns[column]) for row, column in pairs}

@@ -67,13 +67,13 @@ def test_one_misread_label_is_outvoted(place, first, step, wrong):
     labels = [str(wrong if index == place else (first + index) * step) for index in range(7)]
     scale = fit_scale(ticks("|".join(labels)))
     assert value_at(scale, 150) == pytest.approx((first + 0.5) * step)
-    assert all(str(wrong) in doubt for doubt in scale.doubts)
+    assert all(str(wrong) in doubt.message for doubt in scale.doubts)
 
 
 def test_a_broken_axis_is_read_piece_by_piece_and_flagged():
     scale = fit_scale(ticks("0|10|20|30|500|510"))
     assert [value_at(scale, pixel) for pixel in (150, 550)] == pytest.approx([5, 505])
-    assert "broken" in scale.doubts[0]
+    assert "broken" in scale.doubts[0].message
 
 
 @pytest.mark.parametrize("labels", ["5", "A|B|C", "3|3|3", "0|30|10|50|20|40", "0|10|40|30|20|50|60|70"])
@@ -82,13 +82,13 @@ def test_no_scale_from_too_few_or_disordered_labels(labels):
 
 
 def test_a_lone_label_beyond_a_break_is_doubted_but_one_out_of_order_is_not():
-    assert "'0'" in fit_scale(ticks("0|500|510|520|530|540")).doubts[0]
+    assert "'0'" in fit_scale(ticks("0|500|510|520|530|540")).doubts[0].message
     assert fit_scale(ticks("900|500|510|520|530|540")).doubts == ()
 
 
 def test_a_decimal_point_that_most_labels_lost_is_restored_and_doubted():
     scale = fit_scale(ticks("-45|-50|-5.5|-60|-6.5|-70|-75|-80|-85"))
-    assert (value_at(scale, 100), "decimal point" in scale.doubts[0]) == (pytest.approx(-4.5), True)
+    assert (value_at(scale, 100), "decimal point" in scale.doubts[0].message) == (pytest.approx(-4.5), True)
     assert fit_scale(ticks("95|10.0|10.5|11.0|11.5")).doubts == ()
 
 
@@ -111,4 +111,4 @@ def test_two_unsure_labels_count_where_both_readers_agree():
 
 
 def test_a_suffix_that_only_one_label_was_read_with_is_a_doubt():
-    assert "suffix" in fit_scale(ticks("0.0|5.0M|10.0|15.0|20.0|25.0")).doubts[0]
+    assert "suffix" in fit_scale(ticks("0.0|5.0M|10.0|15.0|20.0|25.0")).doubts[0].message

@@ -8,6 +8,7 @@ from export.built import CHARTS, chart, result, series
 from PIL import Image
 
 from vizextract import Result, save
+from vizextract.model.doubts import Doubt
 from vizextract.overlay import LONGEST_SIDE, SERIES_COLORS, draw_overlay
 
 HOSTILE = '<script>alert("x")</script>\udcff\n'
@@ -29,7 +30,13 @@ class Page(HTMLParser):
 
 
 def test_the_report_is_self_contained_and_puts_doubts_first(tmp_path):
-    doubted = replace(chart(series(name=HOSTILE)), status="review", reasons=(HOSTILE,), title=HOSTILE, caption=HOSTILE)
+    doubted = replace(
+        chart(series(name=HOSTILE)),
+        status="review",
+        own_doubts=(Doubt("other", HOSTILE),),
+        title=HOSTILE,
+        caption=HOSTILE,
+    )
     results = [result(), result(CHARTS["errors"], CHARTS["uncalibrated"], doubted), Result(HOSTILE, (), HOSTILE)]
     save(results, tmp_path / "report.html")
     page = Page((tmp_path / "report.html").read_text("utf-8"))

@@ -7,6 +7,7 @@ import pandas as pd
 
 from vizextract.geometry import Box
 from vizextract.model.chart import Axis, Chart, Layout, Series
+from vizextract.model.doubts import Doubt
 from vizextract.reading.axes.stored import level_of, scale_of
 from vizextract.relations.trend import relation_of, spearman
 
@@ -55,9 +56,9 @@ def with_series(drawn, index=0, **changes):
 
 def doubted(drawn, reason=None):
     """The chart in review: for a reason of its own, or else because of each series' marks."""
-    own = () if reason else ("some of its marks are faint or oddly shaped",)
-    series = tuple(replace(one, status="review", reasons=own) for one in drawn.series)
-    return replace(drawn, series=series, status="review", reasons=(reason or f"Series 1: {own[0]}.",))
+    own = () if reason else (Doubt("unsure", "some of its marks are faint or oddly shaped"),)
+    series = tuple(replace(one, status="review", doubts=own) for one in drawn.series)
+    return replace(drawn, series=series, status="review", own_doubts=(reason,) if reason else ())
 
 
 def altered(values, at, by):

@@ -23,7 +23,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from vizextract import VizExtractError, check
-from vizextract.model.reasons import BY_A_PERSON
+from vizextract.model.doubts import BY_A_PERSON, Doubt
 
 MARKS = ["line+marker", "line", "scatter", "bar"]
 MISMATCH = ("contradicted", {"value_mismatch"})
@@ -71,14 +71,14 @@ def test_a_wrong_relation():
 
 def test_agreement_supports_a_reading_in_review_and_confirms_its_axes():
     assert outcome(check(doubted(chart()), TABLE)) == SUPPORTED
-    reason = "The y axis has only two readable ticks, so nothing confirms its scale."
+    reason = Doubt("two_ticks", "The y axis has only two readable ticks.", axis="y")
     assert outcome(check(doubted(chart({"North": altered(NORTH, 6, 12)}), reason), TABLE)) == MISMATCH
     assert outcome(check(doubted(chart({"North": np.multiply(NORTH, 0.6)}), reason), TABLE)) == INCONCLUSIVE
 
 
 def test_an_unread_series_is_not_supported():
     assert (
-        outcome(check(doubted(chart(), "The legend lists 'East', but no such series was found."), TABLE))
+        outcome(check(doubted(chart(), Doubt("legend_entry_unused", "The legend lists 'East'.")), TABLE))
         == INCONCLUSIVE
     )
 
@@ -97,7 +97,9 @@ def test_usual_misreadings_accuse_nobody():
 
 def test_one_bar_is_no_better_than_the_doubted_bar_beside_it():
     drawn = chart({"North": altered(NORTH, 2, 9), "South": altered(SOUTH, 2, -9)}, mark="bar")
-    drawn = with_series(replace(drawn, status="review"), 1, status="review", reasons=("a bar is not visible",))
+    drawn = with_series(
+        replace(drawn, status="review"), 1, status="review", doubts=(Doubt("missing_mark", "a bar is not visible"),)
+    )
     assert outcome(check(drawn, TABLE)) == INCONCLUSIVE
 
 

@@ -5,10 +5,11 @@ import pytest
 from factcheck.built import INCONCLUSIVE, NORTH, SUPPORTED, TABLE, YEARS, axis, chart, doubted, outcome, with_series
 
 from vizextract import check
+from vizextract.model.doubts import Doubt
 
 TOWNS = ["Bergen", "Oslo", "Rome", "Umeå"]
-UNEVEN = "The y axis is broken or unevenly stepped, so it was read piece by piece between its ticks."
-UNCONFIRMED = "The y axis has only two readable ticks, so nothing confirms its scale."
+UNEVEN = Doubt("uneven_axis", "The y axis is broken.", axis="y")
+UNCONFIRMED = Doubt("two_ticks", "The y axis has only two readable ticks.", axis="y")
 
 
 def upright(*values, scale="linear"):
@@ -20,8 +21,10 @@ def misleading(kind):
 
 
 def labelled(heights, labels):
-    drawn = doubted(chart({1: heights}, TOWNS, "bar"), "Series 1: the mark labelled 1 is drawn at 2.")
-    return with_series(drawn, printed=tuple(labels), reasons=("the mark labelled 1 is drawn at 2",))
+    drawn = doubted(chart({1: heights}, TOWNS, "bar"))
+    return with_series(
+        drawn, printed=tuple(labels), doubts=(Doubt("printed_value", "the mark labelled 1 is drawn at 2"),)
+    )
 
 
 def test_truncated_bars():
@@ -95,7 +98,7 @@ def test_a_label_is_held_to_its_last_digit():
 
 def test_a_chart_without_numbers_is_inconclusive():
     drawn = with_series(chart({"North": NORTH}, YEARS), points=(), status="uncalibrated")
-    drawn = replace(drawn, status="uncalibrated", reasons=("The y axis has no readable tick values.",))
+    drawn = replace(drawn, status="uncalibrated", own_doubts=(Doubt("axis_unread", "The y axis is unread.", axis="y"),))
     assert outcome(check(drawn)) == outcome(check(drawn, TABLE)) == INCONCLUSIVE
 
 

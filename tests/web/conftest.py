@@ -38,7 +38,14 @@ class Plain:
     @classmethod
     def chart(cls, *series, **fields):
         whole = Box(0.0, 0.0, 700.0, 600.0)
-        usual = {"title": "Plain", "x_axis": cls.X, "y_axis": cls.Y, "status": "verified", "reasons": (), "box": whole}
+        usual = {
+            "title": "Plain",
+            "x_axis": cls.X,
+            "y_axis": cls.Y,
+            "status": "verified",
+            "own_doubts": (),
+            "box": whole,
+        }
         usual |= {"layout": Layout(whole, 1.0, Box(100.0, 50.0, 600.0, 550.0))}
         return Chart(series=series or (cls.series((1.0, 10.0), (2.0, 20.0), (3.0, 30.0)),), **usual | fields)
 

@@ -9,7 +9,7 @@ from PIL import Image
 
 from vizextract.errors import InputError
 from vizextract.model.chart import Axis
-from vizextract.model.reasons import BY_A_PERSON
+from vizextract.model.doubts import BY_A_PERSON, Doubt
 from vizextract.web import edits as e
 from vizextract.web.corrections import corrected, no_surer_than
 from vizextract.web.jobs import blank_chart
@@ -43,7 +43,7 @@ def test_a_moved_point_takes_its_error_bars_along_and_leaves_the_rest_exact(plai
     moved = after(chart, e.MovePoint(0, 1, plain.at(2, 40.12345)))
     assert moved.series[0].points == (ODD[0], (2.0, 40.12), ODD[2])
     assert moved.series[0].y_errors == (errors[0], (38.12, 43.12), None)
-    assert (moved.reader, moved.status, moved.reasons) == ("person", "review", (BY_A_PERSON,))
+    assert (moved.reader, moved.status, moved.reasons) == ("person", "review", (BY_A_PERSON.message,))
     assert [one.status for one in moved.series] == ["review", "verified"]
     assert shown(moved)["whiskers"][0][2:] == [(1, 0, 10.02, "y_low"), (1, 0, -14.98, "y_high")]
 
@@ -126,14 +126,16 @@ def test_level_bars_are_measured_across(plain):
 
 
 def test_merging_keeps_values_errors_and_doubts(plain):
-    doubted = plain.series((1.5, 15.55555), name="b", status="review", reasons=("odd",), y_errors=((15.0, 16.0),))
-    chart = plain.chart(plain.series(*ODD, name=None), doubted, status="review", reasons=("Series 'b': odd.",))
+    doubted = plain.series(
+        (1.5, 15.55555), name="b", status="review", doubts=(Doubt("other", "odd"),), y_errors=((15.0, 16.0),)
+    )
+    chart = plain.chart(plain.series(*ODD, name=None), doubted, status="review")
     merged = after(chart, e.Merge(1, 0), e.ChangeSeries(0, name=" c "))
     assert [one.points for one in merged.series] == [(ODD[0], (1.5, 15.55555), *ODD[1:])]
     assert merged.series[0].y_errors == (None, (15, 16), None, None)
-    assert merged.reasons == ("Series 'c': odd.", BY_A_PERSON)
+    assert merged.reasons == (BY_A_PERSON.message, "Series 'c': odd.")
     accepted = after(merged, e.Accept())
-    assert (accepted.status, accepted.reasons) == ("review", (BY_A_PERSON,))
+    assert (accepted.status, accepted.reasons) == ("review", (BY_A_PERSON.message,))
 
 
 def test_one_changed_tick_changes_only_the_values_beside_it_and_says_so(plain):
@@ -141,7 +143,7 @@ def test_one_changed_tick_changes_only_the_values_beside_it_and_says_so(plain):
     assert chart.series[0].points == (*ODD[:2], (3.0, 111.09))
     assert "unevenly stepped" in chart.reasons[0] and shown(chart)["uneven"] == ["y"]
     even = after(chart, e.SetAxis("y", "linear", ((50, 150), (300, None), (550, 0))))
-    assert (even.y_axis.ticks[1], even.reasons, shown(even)["uneven"]) == ((300, 75), (BY_A_PERSON,), [])
+    assert (even.y_axis.ticks[1], even.reasons, shown(even)["uneven"]) == ((300, 75), (BY_A_PERSON.message,), [])
 
 
 @pytest.mark.parametrize(
@@ -167,10 +169,12 @@ def test_an_axis_is_rescaled(plain, edit, point, errors, relation):
 
 def test_calibrating_by_hand_gives_values_and_prefers_printed_ones(plain):
     bare = replace(plain.series((1, 10), (2, 20), printed=(10.123, 77.0)), points=(), status="uncalibrated")
-    reasons = "The x axis has no readable tick values.", "The y axis has no readable tick values."
-    chart = plain.chart(bare, x_axis=Axis(None, None), y_axis=Axis(None, None), status="uncalibrated", reasons=reasons)
+    doubts = tuple(Doubt("axis_unread", "It is unread.", axis=name) for name in "xy")
+    chart = plain.chart(
+        bare, x_axis=Axis(None, None), y_axis=Axis(None, None), status="uncalibrated", own_doubts=doubts
+    )
     half = after(chart, e.SetAxis("x", "linear", plain.X.ticks), e.Accept())
-    assert (half.status, half.reasons, half.series[0].points) == ("uncalibrated", reasons[1:], ())
+    assert (half.status, half.doubts, half.series[0].points) == ("uncalibrated", doubts[1:], ())
     whole = after(half, e.SetAxis("y", "linear", plain.Y.ticks))
     assert (whole.status, whole.series[0].points) == ("review", ((1, 10.123), (2, 20)))
 
@@ -192,7 +196,7 @@ def test_words_do_not_end_a_verification_but_numbers_do(plain):
     assert (renamed.status, renamed.reader, renamed.y_axis.unit) == ("verified", "person", "kg")
     assert no_surer_than(renamed, read).status == "verified"
     claimed = no_surer_than(plain.chart(plain.series(*ODD)), read)
-    assert (claimed.status, claimed.series[0].status, claimed.reasons) == ("review", "review", (BY_A_PERSON,))
+    assert (claimed.status, claimed.series[0].status, claimed.reasons) == ("review", "review", (BY_A_PERSON.message,))
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 from web.driving import GIVE, download, drag, enter, field, on_screen, points
 
 from vizextract.catalog.corrections import awaiting_review, stored_chart
+from vizextract.model.doubts import Doubt
 
 
 def test_upload_fix_a_tick_drag_a_point_reload_and_download(page, server, example):
@@ -128,7 +129,12 @@ def test_a_part_is_read_as_a_further_chart_and_the_first_removed(page, opened, p
 def test_chart_text_stays_text(page, opened, plain):
     text = "<img src=x id=planted>"
     series = plain.series((1, 10), name=text)
-    opened(plain.chart(series, title=text, x_axis=replace(plain.X, label=text), status="review", reasons=(text,)), text)
+    opened(
+        plain.chart(
+            series, title=text, x_axis=replace(plain.X, label=text), status="review", own_doubts=(Doubt("other", text),)
+        ),
+        text,
+    )
     for part in "#verdict", "#rail", "#table":
         expect(page.locator(part)).to_contain_text(text)
     assert page.locator("#planted").count() == 0
@@ -156,7 +162,9 @@ def test_a_catalog_is_stepped_through(page, serving, plain, tmp_path):
     db = tmp_path / "charts.db"
     plain.shelve(db, "gone.png", plain.chart(title="Gone", status="review")).unlink()
     for title in "First", "Second":
-        plain.shelve(db, f"{title}.png", plain.chart(title=title, status="review", reasons=("It is odd.",)))
+        plain.shelve(
+            db, f"{title}.png", plain.chart(title=title, status="review", own_doubts=(Doubt("other", "It is odd."),))
+        )
     gone, first, second = awaiting_review(db).ids
     with serving("--db", db) as address:
         page.goto(address)

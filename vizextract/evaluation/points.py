@@ -47,7 +47,7 @@ def point_f1(found: Array, true: Array, mark: str, tolerance: float, sampled: bo
     slots = np.diff(np.unique(true[:, 0])) if mark in SLOTTED else ()  # a bar may be anywhere in its slot
     reach = max(tolerance, float(np.median(slots)) / 2) if len(slots) else tolerance
     gaps = (abs(found[:, None] - true) / (reach, tolerance)).max(axis=2)
-    return 2 * len(match(gaps, 1)) / (len(found) + len(true))
+    return 2 * len(match(np.where(gaps < 1, gaps, np.inf))) / (len(found) + len(true))
 
 
 def _at_opposite_ends(left: list[Array], xs: tuple[Array, Array]) -> bool:

@@ -18,14 +18,15 @@ from vizextract.export.wpd_write import KEPT
 from vizextract.geometry import Box
 from vizextract.inputs.documents import HEAD, kind_of, open_document
 from vizextract.model.chart import Axis, Chart, Layout
+from vizextract.model.doubts import Doubt
 from vizextract.model.result import Result
 from vizextract.model.stored import FURTHEST_PIXEL, validated
 from vizextract.networks import Models
 from vizextract.relations.report import Relations
 
 PDF_ZOOM = 3.0  # at which that program draws a page
-UNCHECKED = "It was read from a WebPlotDigitizer project, and not checked against the image."
-UNBOUND = "Its data sets are bound to no axes."
+UNCHECKED = Doubt("imported", "It was read from a WebPlotDigitizer project, and not checked against the image.")
+UNBOUND = Doubt("axis_unread", "Its data sets are bound to no axes.")
 OVERRIDDEN = "Values that were typed into the project are not used; each point has the value of its pixel."
 
 
@@ -50,7 +51,7 @@ def _chart(axes: Record, datasets: list[Record], image: bytes | None, models: Mo
     x, y = Axis(facts.get("x_label"), None), Axis(facts.get("y_label"), None)
     chart = Chart(None, x, y, (), "uncalibrated", (UNBOUND,), layout.to_source(layout.area), layout, reader="person")
     if "type" in axes:
-        chart = replace(calibrated(chart, axes), status="review", reasons=(UNCHECKED,))
+        chart = replace(calibrated(chart, axes), status="review", own_doubts=(UNCHECKED,))
     series = tuple(one for dataset in datasets for one in series_of(chart, dataset, models))
     typed = any(point_facts(point, dataset).get("overrides") for dataset in datasets for point in dataset["data"])
     kept: Record = {key: facts.get(key) for key in KEPT}

@@ -22,7 +22,7 @@ from vizextract.factcheck.tables.columns import Sheet
 from vizextract.factcheck.wording import listing
 from vizextract.inputs.documents import Source
 from vizextract.model.chart import Chart
-from vizextract.model.reasons import UNEVEN
+from vizextract.model.doubts import UNEVEN
 from vizextract.model.result import Result
 
 SAVED = (".json", ".jsonl", ".tar")
@@ -98,7 +98,7 @@ def _judge(chart: Chart, sheets: list[Sheet], links: Links, claims: list[Claim],
         if guides := [one.name or "(unnamed)" for one in chart.series if one.guide]:
             evidence.notes.append(f"Fitted and reference lines were not checked: {listing(guides)}.")
     else:
-        if not evidence.doubts and (doubt := trust.axis("y", excused=UNEVEN)):
+        if not evidence.doubts and (doubt := trust.axis("y", excused=UNEVEN.code)):
             evidence.doubts.append(f"The axes were not checked, as {doubt}.")
         evidence.notes.append("No source was given, so the values were not checked.")
     return case

@@ -9,13 +9,14 @@ import numpy as np
 from vizextract.geometry import Array, runs
 from vizextract.llm.placing import Placing
 from vizextract.llm.snapping import on_line
+from vizextract.model.doubts import Doubt
 from vizextract.reading.scene.track import Track
 
 MEETING = 0.3  # of a model's usual error: the gap within which two traces meet
 STEP = 0.5  # pixels between the places where two traces are compared
 LEAST_GAIN = 3  # points that an exchange must bring onto their line
 MOST_LINES, MOST_EXCHANGES = 12, 10
-DOUBT = "where it meets another line, its way on was chosen on the model's word alone"
+DOUBT = Doubt("model_only", "where it meets another line, its way on was chosen on the model's word alone")
 
 
 def _meetings(a: Track, b: Track, slack: float) -> Iterator[float]:

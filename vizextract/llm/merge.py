@@ -11,29 +11,31 @@ from vizextract.llm.snapping import Snapped, snap
 from vizextract.llm.tracks import left_over, track_of
 from vizextract.llm.unanchored import unanchored
 from vizextract.model.chart import Chart
-from vizextract.model.reasons import of_series
+from vizextract.model.doubts import Doubt
 from vizextract.networks import Models
 from vizextract.reading.pipeline import PanelReading, conclude
 from vizextract.reading.scene.track import Track
 from vizextract.reading.values.remeasure import remeasure
 
 
-def doubted(chart: Chart, reasons: list[str]) -> Chart:
+def doubted(chart: Chart, reasons: list[Doubt]) -> Chart:
     """The chart under review, with all its series, if there is any reason."""
     if not reasons:
         return chart
     series = tuple(replace(one, status="review") for one in chart.series)
-    return replace(chart, status="review", series=series, reasons=(*reasons, *chart.reasons))
+    placed = (doubt.at(chart.layout.area) for doubt in reasons)
+    return replace(chart, status="review", series=series, own_doubts=(*placed, *chart.own_doubts))
 
 
 def _on_their_axes(chart: Chart, listed: list[tuple[Snapped, Track]], models: Models) -> Chart:
     """A series whose points lie on its marks by the other y axis is read against that one."""
-    series, reasons = list(chart.series), []
+    series, status = list(chart.series), chart.status
     for index, (one, track) in enumerate(listed):
         if one.read.axis != series[index].axis:
-            series[index] = remeasure(chart, track, one.read.axis, models)
-            reasons.append(of_series(track.name, index + 1, "its y axis was chosen on the model's word alone"))
-    return doubted(replace(chart, series=tuple(series)), reasons)
+            doubt = Doubt("model_only", "its y axis was chosen on the model's word alone")
+            track = replace(track, doubts=[*series[index].doubts, doubt])
+            series[index], status = remeasure(chart, track, one.read.axis, models), "review"
+    return replace(chart, series=tuple(series), status=status)
 
 
 def merge(seen: PanelReading, local: Chart, read: Extraction, models: Models) -> Chart:
@@ -57,7 +59,12 @@ def merge(seen: PanelReading, local: Chart, read: Extraction, models: Models) ->
         return unanchored(read, seen.picture, local, models)
 
     if lost := len(snapped) - len(listed):
-        reasons.append(f"The model lists {lost} series with no place on these axes, which it may read differently.")
+        reasons.append(
+            Doubt(
+                "model_disagrees",
+                f"The model lists {lost} series with no place on these axes, which it may read differently.",
+            )
+        )
     landed, count = sum(one.landed for one in snapped), sum(len(one.points) for one in read.series)
     note = f"{landed} of the model's {count} points were snapped to marks found in the image."
     return replace(doubted(_on_their_axes(chart, listed, models), reasons), notes=(*chart.notes, note))

@@ -2,14 +2,15 @@
 
 import numpy as np
 
-from vizextract.llm.assignment import assigned
 from vizextract.llm.texts import ALIKE, likeness
+from vizextract.matching import match
+from vizextract.model.doubts import Doubt
 from vizextract.reading.kinds import grouping
 from vizextract.reading.layout.panel import LegendEntry
 from vizextract.reading.scene.track import Track
 from vizextract.reading.text.reader import SURE, Reader
 
-UNCONFIRMED = "its name rests on the model's word alone"
+UNCONFIRMED = Doubt("model_only", "its name rests on the model's word alone")
 
 
 def _spelled(entry: LegendEntry, name: str, reader: Reader) -> str | None:
@@ -23,7 +24,7 @@ def name_tracks(
     """`named` pairs some of the `tracks` with the model's names for them."""
     texts = [reader.text(entry.text) for entry in legend]
     unlike = np.reshape([1 - likeness(name, text) for _, name in named for text in texts], (len(named), len(texts)))
-    entries, free = assigned(unlike, 1 - ALIKE), set(range(len(legend))) - {track.entry for track in tracks}
+    entries, free = match(unlike, 1 - ALIKE), set(range(len(legend))) - {track.entry for track in tracks}
     several = sum(not track.guide for track in tracks) > 1
     for row, (track, name) in enumerate(named):
         entry = entries.get(row)
@@ -36,5 +37,7 @@ def name_tracks(
             track.name = name
             track.doubts += [UNCONFIRMED] * (several or bool(legend))
         elif entry is not None or likeness(name, track.name) < ALIKE:
-            track.doubts.append(f"it was read as {track.name!r}, and by the model as {name!r}")
+            track.doubts.append(
+                Doubt("model_disagrees", f"it was read as {track.name!r}, and by the model as {name!r}")
+            )
             track.name = name if grouping.ALIKE in track.doubts else track.name

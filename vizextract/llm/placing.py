@@ -7,9 +7,9 @@ import numpy as np
 
 from vizextract.export.places import days_of_year, number_or_year
 from vizextract.geometry import Array
-from vizextract.llm.assignment import assigned
 from vizextract.llm.forms import ReadSeries
 from vizextract.llm.texts import ALIKE, likeness
+from vizextract.matching import match
 from vizextract.model.chart import Chart
 from vizextract.reading.axes.scales import Categories, Scale
 from vizextract.reading.axes.stored import level_of, scale_of
@@ -27,7 +27,7 @@ def _slots(categories: Categories, labels: list[str]) -> Array:
     rows = {label: [likeness(label, own) for own in categories.labels] for label in set(labels)}
     scores, order = np.array([rows[label] for label in labels]), np.arange(len(labels))
     if len(labels) == len(categories.labels):
-        pairs = assigned(OUT_OF_ORDER * (order[:, None] - order) ** 2 - scores * (scores > ALIKE))
+        pairs = match(OUT_OF_ORDER * (order[:, None] - order) ** 2 - scores * (scores > ALIKE))
         return np.asarray(categories.pixels[[pairs[row] for row in range(len(labels))]])
     return np.where(scores.max(axis=1) > ALIKE, categories.pixels[scores.argmax(axis=1)], np.nan)
 

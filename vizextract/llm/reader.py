@@ -19,10 +19,13 @@ from vizextract.llm.crop import image_of
 from vizextract.llm.messages import Fault
 from vizextract.llm.providers import PROVIDERS
 from vizextract.model.chart import Chart
+from vizextract.model.doubts import Doubt
 from vizextract.networks import Models
 from vizextract.reading.pipeline import PanelReading
 
-REJECTED = "The model compared a replot of these numbers with the image, and says that they differ."
+REJECTED = Doubt(
+    "model_disagrees", "The model compared a replot of these numbers with the image, and says that they differ."
+)
 
 
 class LlmReader:

@@ -6,7 +6,7 @@ import numpy as np
 
 from vizextract.llm.forms import Extraction, ReadAxis
 from vizextract.llm.ticks import UNREAD, confirmed, labellings, relabelled
-from vizextract.model.reasons import MISREAD, of_axis
+from vizextract.model.doubts import Doubt, of_axis
 from vizextract.reading.axes.calibrate import AxisFit, AxisFits, repeats
 from vizextract.reading.axes.fitting import fit_scale
 from vizextract.reading.axes.multipliers import with_multiplier
@@ -18,7 +18,17 @@ from vizextract.reading.pipeline import PanelReading
 from vizextract.reading.text.reader import SURE
 
 FEWEST_CONFIRMED = 2  # labels
-UNCONFIRMED = "has ticks that rest on the model's word alone"
+UNCONFIRMED = Doubt("model_only", "has ticks that rest on the model's word alone")
+# The doubts that a better reading of an axis' labels can settle.
+MISREAD = (
+    "uneven_axis",
+    "odd_tick_label",
+    "faint_signs",
+    "unread_tick_labels",
+    "readers_differ",
+    "two_ticks",
+    "multiplier",
+)
 
 
 def _side(ruler: AxisFit, panel: Panel, axis: int) -> Side:
@@ -27,7 +37,7 @@ def _side(ruler: AxisFit, panel: Panel, axis: int) -> Side:
     return ("right" if beyond else "left") if axis else ("bottom" if beyond else "top")
 
 
-def _models_scale(ruler: AxisFit, read: ReadAxis, side: Side, seen: PanelReading) -> tuple[Scale, list[str]] | None:
+def _models_scale(ruler: AxisFit, read: ReadAxis, side: Side, seen: PanelReading) -> tuple[Scale, list[Doubt]] | None:
     """The scale of the model's labels, with a doubt unless the local reading of them bears it out."""
     ways = sorted(labellings(ruler, read.ticks, side, seen), key=lambda way: -len(confirmed(way, seen.reader)))
     way, scale = next(((way, fit) for way in ways if (fit := fit_scale(relabelled(way)))), ([], None))
@@ -36,17 +46,19 @@ def _models_scale(ruler: AxisFit, read: ReadAxis, side: Side, seen: PanelReading
     agreed = confirmed(way, seen.reader)
     doubts = [UNCONFIRMED] * (len(agreed) < max(FEWEST_CONFIRMED, len(way) / 2))
     doubts += [
-        f"has a label that reads {tick.text!r}, which the model reads otherwise"
+        Doubt("model_disagrees", f"has a label that reads {tick.text!r}, which the model reads otherwise", box=tick.box)
         for tick in ruler.ticks
         if tick not in agreed and tick.readings[0].confidence >= SURE and parse_number(tick.text) is not None
     ]
     scale = with_multiplier(scale, seen.drawing.view.panel, side, ruler.ticks, seen.reader)
     if read.multiplier and scale.kind == "linear" and not np.isclose(read.multiplier / scale.factor, 1):
-        return replace(scale, factor=read.multiplier), ["has a multiplier that rests on the model's word alone"]
+        return replace(scale, factor=read.multiplier), [
+            Doubt("model_only", "has a multiplier that rests on the model's word alone")
+        ]
     return scale, doubts[:1]
 
 
-def _with_categories(ruler: AxisFit, labels: list[str], side: Side, seen: PanelReading) -> tuple[AxisFit, list[str]]:
+def _with_categories(ruler: AxisFit, labels: list[str], side: Side, seen: PanelReading) -> tuple[AxisFit, list[Doubt]]:
     """Labels that were read unsurely or not at all become the model's."""
     axis = int(side in ("left", "right"))
     rows = [track.points[:, axis] for track in seen.drawing.tracks if len(track.points) == len(labels)]
@@ -62,7 +74,7 @@ def _with_categories(ruler: AxisFit, labels: list[str], side: Side, seen: PanelR
     return replace(ruler, ticks=ticks), [UNCONFIRMED] * unconfirmed
 
 
-def _repaired(ruler: AxisFit, read: ReadAxis, side: Side, seen: PanelReading) -> tuple[AxisFit, list[str]]:
+def _repaired(ruler: AxisFit, read: ReadAxis, side: Side, seen: PanelReading) -> tuple[AxisFit, list[Doubt]]:
     ruler, local = replace(ruler, label=ruler.label or read.label or None), ruler.scale
     if read.scale == "category":
         return _with_categories(ruler, read.ticks, side, seen)
@@ -70,22 +82,24 @@ def _repaired(ruler: AxisFit, read: ReadAxis, side: Side, seen: PanelReading) ->
         return ruler, []
     scale, doubts = found
     differs = local is not None and not repeats(local, scale)
-    if local and not (local.doubts and all(doubt.startswith(MISREAD) for doubt in local.doubts)):
-        return ruler, ["is read differently by the model"] * differs
-    return replace(ruler, scale=scale), doubts or ["is as the model reads it, and was first read otherwise"] * differs
+    if local and not (local.doubts and all(doubt.code in MISREAD for doubt in local.doubts)):
+        return ruler, [Doubt("model_disagrees", "is read differently by the model")] * differs
+    return replace(ruler, scale=scale), doubts or [
+        Doubt("model_disagrees", "is as the model reads it, and was first read otherwise")
+    ] * differs
 
 
-def repair_rulers(seen: PanelReading, read: Extraction) -> tuple[AxisFits, list[str]]:
+def repair_rulers(seen: PanelReading, read: Extraction) -> tuple[AxisFits, list[Doubt]]:
     """The rulers with failed or doubted scales replaced by the model's, and the reasons to doubt them now."""
     panel, sides = seen.drawing.view.panel, [seen.fits.across, seen.fits.upright]
     named = [("x", read.x_axis), ("y", read.y_axis)][:: -1 if read.horizontal else 1]
     reasons = []
     for axis, (name, told) in enumerate(named):
         sides[axis], doubts = _repaired(sides[axis], told, _side(sides[axis], panel, axis), seen)
-        reasons += [of_axis(name, doubt) for doubt in doubts]
+        reasons += [of_axis(name, doubt.at(sides[axis].place(panel.area, axis))) for doubt in doubts]
     second = seen.fits.second
     if read.y2_axis:
         second = second or AxisFit(seen.captions.right, find_ticks(panel, "right", seen.reader), None)
         second, doubts = _repaired(second, read.y2_axis, "right", seen)
-        reasons += [of_axis("y2", doubt) for doubt in doubts]
+        reasons += [of_axis("y2", doubt.at(second.place(panel.area, 1))) for doubt in doubts]
     return AxisFits(sides[0], sides[1], second if second and second.scale else None), reasons

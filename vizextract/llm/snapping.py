@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from vizextract.geometry import Array, along, distances
-from vizextract.llm.assignment import ANY, assigned
 from vizextract.llm.forms import ReadSeries
 from vizextract.llm.placing import Placing
 from vizextract.llm.texts import likeness
+from vizextract.matching import match
 from vizextract.reading.scene.track import Track
 
 REACH = 3.5  # from a point to its mark
@@ -69,7 +69,7 @@ def _strangeness(series: Snapped, track: Track, placing: Placing) -> float:
 def _pair(series: list[Snapped], tracks: list[Track], placing: Placing) -> None:
     cost = np.reshape([_strangeness(one, track, placing) for one in series for track in tracks], (-1, len(tracks)))
     only_pair = len(series) == 1 == sum(not track.guide for track in tracks)
-    for row, column in assigned(cost, ANY if only_pair else APART).items():
+    for row, column in match(cost, np.inf if only_pair else APART).items():
         series[row].track = tracks[column]
 
 
@@ -98,12 +98,12 @@ def _snap_marks(series: list[Snapped], tracks: list[Track], placing: Placing) ->
 
     extras = np.reshape([extra(one, track) for one in series for track in tracks], (len(series), len(tracks)))
     extras = extras.repeat([len(one.pixels) for one in series], 0).repeat([len(one.points) for one in tracks], 1)
-    pairs = assigned(distances(theirs, ours) ** 2 + extras, REACH**2)
+    pairs = match(distances(theirs, ours) ** 2 + extras, REACH**2)
     loose = [row for row in range(len(points)) if row not in pairs]
     free = sorted(set(range(len(marks))) - set(pairs.values()))
     # Where its own track has a mark to spare, the nearest loose point is a misreading of that, and no new point.
     gaps = abs(theirs[loose, placing.x, None] - ours[free, placing.x])
-    misread = {loose[row] for row in assigned(np.where(extras[np.ix_(loose, free)], np.inf, gaps))}
+    misread = {loose[row] for row in match(np.where(extras[np.ix_(loose, free)], np.inf, gaps))}
     for row, (one, index) in enumerate(points):
         if row in pairs:
             one.marks.append(marks[pairs[row]])

@@ -7,6 +7,7 @@ import numpy as np
 from vizextract.geometry import Array
 from vizextract.llm.placing import Placing
 from vizextract.llm.snapping import Snapped
+from vizextract.model.doubts import Doubt
 from vizextract.reading.scene.track import Track
 
 SIZE = 0.015  # of the plot area's width: the size of marks that only the model saw
@@ -34,19 +35,24 @@ def _of_marks(like: Track, marks: list[tuple[Track, int]], new: Array, placing: 
     return replace(like, mark=mark, points=points[order], exact=None, **rows)  # type: ignore[arg-type]
 
 
-def _doubts(series: Snapped, added: int) -> list[str]:
+def _doubts(series: Snapped, added: int) -> list[Doubt]:
     doubts, track, count = [], series.track, len(series.read.points)
     if series.landed < count:
         fate = f"{added} of those are given as it read them" if added else "they are left out"
         doubts.append(
-            f"{count - series.landed} of the model's {count} points lie on no mark that was found, and {fate}"
+            Doubt(
+                "model_only",
+                f"{count - series.landed} of the model's {count} points lie on no mark that was found, and {fate}",
+            )
         )
     if any(owner is not track for owner, _ in series.marks):
-        doubts.append("some of its marks are grouped on the model's word alone")
+        doubts.append(Doubt("model_only", "some of its marks are grouped on the model's word alone"))
     if track and track.guide:
-        doubts.append("it looks like a fitted or reference line, but the model reads it as data")
+        doubts.append(
+            Doubt("model_disagrees", "it looks like a fitted or reference line, but the model reads it as data")
+        )
     if track and track.mark != series.read.mark and "line" in (track.mark, series.read.mark):
-        doubts.append(f"it was read as {track.mark}, and by the model as {series.read.mark}")
+        doubts.append(Doubt("model_disagrees", f"it was read as {track.mark}, and by the model as {series.read.mark}"))
     return doubts
 
 
@@ -68,6 +74,6 @@ def left_over(tracks: list[Track], series: list[Snapped], placing: Placing) -> l
     taken, paired, rest = {mark for one in series for mark in one.marks}, {one.track for one in series}, []
     for track in (track for track in tracks if track not in paired):
         if marks := [(track, index) for index in range(len(track.points)) if (track, index) not in taken]:
-            doubts = track.doubts + ["the model does not list it"] * (not track.guide)
+            doubts = track.doubts + [Doubt("model_disagrees", "the model does not list it")] * (not track.guide)
             rest.append(replace(_of_marks(track, marks, np.empty((0, 2)), placing), doubts=doubts))
     return rest

@@ -8,6 +8,7 @@ from vizextract.geometry import Box, along
 from vizextract.inputs.picture import Picture
 from vizextract.llm.forms import Extraction, ReadAxis, ReadSeries
 from vizextract.model.chart import Axis, Chart, Layout, Series, Value
+from vizextract.model.doubts import Doubt
 from vizextract.networks import Models
 from vizextract.reading.axes.dates import iso_date
 from vizextract.reading.axes.stored import level_of
@@ -45,7 +46,7 @@ def _series(read: ReadSeries, chart: Extraction, models: Models) -> Series:
 def unanchored(read: Extraction, picture: Picture, local: Chart | None, models: Models) -> Chart:
     """`local` is what was found of the chart, if anything. The series have no pixels."""
     layout = local.layout if local else Layout(picture.region, picture.zoom, Box(0, 0, *picture.image.shape[1::-1]))
-    blank = Axis(None, None)
+    blank, reason = Axis(None, None), REASON.format(missing="axes were" if local else "chart was")
     found = local or Chart(None, blank, blank, (), "review", (), picture.region, layout, None, picture.page)
     return replace(
         found,
@@ -55,7 +56,7 @@ def unanchored(read: Extraction, picture: Picture, local: Chart | None, models: 
         y2_axis=_axis(read.y2_axis) if read.y2_axis and not read.horizontal else None,
         series=tuple(_series(one, read, models) for one in read.series),
         status="review",
-        reasons=(REASON.format(missing="axes were" if local else "chart was"), *found.reasons),
+        own_doubts=(Doubt("model_only", reason, box=layout.area), *found.own_doubts),
         layout=replace(layout, horizontal=read.horizontal),
         caption=picture.caption,
     )

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import numpy as np
 
 from vizextract.geometry import Array, Box
+from vizextract.model.doubts import Doubt, of_series
 from vizextract.model.stored import UNSTORED, ArrayOf, plain
 from vizextract.reading.layout.panel import Panel
 from vizextract.relations.trend import Relation
@@ -25,16 +26,6 @@ Label = bool | int | float | str | None  # what a relation function returns
 PER_POINT = ("x_errors", "y_errors", "boxes", "printed", "outliers", "samples", "z")
 PER_SERIES = ("pooled", "censored", "at_risk")
 OPTIONAL_AXES = ("y2_axis", "y3_axis", "x2_axis", "z_axis")
-
-
-@dataclass(frozen=True)
-class Doubt:
-    """One reason not to trust a reading. `series` is a place in the chart's list, and `box` is in its picture."""
-
-    code: str
-    message: str
-    series: int | None = None
-    box: Box | None = None
 
 
 @dataclass(frozen=True)
@@ -71,7 +62,7 @@ class Series:
     points: tuple[Point, ...]
     pixels: Annotated[Array, ArrayOf(2)]
     status: Status
-    reasons: tuple[str, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
     axis: Literal["y", "y2", "y3"] = "y"
     guide: bool = False
     relations: dict[str, Label] = field(default_factory=dict)
@@ -95,9 +86,20 @@ class Series:
         if len({len(entries) for entries in lists if entries is not None} - {0}) > 1:
             raise ValueError("a series' points, pixels and errors differ in number")
 
+    @property
+    def reasons(self) -> tuple[str, ...]:
+        return tuple(doubt.message for doubt in self.doubts)
+
+    @property
+    def extent(self) -> Box | None:
+        """The box round its marks."""
+        places = self.pixels if self.bases is None else np.vstack([self.pixels, self.bases])
+        return Box.around(places) if len(places) else None
+
     def to_dict(self) -> dict[str, Any]:
         optional = [name for name in (*PER_POINT, *PER_SERIES, "bases", "predicted") if getattr(self, name) is None]
-        return {f.name: plain(getattr(self, f.name)) for f in fields(self) if f.name not in (*optional, "checks")}
+        names = [f.name for f in fields(self) if f.name not in (*optional, "checks")]
+        return {name: plain(getattr(self, name)) for name in (*names, "reasons")}
 
 
 @dataclass(frozen=True)
@@ -129,6 +131,7 @@ class Layout:
 class Chart:
     """x is the independent axis, so horizontal bars have their categories in x.
 
+    `own_doubts` are about the chart or its axes; each series holds those about itself, and `doubts` lists them all.
     `facets` holds where the chart's parts were found, for drawing; its fields may change between releases.
     """
 
@@ -137,7 +140,7 @@ class Chart:
     y_axis: Axis
     series: tuple[Series, ...]
     status: Status
-    reasons: tuple[str, ...]
+    own_doubts: tuple[Doubt, ...]
     box: Box
     layout: Layout
     y2_axis: Axis | None = None
@@ -150,11 +153,27 @@ class Chart:
     reader: Literal["local", "llm", "person"] = "local"
     notes: tuple[str, ...] = ()
     pairs: tuple[Pair, ...] = ()
-    doubts: tuple[Doubt, ...] = ()
     y3_axis: Axis | None = None
     x2_axis: Axis | None = None
     z_axis: Axis | None = None
     facets: Annotated[Panel | None, UNSTORED] = field(default=None, repr=False)
+
+    @property
+    def doubts(self) -> tuple[Doubt, ...]:
+        theirs = (of_series(one.name, index, doubt) for index, one in enumerate(self.series) for doubt in one.doubts)
+        return (*self.own_doubts, *theirs)
+
+    @property
+    def reasons(self) -> tuple[str, ...]:
+        return tuple(doubt.message for doubt in self.doubts)
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: Any, handler: Any) -> Any:
+        from pydantic_core import core_schema as schema
+
+        from vizextract.model.migration import chart_fields
+
+        return schema.no_info_before_validator_function(chart_fields, handler(source))
 
     def axis_of(self, series: Series) -> Axis:
         return {"y2": self.y2_axis, "y3": self.y3_axis}.get(series.axis) or self.y_axis
@@ -163,8 +182,9 @@ class Chart:
         return self.x2_axis if series.x_axis == "x2" and self.x2_axis else self.x_axis
 
     def to_dict(self) -> dict[str, Any]:
-        left_out = ("facets", *(name for name in OPTIONAL_AXES if getattr(self, name) is None))
-        return {f.name: plain(getattr(self, f.name)) for f in fields(self) if f.name not in left_out}
+        left_out = ("facets", "own_doubts", *(name for name in OPTIONAL_AXES if getattr(self, name) is None))
+        names = [f.name for f in fields(self) if f.name not in left_out]
+        return {name: plain(getattr(self, name)) for name in (*names, "reasons", "doubts")}
 
     def plot(self) -> "Figure":
         """The extracted data, drawn afresh with matplotlib."""

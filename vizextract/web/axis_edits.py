@@ -7,7 +7,7 @@ import numpy as np
 from vizextract.errors import InputError
 from vizextract.geometry import Array
 from vizextract.model.chart import Axis, Chart, Series, Value
-from vizextract.model.reasons import AxisName
+from vizextract.model.doubts import AxisName
 from vizextract.model.stored import FURTHEST_PIXEL, PIXEL_DIGITS
 from vizextract.networks import Models
 from vizextract.reading.axes.scales import Categories, Scale

@@ -6,8 +6,8 @@ from operator import attrgetter
 import numpy as np
 
 from vizextract.errors import InputError
-from vizextract.model.chart import Chart, Series, Status
-from vizextract.model.reasons import AXES, BY_A_PERSON, UNEVEN, AxisName, of_axis, of_series
+from vizextract.model.chart import Chart, Status
+from vizextract.model.doubts import AXES, BY_A_PERSON, UNEVEN, AxisName, of_axis
 from vizextract.networks import Models
 from vizextract.reading.text.captions import unit_of
 from vizextract.relations.report import Relations
@@ -53,18 +53,18 @@ def _is_unread(chart: Chart, name: AxisName) -> bool:
 
 def _accepted(chart: Chart) -> Chart:
     """Only the reasons for an axis that has no scale are left."""
-    unread = tuple(AXES[name] for name in AXES if _is_unread(chart, name))
-    reasons = tuple(text for text in chart.reasons if text.startswith(unread))
-    return replace(chart, reasons=reasons, series=tuple(replace(one, reasons=()) for one in chart.series))
+    unread = [name for name in AXES if _is_unread(chart, name)]
+    doubts = tuple(doubt for doubt in chart.own_doubts if doubt.axis in unread)
+    return replace(chart, own_doubts=doubts, series=tuple(replace(one, doubts=()) for one in chart.series))
 
 
 def _recalibrated(chart: Chart, edit: SetAxis, models: Models) -> Chart:
     """The old doubts about the axis go with its old ticks."""
     chart = with_axis_set(chart, edit, models)
-    reasons = [text for text in chart.reasons if not text.startswith(AXES[edit.axis])]
+    doubts = [doubt for doubt in chart.own_doubts if doubt.axis != edit.axis]
     if is_uneven(axis_named(chart, edit.axis)):
-        reasons.append(of_axis(edit.axis, UNEVEN))
-    return replace(chart, reasons=tuple(reasons))
+        doubts.append(of_axis(edit.axis, UNEVEN))
+    return replace(chart, own_doubts=tuple(doubts))
 
 
 def _edited(chart: Chart, edit: Edit, models: Models) -> Chart:
@@ -81,10 +81,6 @@ def _edited(chart: Chart, edit: Edit, models: Models) -> Chart:
     return with_series_edited(chart, edit, models)
 
 
-def _worded(series: tuple[Series, ...]) -> list[str]:
-    return [of_series(one.name, number, reason) for number, one in enumerate(series, 1) for reason in one.reasons]
-
-
 def _keeps_numbers(edit: Edit) -> bool:
     return isinstance(edit, SetText | Accept) or (isinstance(edit, ChangeSeries) and not (edit.mark or edit.axis))
 
@@ -95,14 +91,14 @@ def corrected(chart: Chart, edit: Edit, models: Models | None = None, relations:
     Raises `InputError` for an edit that cannot be made.
     """
     check_size(chart)
-    models, restated = models or Models(), {BY_A_PERSON, *_worded(chart.series)}
+    models = models or Models()
     after = _edited(chart, edit, models)
     check_size(after)
     status: Status = "uncalibrated" if any(_is_unread(after, name) for name in AXES) else "review"
     status = chart.status if _keeps_numbers(edit) else status
-    reasons = [text for text in after.reasons if text not in restated] + _worded(after.series)
-    reasons += [BY_A_PERSON] * (status == "review")
-    after = replace(after, status=status, reasons=tuple(reasons), reader="person")
+    doubts = [doubt for doubt in after.own_doubts if doubt != BY_A_PERSON]
+    doubts += [BY_A_PERSON] * (status == "review")
+    after = replace(after, status=status, own_doubts=tuple(doubts), reader="person")
     return after if isinstance(edit, SetText | Accept) else (relations or Relations()).applied(after, models)
 
 
@@ -116,5 +112,5 @@ def no_surer_than(chart: Chart, read: Chart) -> Chart:
     )
     same = read.status == "verified" and [*map(numbers, series)] == [*map(numbers, read.series)]
     status = "review" if chart.status == "verified" and not same else chart.status
-    reasons = dict.fromkeys([*chart.reasons, *[BY_A_PERSON] * (status == "review")])
-    return replace(chart, series=series, status=status, reasons=tuple(reasons), reader="person")
+    doubts = dict.fromkeys([*chart.own_doubts, *[BY_A_PERSON] * (status == "review")])
+    return replace(chart, series=series, status=status, own_doubts=tuple(doubts), reader="person")

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from vizextract.model.chart import ScaleKind
-from vizextract.model.reasons import AxisName
+from vizextract.model.doubts import AxisName
 
 Pixel = tuple[float, float]
 Typed = float | str | None  # a number or a date as a person writes it

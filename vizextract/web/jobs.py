@@ -17,7 +17,7 @@ from vizextract.factcheck.sources import Table
 from vizextract.geometry import Box
 from vizextract.inputs.documents import Source, open_document
 from vizextract.model.chart import Axis, Chart, Layout
-from vizextract.model.reasons import of_axis
+from vizextract.model.doubts import Doubt, of_axis
 from vizextract.model.result import Result
 from vizextract.model.stored import FURTHEST_PIXEL
 
@@ -50,8 +50,8 @@ def blank_chart(source: Source, page: int) -> Chart:
             raise InputError(f"page {page} is not among its {document.pages}")
         [picture] = document.pictures(page, Box(0, 0, FURTHEST_PIXEL, FURTHEST_PIXEL))
     layout, unread = Layout(picture.region, picture.zoom, Box(0, 0, *picture.image.shape[1::-1])), Axis(None, None)
-    reasons = tuple(of_axis(name, "has not been calibrated") for name in "xy")
-    return Chart(None, unread, unread, (), "uncalibrated", reasons, picture.region, layout, page=picture.page)
+    doubts = tuple(of_axis(name, Doubt("axis_unread", "has not been calibrated")) for name in "xy")
+    return Chart(None, unread, unread, (), "uncalibrated", doubts, picture.region, layout, page=picture.page)
 
 
 def picture_as_png(sent: Path, image: Path, number: int) -> bytes:

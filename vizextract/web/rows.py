@@ -98,7 +98,7 @@ def _measured(chart: Chart, index: int, rows: list[Row], models: Models, mirrore
     bases = None if rows[0].base is None else np.array([row.base or row.pixel for row in rows], float)
     bare: dict[str, Any] = dict.fromkeys(PER_POINT)
     chart = placed(chart, index, replace(old, points=(), pixels=pixels, bases=bases, **bare))  # its feet count too
-    track = Track(old.mark, pixels, old.color, None, bases=bases, guide=old.guide, name=old.name, doubts=[*old.reasons])
+    track = Track(old.mark, pixels, old.color, None, bases=bases, guide=old.guide, name=old.name, doubts=[*old.doubts])
     return remeasure(chart, track, old.axis, models, mirrored)
 
 

@@ -53,8 +53,8 @@ def _merged(chart: Chart, edit: Merge, models: Models) -> Chart:
     given = set(range(len(rows))) if edit.points is None else chosen(rows, edit.points)
     joined = rows_of(taker) + _read_against([rows[point] for point in sorted(given)], chart, giver, taker)
     if len(given) == len(rows):
-        doubts = tuple(dict.fromkeys(taker.reasons + giver.reasons))
-        chart = placed(chart, edit.into, replace(taker, name=taker.name or giver.name, reasons=doubts))
+        doubts = tuple(dict.fromkeys(taker.doubts + giver.doubts))
+        chart = placed(chart, edit.into, replace(taker, name=taker.name or giver.name, doubts=doubts))
     chart = with_rows(chart, edit.into, sorted(joined, key=lambda row: row.pixel[across]), models)
     return with_rows(chart, edit.series, [row for point, row in enumerate(rows) if point not in given], models)
 

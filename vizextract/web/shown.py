@@ -6,7 +6,7 @@ import numpy as np
 
 from vizextract.export.places import pixel_of
 from vizextract.model.chart import Chart, Series
-from vizextract.model.reasons import AXES, BY_A_PERSON
+from vizextract.model.doubts import AXES, BY_A_PERSON
 from vizextract.reading.axes.scales import Scale
 from vizextract.web.axis_edits import axis_named, is_uneven
 from vizextract.web.corrections import check_size
@@ -34,7 +34,7 @@ def shown(chart: Chart) -> dict[str, Any]:
     check_size(chart)
     return {
         "chart": chart.to_dict(),
-        "doubts": [reason for reason in chart.reasons if reason != BY_A_PERSON],
+        "doubts": [doubt.message for doubt in chart.doubts if doubt != BY_A_PERSON],
         "uneven": [name for name in AXES if is_uneven(axis_named(chart, name))],
         "whiskers": [_whiskers(chart, series) for series in chart.series],
     }

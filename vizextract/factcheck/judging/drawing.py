@@ -9,9 +9,8 @@ from vizextract.factcheck.judging.trust import Trust
 from vizextract.factcheck.tables.days import is_year
 from vizextract.factcheck.wording import figure, listing
 from vizextract.geometry import Array
-from vizextract.model import reasons
 from vizextract.model.chart import Axis, Chart
-from vizextract.model.reasons import AxisName
+from vizextract.model.doubts import AXES, AxisName
 from vizextract.reading.axes.dates import iso_date
 from vizextract.reading.axes.numbers import parse_number
 from vizextract.reading.axes.scales import Scale
@@ -75,7 +74,7 @@ def _one_slip(scale: Scale) -> bool:
 
 
 def _judge_axis(name: AxisName, axis: Axis, drawn: list[Drawn], trust: Trust, evidence: Evidence) -> None:
-    chart, unless, before = trust.chart, trust.axis(name, excused=reasons.UNEVEN), len(evidence.doubts)
+    chart, unless, before = trust.chart, trust.axis(name, excused="uneven_axis"), len(evidence.doubts)
     judge_truncation(name, drawn, trust, unless, evidence)
     if message := _inversion(chart, name, axis):
         evidence.add(Finding("inverted_axis", None, message), unless)
@@ -83,14 +82,14 @@ def _judge_axis(name: AxisName, axis: Axis, drawn: list[Drawn], trust: Trust, ev
         slip = "one misread label would explain it" if _one_slip(scale) and name not in trust.confirmed else None
         evidence.add(Finding("uneven_ticks", None, _uneven(name, scale)), unless or slip)
     if len(evidence.doubts) == before:
-        open_ones = [text for text in trust.about(name) if unless or reasons.SECOND_UNREAD in text]
-        evidence.doubts += [text for text in open_ones if reasons.UNEVEN not in text]
+        open_ones = [doubt for doubt in trust.about(name) if unless or doubt.code == "second_axis_unread"]
+        evidence.doubts += [doubt.message for doubt in open_ones if doubt.code != "uneven_axis"]
 
 
 def judge_axes(drawn: list[Drawn], trust: Trust, evidence: Evidence) -> None:
     """A second axis that no series uses, such as one in other units, is no finding."""
     chart = trust.chart
-    for name, axis in zip(reasons.AXES, (chart.x_axis, chart.y_axis, chart.y2_axis), strict=True):
+    for name, axis in zip(AXES, (chart.x_axis, chart.y_axis, chart.y2_axis), strict=True):
         if axis:
             _judge_axis(name, axis, drawn, trust, evidence)
     left, right = ([one.name for one in drawn if one.series.axis == side] for side in ("y", "y2"))

@@ -8,7 +8,7 @@ from vizextract.factcheck.judging.trust import Trust
 from vizextract.factcheck.linking.places import FAR
 from vizextract.factcheck.wording import figure
 from vizextract.model.chart import Chart, Series
-from vizextract.model.reasons import AxisName
+from vizextract.model.doubts import AxisName
 from vizextract.reading.axes.numbers import rounded
 
 

@@ -4,7 +4,9 @@ from dataclasses import dataclass
 
 from vizextract.factcheck.wording import clause
 from vizextract.model.chart import Chart, Series
-from vizextract.model.reasons import AXES, BY_A_PERSON, MISLABELLED, SERIES, TANGLED_ERROR_BARS, AxisName
+from vizextract.model.doubts import BY_A_PERSON, AxisName, Doubt
+
+MARKS_IN_PLACE = "printed_value", "tangled_error_bars"  # doubts about a series that leave its marks' places in none
 
 
 @dataclass(frozen=True)
@@ -14,19 +16,19 @@ class Trust:
     chart: Chart
     confirmed: frozenset[str] = frozenset()
 
-    def about(self, axis: AxisName) -> list[str]:
+    def about(self, axis: AxisName) -> list[Doubt]:
         """The reader's doubts about the axis x, y or y2."""
-        return [text for text in self.chart.reasons if text.startswith(AXES[axis])]
+        return [doubt for doubt in self.chart.own_doubts if doubt.axis == axis]
 
     @property
     def general(self) -> list[str]:
         """Its doubts about neither an axis nor a series, such as a legend entry that was not found."""
-        return [text for text in self.chart.reasons if not text.startswith((*AXES.values(), SERIES, BY_A_PERSON))]
+        return [doubt.message for doubt in self.chart.own_doubts if doubt.axis is None and doubt != BY_A_PERSON]
 
     def axis(self, name: AxisName, excused: str | None = None) -> str | None:
         if name in self.confirmed or self.chart.status == "verified":
             return None
-        doubts = [text for text in self.about(name) if not excused or excused not in text]
+        doubts = [doubt.message for doubt in self.about(name) if doubt.code != excused]
         return clause(doubts[0]) if doubts else self._unexplained
 
     @property
@@ -38,7 +40,7 @@ class Trust:
         """Whether all of a series' marks, and no others, were found where they are drawn."""
         if series.status == "verified":
             return None
-        own = [f"in the reading {r}" for r in series.reasons if not r.startswith((MISLABELLED, TANGLED_ERROR_BARS))]
+        own = [f"in the reading {doubt.message}" for doubt in series.doubts if doubt.code not in MARKS_IN_PLACE]
         return next(iter(own + [clause(text) for text in self.general]), self._unexplained)
 
     def values(self, series: Series) -> str | None:

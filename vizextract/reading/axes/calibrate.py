@@ -1,11 +1,13 @@
 """The axes of a panel."""
 
 from dataclasses import dataclass, replace
+from functools import reduce
 
 import numpy as np
 
-from vizextract.model.reasons import FAINT_SIGNS, READERS_DIFFER, SECOND_UNREAD
-from vizextract.reading.axes.fitting import NO_TICKS, fit_scale
+from vizextract.geometry import Box
+from vizextract.model.doubts import Doubt
+from vizextract.reading.axes.fitting import FAINT_SIGNS, NO_TICKS, fit_scale
 from vizextract.reading.axes.minor_ticks import scale_from_minor_ticks
 from vizextract.reading.axes.multipliers import with_multiplier
 from vizextract.reading.axes.numbers import parse_number
@@ -17,7 +19,13 @@ from vizextract.reading.text.captions import Captions
 from vizextract.reading.text.reader import RAISED, SURE, Reader
 
 SECOND_OPINIONS, MOST_REREAD = 1, 3  # labels of each axis: that fit its scale, and that do not
+BESIDE_AXIS = 0.04  # of the plot area's shorter side: the strip to look at along an axis with no labels
 LOOSE = 1.0  # pixels from the ticks to their scale, from which their marks are looked for
+READERS_DIFFER = Doubt("readers_differ", "has labels that two readers read differently")
+SECOND_UNREAD = Doubt(
+    "second_axis_unread",
+    "has a second label on the right, but no readable ticks there, so some series may be on another scale",
+)
 
 
 @dataclass(frozen=True)
@@ -27,6 +35,13 @@ class AxisFit:
     label: str | None
     ticks: list[Tick]
     scale: Scale | None
+
+    def place(self, area: Box, axis: int) -> Box:
+        """Where to look at it: round its tick labels, or else along the left or the bottom of the plot area."""
+        if boxes := [tick.box for tick in self.ticks if tick.box]:
+            return reduce(Box.joined, boxes)
+        edge = area._replace(right=area.left) if axis else area._replace(top=area.bottom)
+        return edge.grown(BESIDE_AXIS * min(area.width, area.height))
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from vizextract.geometry import Array
-from vizextract.model.reasons import FAINT_SIGNS, MANY_UNREAD, ODD_LABEL, TWO_TICKS, UNEVEN
+from vizextract.model.doubts import UNEVEN, Doubt
 from vizextract.reading.axes.dates import ORDERS, parse_dates
 from vizextract.reading.axes.numbers import parse_number
 from vizextract.reading.axes.scales import EXACT, Kind, Scale
@@ -18,8 +18,13 @@ SLACK_EMS, SLACK_SHARE = 0.15, 0.006  # a tick agrees within so many ems plus so
 TIGHT = 0.4  # pixels; a scale that every label fits so closely has no rival
 NARROW = 0.15  # decades; over fewer, a log scale is all but straight, and nobody draws one
 QUORUM = 0.6  # the share of the labels that must agree
-NO_TICKS = "has labels whose ticks were not found"
+NO_TICKS = Doubt("ticks_not_found", "has labels whose ticks were not found")
 MOST_TICKS = 60  # of more, only so many are used to propose scales
+FAINT_SIGNS = Doubt(
+    "faint_signs", "has labels that seem to have a decimal point, a minus sign or a suffix, which the others lack"
+)
+MANY_UNREAD = Doubt("unread_tick_labels", "has many labels that could not be read")
+TWO_TICKS = Doubt("two_ticks", "has only two readable ticks, so nothing confirms its scale")
 
 
 def _mantissas(values: Array) -> Array:
@@ -153,7 +158,14 @@ def fit_scale(ticks: list[Tick]) -> Scale | None:
     ):
         return None
     odd = [index for index in np.flatnonzero(dissent) if not _outvoted(ticks[index], levels[index, 0], scale, dissent)]
-    doubts = [f"{ODD_LABEL} {ticks[index].text!r}, which does not fit the others" for index in odd]
+    doubts = [
+        Doubt(
+            "odd_tick_label",
+            f"has the label {ticks[index].text!r}, which does not fit the others",
+            box=ticks[index].box,
+        )
+        for index in odd
+    ]
     if factors := _faint_signs(ticks, scale):
         doubts.insert(0, FAINT_SIGNS)
         scale = replace(scale, levels=scale.levels * factors[0]) if factors.count(factors[0]) > 1 else scale

@@ -7,6 +7,7 @@ import numpy as np
 from vizextract.geometry import Array, Box
 from vizextract.inputs.picture import Picture
 from vizextract.model.chart import Axis, Chart
+from vizextract.model.doubts import Doubt
 from vizextract.model.hints import Hints, Range
 from vizextract.reading.axes.calibrate import AxisFit, AxisFits, repeats
 from vizextract.reading.axes.scales import Scale
@@ -28,7 +29,12 @@ def given_areas(picture: Picture, hints: Hints) -> list[Box]:
 def _overruled(fit: AxisFit, scale: Scale, doubts: list[str]) -> AxisFit:
     if fit.scale and not fit.scale.doubts and not repeats(scale, fit.scale):
         doubts = [*doubts, "was given, and differs from what its tick labels seem to say"]
-    return replace(fit, scale=replace(scale, agreeing=len(scale.pixels), doubts=tuple(doubts[:1])))
+    return replace(
+        fit,
+        scale=replace(
+            scale, agreeing=len(scale.pixels), doubts=tuple(Doubt("given_axis", text) for text in doubts[:1])
+        ),
+    )
 
 
 def _ranged(fit: AxisFit, given: Range, image: Array, panel: Panel, axis: int, area_given: bool) -> AxisFit:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from vizextract.model.reasons import MULTIPLIER
+from vizextract.model.doubts import Doubt
 from vizextract.reading.axes.numbers import parse_number
 from vizextract.reading.axes.scales import Scale
 from vizextract.reading.axes.ticks import Side, Tick
@@ -35,6 +35,10 @@ def _candidates(panel: Panel, side: Side, ticks: list[Tick]) -> list[TextBox]:
     ]
 
 
+def _doubt(reading: str, line: TextBox) -> Doubt:
+    return Doubt("multiplier", f"may have a multiplier, which {reading}", box=line.box)
+
+
 def _fits(tick: Tick, scale: Scale) -> bool:
     value = parse_number(tick.text)
     return value is not None and abs(scale.place(np.array([value]))[0] - tick.pixel) < 2 * tick.em
@@ -53,8 +57,8 @@ def with_multiplier(scale: Scale, panel: Panel, side: Side, ticks: list[Tick], r
             stated = found["factor"] or found[0].startswith("+") or "e" in found[0]
             if stated and factor and offset is not None:
                 sure = readings[0].confidence >= SURE
-                doubts = scale.doubts + (() if sure else (f"{MULTIPLIER}, which reads unsurely as {found[0]!r}",))
+                doubts = scale.doubts + (() if sure else (_doubt(f"reads unsurely as {found[0]!r}", line),))
                 return replace(scale, factor=factor, levels=scale.levels + offset / factor, doubts=doubts)
         if line.role == Role.MULTIPLIER and len(texts[0]) > 2 or any(map(_FLATTENED.fullmatch, texts)):
-            return replace(scale, doubts=(*scale.doubts, f"{MULTIPLIER}, which reads {texts[0]!r}"))
+            return replace(scale, doubts=(*scale.doubts, _doubt(f"reads {texts[0]!r}", line)))
     return scale

@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 
 from vizextract.geometry import Array
+from vizextract.model.doubts import Doubt
 from vizextract.reading.axes.dates import iso_date
 from vizextract.reading.axes.numbers import rounded
 
@@ -24,7 +25,7 @@ class Scale:
     factor: float = 1.0
     agreeing: int = 0  # how many labels lie on it
     residual: float = 0.0  # their root mean square distance from it, in pixels
-    doubts: tuple[str, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
     grain: float = 1.0  # the least step that means anything, in pixels
 
     def level(self, pixels: Array) -> Array:

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from vizextract.geometry import Array, Box
+from vizextract.model.doubts import Doubt
 from vizextract.reading.axes.calibrate import AxisFit, AxisFits, repeats
 from vizextract.reading.axes.minor_ticks import strokes_along
 from vizextract.reading.axes.numbers import parse_number
@@ -12,8 +13,8 @@ from vizextract.reading.layout.panel import Panel
 
 IN_LINE = 0.08  # of their length: the most that the ends of two panels with one axis differ
 SAME_TICK, MOST = 0.3, 0.75  # ems between ticks at one place, and the share of them that must be
-UNCONFIRMED = "is a neighbouring panel's, and no ticks or grid lines here confirm it"
-TWO_AXES = "is one of two that this row of panels has, so some series may be on the other"
+UNCONFIRMED = Doubt("shared_axis", "is a neighbouring panel's, and no ticks or grid lines here confirm it")
+TWO_AXES = Doubt("which_axis", "is one of two that this row of panels has, so some series may be on the other")
 
 
 def in_line(a: Box, b: Box, axis: int) -> bool:
@@ -22,7 +23,7 @@ def in_line(a: Box, b: Box, axis: int) -> bool:
     return abs(a[axis] - b[axis]) < slack and abs(a[axis + 2] - b[axis + 2]) < slack
 
 
-def _doubted(fit: AxisFit, doubt: str) -> AxisFit:
+def _doubted(fit: AxisFit, doubt: Doubt) -> AxisFit:
     return replace(fit, scale=fit.scale and replace(fit.scale, doubts=(*fit.scale.doubts, doubt)))
 
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from vizextract.geometry import Array
+from vizextract.geometry import Array, Box
 from vizextract.matching import match
 from vizextract.reading.layout.blocks import follows, paragraphs
 from vizextract.reading.layout.maps import Role
@@ -39,6 +39,10 @@ class Tick:
     @property
     def text(self) -> str:
         return self.readings[0].text
+
+    @property
+    def box(self) -> Box | None:
+        return self.line.box if self.line else None
 
     def covers(self, pixel: float) -> bool:
         """Whether the label stands beside a place on its axis, as one does that is pushed in from the axis' end."""

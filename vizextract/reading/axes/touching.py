@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from vizextract.geometry import Array, Box, brightest, runs
-from vizextract.model.reasons import UNEVEN
+from vizextract.model.doubts import UNEVEN
 from vizextract.reading.axes.fitting import fit_scale
 from vizextract.reading.axes.numbers import parse_number
 from vizextract.reading.axes.ticks import Side, find_ticks

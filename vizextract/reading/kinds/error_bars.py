@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 
 from vizextract.geometry import Array, distances, sample
-from vizextract.model.reasons import TANGLED_ERROR_BARS
+from vizextract.model.doubts import Doubt
 from vizextract.reading.kinds.crossbars import stemmed
 from vizextract.reading.kinds.grouping import APART
 from vizextract.reading.kinds.stems import CONTRAST, FAINT, GAP, LIKELY, End, has_stem, stem_ends
@@ -22,6 +22,7 @@ SYMMETRIC = GAP / 2
 MOSTLY_CLEAR = 0.6  # the share of a series' bars with a clear end, from which the unclear ends are just left out
 LEFT_OUT = "the ends of error bars that overlap other marks are left out"
 WAYS = np.array([-1, 1])
+TANGLED = Doubt("tangled_error_bars", "some of its error bars overlap other marks, so their ends are uncertain")
 
 
 @dataclass(frozen=True)
@@ -109,7 +110,7 @@ def _record(stems: _Stems, table: Array) -> None:
     ends = stems.points[:, stems.axis, None] + table[:, :2] * WAYS
     found = np.isfinite(ends)
     if (found & ~unclear).any(axis=1).sum() < MOSTLY_CLEAR * found.any(axis=1).sum():
-        track.doubts.append(TANGLED_ERROR_BARS)
+        track.doubts.append(TANGLED)
     elif unclear.any():
         ends[unclear] = np.nan
         track.notes = (*track.notes, LEFT_OUT)

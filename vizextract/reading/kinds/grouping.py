@@ -7,6 +7,7 @@ import numpy as np
 
 from vizextract.geometry import Array, distances
 from vizextract.matching import match, swap_costs
+from vizextract.model.doubts import Doubt
 from vizextract.model.hints import MOST_SERIES
 from vizextract.reading.scene.prior import Prior
 
@@ -15,7 +16,7 @@ APART = 1.25  # centres nearer than this are one series, unless the legend says 
 UNLISTED = 1.75  # how far apart they must be to overrule the legend
 STRANGER = 2.4  # marks further than this from a centre have no say in it
 CLEAR_MATCH = 0.6  # how much the squared distances must grow when two series trade swatches
-ALIKE = "its name is a guess, as the legend's swatches look alike"
+ALIKE = Doubt("name_guessed", "its name is a guess, as the legend's swatches look alike")
 SWATCH_TRUST = 0.25  # the weight of a centre's distance from its swatch, against that of its marks from it
 
 
@@ -41,7 +42,7 @@ class Groups:
     def nearest(self, label: int) -> float:
         return float(np.delete(distances(self.centres[[label]], self.centres), label).min(initial=np.inf))
 
-    def doubts(self, label: int) -> list[str]:
+    def doubts(self, label: int) -> list[Doubt]:
         return [ALIKE] if self.margin(label) < CLEAR_MATCH else []
 
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from vizextract.geometry import Array
+from vizextract.geometry import Array, Box
 from vizextract.model.chart import Mark
+from vizextract.model.doubts import Doubt
 from vizextract.reading.kinds.grouping import APART
 from vizextract.reading.scene.colors import hues, rgb
 
@@ -37,7 +38,7 @@ class Track:
     guide: bool = False
     name: str | None = None
     notes: tuple[str, ...] = ()  # remarks that leave its numbers in no doubt
-    doubts: list[str] = field(default_factory=list)
+    doubts: list[Doubt] = field(default_factory=list)
 
     def moved(self, move: Callable[[Array], Array]) -> "Track":
         """The track with `move` applied to all its (n, 2) points."""
@@ -50,7 +51,13 @@ class Track:
 
         places = {name: getattr(self, name) for name in ("points", "bases", "cloud", "boxes", "exact")}
         moved = {name: move(own.reshape(-1, 2)).reshape(own.shape) for name, own in places.items() if own is not None}
-        return replace(self, **moved, x_errors=ends(self.x_errors, 0), y_errors=ends(self.y_errors, 1))  # type: ignore[arg-type]
+        doubts = [replace(doubt, box=doubt.box and Box.around(move(doubt.box.quad))) for doubt in self.doubts]
+        return replace(self, **moved, x_errors=ends(self.x_errors, 0), y_errors=ends(self.y_errors, 1), doubts=doubts)  # type: ignore[arg-type]
+
+    def box_of(self, which: Array | int | slice = slice(None)) -> Box:
+        """The box round some of its marks, or round all."""
+        places = [own[which].reshape(-1, 2) for own in (self.points, self.bases, self.boxes) if own is not None]
+        return Box.around(np.vstack(places)).grown(self.size / 2)
 
 
 def same_hue(a: Track, b: Track, paper: Array) -> bool:

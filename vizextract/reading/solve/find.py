@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from vizextract.inputs.picture import Picture
+from vizextract.model.doubts import Doubt
 from vizextract.networks import Models
 from vizextract.reading.kinds.bars.bar_chart import bar_chart
 from vizextract.reading.kinds.error_bars import measure_error_bars
@@ -24,7 +25,7 @@ def _as_many_as_given(tracks: list[Track], count: int | None) -> list[Track]:
     ranked = sorted(tracks, key=lambda t: (t.guide, t.entry is None, -np.ptp(t.points, axis=0).max() * t.confidence))
     kept = [replace(track, guide=False) for track in ranked[:count]]
     for track in kept if len(kept) < count else ():
-        track.doubts.append(f"only {len(kept)} of the {count} series were told apart")
+        track.doubts.append(Doubt("series_count", f"only {len(kept)} of the {count} series were told apart"))
     return kept + [track for track in ranked[count:] if track.guide]
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from vizextract.geometry import Array
+from vizextract.model.doubts import Doubt
 from vizextract.reading.axes.scales import Categories
 from vizextract.reading.scene.drawing import Drawing
 from vizextract.reading.scene.track import Track
@@ -67,7 +68,7 @@ def one_bar_each(tracks: list[Track], categories: Categories, axis: int, baselin
     whole = [track if track.bases is None else _without_slivers(track, categories, axis) for track in whole]
     for track in whole:
         if len(set(categories.slots(track.points[:, axis]))) < len(track.points):
-            track.doubts = [*track.doubts, "it has several bars in one category"]
+            track.doubts = [*track.doubts, Doubt("extra_bars", "it has several bars in one category")]
     return [_with_zeros(track, whole, categories, axis, baseline) for track in whole]
 
 
@@ -78,6 +79,7 @@ def doubt_unseen_bars(tracks: list[Track], printed: list[Array], categories: Cat
     for track, numbers in zip(tracks, printed, strict=True):
         slots = categories.slots(track.points[:, axis])
         unseen = (track.points == track.bases).all(axis=1) & np.isnan(numbers) & ~(stacked & np.isin(slots, barred))
-        for label in (categories.labels[slot] for slot in slots[unseen][:1]):
-            doubt = f"no bar is visible at {label!r}, so its value is taken to be the baseline's"
-            track.doubts = [*track.doubts, doubt]
+        for index in np.flatnonzero(unseen):
+            label = categories.labels[slots[index]]
+            clause = f"no bar is visible at {label!r}, so its value is taken to be the baseline's"
+            track.doubts = [*track.doubts, Doubt("missing_mark", clause, box=track.box_of(index))]

@@ -7,7 +7,7 @@ import numpy as np
 from vizextract.geometry import Array, Box
 from vizextract.inputs.picture import Picture
 from vizextract.model.chart import Chart, Layout, Series
-from vizextract.model.reasons import of_axis, of_series
+from vizextract.model.doubts import Doubt, about_series, of_axis
 from vizextract.networks import Models
 from vizextract.reading.axes.calibrate import AxisFit, AxisFits
 from vizextract.reading.axes.fitting import NO_TICKS
@@ -36,23 +36,26 @@ AT_LABEL = 0.4  # ems
 UNEVEN_SLOTS = 2.2  # the widest step between categories over the narrowest
 
 
-def _axis_doubts(name: str, fit: AxisFit, scale: Scale | Categories | None) -> list[str]:
+def _axis_doubts(name: str, fit: AxisFit, scale: Scale | Categories | None, place: Box) -> list[Doubt]:
     if isinstance(scale, Scale):
-        return [of_axis(name, doubt) for doubt in scale.doubts]
-    if scale:
-        return [] if any(scale.labels) else [of_axis(name, "has categories whose labels were not found")]
-    cause = "has tick labels that are not numbers in order" if len(fit.ticks) > 1 else "has no readable tick values"
-    return [of_axis(name, cause)]
+        doubts = list(scale.doubts)
+    elif scale:
+        doubts = [] if any(scale.labels) else [Doubt("category_labels", "has categories whose labels were not found")]
+    else:
+        cause = "has tick labels that are not numbers in order" if len(fit.ticks) > 1 else "has no readable tick values"
+        doubts = [Doubt("axis_unread", cause)]
+    return [of_axis(name, doubt.at(place)) for doubt in doubts]
 
 
-def _category_doubts(categories: Categories, series: list[Series]) -> list[str]:
+def _category_doubts(categories: Categories, series: list[Series], place: Box) -> list[Doubt]:
     """Signs that labels were split or missed, where no marker or bar confirms them."""
     steps = np.diff(categories.pixels)
     if any(one.mark == "line" for one in series) and len(steps) and steps.max() > UNEVEN_SLOTS * steps.min():
-        return [of_axis("x", "has categories that are unevenly spaced, so a label may be split or missing")]
+        clause = "has categories that are unevenly spaced, so a label may be split or missing"
+        return [of_axis("x", Doubt("category_labels", clause, box=place))]
     used = {label for one in series for label, _ in one.points}
     empty = [label for label in categories.labels if label not in used and label and series[0].mark == "box"]
-    return [f"No box was found at {label!r}." for label in empty]
+    return [Doubt("missing_mark", f"No box was found at {label!r}.", box=place) for label in empty]
 
 
 def _confirmed_by_markers(scale: Scale, fit: AxisFit, tracks: list[Track]) -> Scale:
@@ -109,10 +112,11 @@ def digitise(
         replace(measure(track, numbers, own, models), axis="y" if own is frame else "y2")
         for track, numbers, own in zip(tracks, printed, frames, strict=True)
     ]
-    reasons = _axis_doubts("x", x_fit, x) + _axis_doubts("y", y_fit, frame.y)
-    reasons += _category_doubts(x, series) if isinstance(x, Categories) and frame.y else []
-    reasons += floating_bars(drawing, y) + turned_page(panel, fits)
-    reasons += _axis_doubts("y2", second, second.scale) if second else []
+    x_place, y_place = x_fit.place(panel.area, int(horizontal)), y_fit.place(panel.area, int(not horizontal))
+    doubts = _axis_doubts("x", x_fit, x, x_place) + _axis_doubts("y", y_fit, frame.y, y_place)
+    doubts += _category_doubts(x, series, x_place) if isinstance(x, Categories) and frame.y else []
+    doubts += floating_bars(drawing, y) + turned_page(panel, fits)
+    doubts += _axis_doubts("y2", second, second.scale, second.place(panel.area, 1)) if second else []
     y = _along_bars(frame.y, baseline, horizontal) if frame.by_length and frame.y and baseline is not None else frame.y
     lean, rise = frame.skew.slopes.round(5).tolist()
     layout = Layout(picture.region, picture.zoom, Box(*np.round(panel.area, 1).tolist()), horizontal, (lean, rise))
@@ -123,7 +127,7 @@ def digitise(
         y2_axis=axis_of(second, second.scale) if second else None,
         series=tuple(series),
         status="review" if x and y else "uncalibrated",
-        reasons=tuple(reasons),
+        own_doubts=tuple(doubts),
         box=layout.to_source(panel.box),
         layout=layout,
         page=picture.page,
@@ -132,6 +136,6 @@ def digitise(
         caption=picture.caption,
         error_bars=error_bar_meaning(picture.caption or ""),
         sample_size=sample_size(picture.caption or ""),
-        notes=tuple(of_series(t.name, number, note) for number, t in enumerate(tracks, 1) for note in t.notes),
+        notes=tuple(about_series(t.name, index, note) for index, t in enumerate(tracks) for note in t.notes),
         facets=panel,
     )

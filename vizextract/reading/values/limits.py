@@ -3,6 +3,7 @@
 import numpy as np
 
 from vizextract.geometry import Array
+from vizextract.model.doubts import Doubt
 from vizextract.reading.axes.calibrate import AxisFits
 from vizextract.reading.axes.scales import Scale
 from vizextract.reading.layout.panel import Panel
@@ -11,7 +12,9 @@ from vizextract.reading.scene.drawing import Drawing
 from vizextract.reading.scene.track import Track
 
 AT_FRAME, AT_END = 0.005, 0.04  # of the plot area's length: from a mark to the frame, and from a baseline to an end
-CUT_OFF = "it reaches the edge of the plot area, so it may be cut off there"
+CUT_OFF = Doubt("cut_off", "it reaches the edge of the plot area, so it may be cut off there")
+FLOATING = Doubt("floating_bars", "The bars start neither at zero nor at the end of their axis, so they may be ranges.")
+TURNED = Doubt("turned", "It seems to lie on its side, so x and y may be swapped. Turn it upright.")
 
 
 def _outermost(track: Track, drawing: Drawing, printed: Array) -> Array:
@@ -41,20 +44,20 @@ def doubt_cut_off(image: Array, drawing: Drawing, tracks: list[Track], printed: 
                 track.doubts.append(CUT_OFF)
 
 
-def floating_bars(drawing: Drawing, scale: Scale | None) -> list[str]:
+def floating_bars(drawing: Drawing, scale: Scale | None) -> list[Doubt]:
     """Ranges, waterfalls and boxes without a median pass for bars."""
     baseline, ends = drawing.baseline, np.array(drawing.view.panel.area[int(not drawing.horizontal) :: 2])
     if baseline is None or scale is None or scale.kind != "linear":
         return []
     levels = np.r_[ends, scale.place(np.zeros(1))]
     floating = abs(levels - baseline).min() > AT_END * np.ptp(ends)
-    return ["The bars start neither at zero nor at the end of their axis, so they may be ranges."] * bool(floating)
+    return [FLOATING.at(drawing.view.panel.area)] if floating else []
 
 
-def turned_page(panel: Panel, fits: AxisFits) -> list[str]:
+def turned_page(panel: Panel, fits: AxisFits) -> list[Doubt]:
     """A quarter turn stands the numbers of one axis on end, and takes one axis to the right or to the top."""
     across, upright = ([tick.line for tick in fit.ticks if tick.line] for fit in (fits.across, fits.upright))
     if not across or not upright or np.median([abs(line.frame[1, 0]) for line in across]) < 0.98:
         return []
     moved = upright[0].box.left > panel.area.centre[0] or across[0].box.bottom < panel.area.centre[1]
-    return ["It seems to lie on its side, so x and y may be swapped. Turn it upright."] * bool(moved)
+    return [TURNED.at(panel.box)] if moved else []

@@ -7,7 +7,7 @@ import numpy as np
 
 from vizextract.geometry import Array, along
 from vizextract.model.chart import Interval, Point, Series
-from vizextract.model.reasons import MISLABELLED
+from vizextract.model.doubts import Doubt
 from vizextract.model.stored import PIXEL_DIGITS
 from vizextract.networks import Models
 from vizextract.reading.axes.scales import Categories, Scale
@@ -18,6 +18,7 @@ from vizextract.relations.judge import judge
 
 CONTRADICTS = 4  # times the slack within which a printed number agrees
 LENGTH_SLACK = 3  # times that slack, where rounded printed numbers are themselves the scale
+DENSE = Doubt("dense_markers", "its markers are too dense to separate, so the points are only those that stand out")
 
 
 @dataclass(frozen=True)
@@ -115,29 +116,30 @@ def _boxes(track: Track, frame: Frame) -> tuple[Any, ...] | None:
     return tuple(tuple(map(frame.y.number, sorted(five))) for five in frame.y.values(track.boxes[..., frame.axes[1]]))
 
 
-def _with_printed(measured: Array, printed: Array, scale: Scale, slack: float) -> tuple[Array, Array, list[str]]:
-    """The values to report, which of them are printed ones, and a doubt if a printed one is far from its mark."""
+def _with_printed(measured: Array, printed: Array, scale: Scale, slack: float) -> tuple[Array, Array, dict[int, str]]:
+    """The values to report, which of them are printed ones, and what to say of each that is far from its mark."""
     miss = np.abs(np.abs(printed) - np.abs(measured)) / [scale.step(value) + 1e-300 for value in measured]
     rounded = np.array([scale.number(value) for value in measured])
     signs = np.where(np.abs(measured) < slack * scale.precision, np.sign(printed), np.sign(measured))
-    wrong = np.flatnonzero(miss > CONTRADICTS * slack)[:1]
-    doubts = [f"{MISLABELLED} {printed[index]:g} is drawn at {rounded[index]:g}" for index in wrong]
+    wrong = np.flatnonzero(miss > CONTRADICTS * slack).tolist()
+    doubts = {index: f"the mark labelled {printed[index]:g} is drawn at {rounded[index]:g}" for index in wrong}
     return np.where(miss < slack, np.abs(printed) * signs, rounded), miss < slack, doubts
 
 
 def measure(track: Track, printed: Array, frame: Frame, models: Models) -> Series:
     drawn, track = track, _straightened(track, frame)
     frame = frame if track.exact is not None else frame.coarse
-    x_pixels, doubts = track.points[:, frame.axes[0]], list(track.doubts)
+    x_pixels, doubts = track.points[:, frame.axes[0]], list(drawn.doubts)
     if track.cloud is not None:
-        doubts.append("its markers are too dense to separate, so the points are only those that stand out")
+        doubts.append(DENSE)
     points: list[Point] = []
     ranked = heights = levelled(_rises(track, frame))
     if frame.x and frame.y:
         ys, exact, contradictions = _with_printed(
             _y_values(track, frame, frame.y), printed, frame.y, frame.printed_slack
         )
-        ranked, doubts = ys if exact.any() else heights, doubts + contradictions
+        ranked = ys if exact.any() else heights
+        doubts += [Doubt("printed_value", text, box=drawn.box_of(index)) for index, text in contradictions.items()]
         xs: list[float | str | None]
         if isinstance(frame.x, Categories):
             xs = [frame.x.labels[slot] for slot in frame.x.slots(x_pixels)]
@@ -163,7 +165,7 @@ def measure(track: Track, printed: Array, frame: Frame, models: Models) -> Serie
         pixels=drawn.points.round(PIXEL_DIGITS),
         bases=None if drawn.bases is None else drawn.bases.round(PIXEL_DIGITS),
         status="review" if points else "uncalibrated",
-        reasons=tuple(doubts),
+        doubts=tuple(doubt.at(drawn.box_of()) for doubt in doubts),
         guide=track.guide,
         x_errors=_intervals(errors[frame.axes[0]], frame.x) if points else None,
         y_errors=_intervals(errors[frame.axes[1]], frame.y) if points and not frame.by_length else None,

@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from vizextract.geometry import Array
+from vizextract.model.doubts import Doubt
 from vizextract.reading.axes.calibrate import AxisFits
 from vizextract.reading.kinds.naming import tint_gaps
 from vizextract.reading.layout.maps import Role
@@ -40,5 +41,5 @@ def on_second_axis(image: Array, panel: Panel, fits: AxisFits, tracks: list[Trac
     if np.ptp(told) >= CLEAR:
         return [bool(value > (told.min() + told.max()) / 2) for value in evidence]
     for track in data:
-        track.doubts.append("nothing says which of the two y axes it belongs to")
+        track.doubts.append(Doubt("which_axis", "nothing says which of the two y axes it belongs to"))
     return [track in data[(len(data) + 1) // 2 :] for track in tracks]

@@ -9,6 +9,7 @@ import numpy as np
 
 from vizextract.geometry import Array, Box, along, dilated, distances, sample
 from vizextract.inputs.picture import Shape
+from vizextract.model.doubts import Doubt
 from vizextract.model.hints import MOST_SERIES
 from vizextract.reading.kinds.lines.lines import SHORTEST
 from vizextract.reading.scene import maps
@@ -18,7 +19,7 @@ from vizextract.reading.scene.track import Track
 from vizextract.reading.scene.view import View
 
 LARGEST_MARKER = 0.12  # of the plot area's longer side
-LEAVES = "it leaves the plot area, and is given only as far as it is shown"
+LEAVES = Doubt("cut_off", "it leaves the plot area, and is given only as far as it is shown")
 SAME_FORM, MOST_FORMS = 0.15, 60  # of a shape's size; and how many of one colour a shape is held against
 MOST_LINKED = 2000  # markers on one line
 SEEN = 0.45  # the share of a shape that the network must take for a mark

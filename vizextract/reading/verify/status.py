@@ -7,9 +7,10 @@ import numpy as np
 from vizextract.errors import VizExtractError
 from vizextract.geometry import Array
 from vizextract.model.chart import Chart, Series
-from vizextract.model.reasons import of_series
+from vizextract.model.doubts import Doubt
 from vizextract.networks import VERIFIER, Models, sigmoid
 from vizextract.reading.axes.calibrate import AxisFits
+from vizextract.reading.layout.panel import block_box
 from vizextract.reading.scene.drawing import Drawing
 from vizextract.reading.scene.track import SLOTTED
 from vizextract.reading.text.reader import Reader
@@ -34,7 +35,7 @@ def evidence(checks: dict[str, float]) -> Array:
     return np.sqrt([checks[name] for name in CHECKS])
 
 
-def _fitted_doubts(family: str, checks: dict[str, float], models: Models) -> list[str]:
+def _failed_checks(family: str, checks: dict[str, float], models: Models) -> list[str]:
     """Where the risk is too high: the check that adds most to it, beyond what it adds for a right series."""
     try:
         fitted = models.verifier["families"][family]
@@ -43,8 +44,8 @@ def _fitted_doubts(family: str, checks: dict[str, float], models: Models) -> lis
     except (ValueError, KeyError, TypeError) as error:
         raise VizExtractError(f"{models.folder / VERIFIER} is damaged") from error
     if risk > MOST_RISK[family]:
-        return [list(CHECKS.values())[(weights * (evidence(checks) - usual)).argmax()]]
-    return [CHECKS[name] for name, most in LIMITS[family].items() if checks[name] > most][:1]
+        return [list(CHECKS)[(weights * (evidence(checks) - usual)).argmax()]]
+    return [name for name, most in LIMITS[family].items() if checks[name] > most][:1]
 
 
 def _axis_error(fits: AxisFits, drawing: Drawing) -> float:
@@ -60,31 +61,40 @@ def _axis_error(fits: AxisFits, drawing: Drawing) -> float:
     return float(max(errors))
 
 
-def _legend_doubts(drawing: Drawing, reader: Reader) -> list[str]:
+def _legend_doubts(drawing: Drawing, reader: Reader) -> list[Doubt]:
     legend, used = drawing.view.panel.legend, {track.entry for track in drawing.tracks}
-    names = [reader.text(entry.text) for index, entry in enumerate(legend) if index not in used]
-    return [f"The legend lists {name!r}, but no such series was found." for name in names if name]
+    return [
+        Doubt(
+            "legend_entry_unused",
+            f"The legend lists {name!r}, but no such series was found.",
+            box=entry.swatch.joined(block_box(entry.text)),
+        )
+        for index, entry in enumerate(legend)
+        if index not in used and (name := reader.text(entry.text))
+    ]
 
 
 def _judged(series: Series, checks: dict[str, float], trusted_chart: bool, listed: bool, models: Models) -> Series:
-    reasons = list(series.reasons)
+    doubts = list(series.doubts)
     if series.guide:
-        reasons += [CHECKS["off_ink"]] * (checks["off_ink"] > MOST_OFF_INK)
+        failed = ["off_ink"] if checks["off_ink"] > MOST_OFF_INK else []
     else:
-        reasons += ["the legend does not list it"] * (listed and series.name is None)
-        reasons += _fitted_doubts(FAMILIES[series.mark], checks, models)
-    verified = trusted_chart and not reasons
-    return replace(series, status="verified" if verified else "review", reasons=tuple(reasons), checks=checks)
+        if listed and series.name is None:
+            doubts.append(Doubt("not_in_legend", "the legend does not list it", box=series.extent))
+        failed = _failed_checks(FAMILIES[series.mark], checks, models)
+    doubts += [Doubt(name, CHECKS[name], box=series.extent) for name in failed]
+    verified = trusted_chart and not doubts
+    return replace(series, status="verified" if verified else "review", doubts=tuple(doubts), checks=checks)
 
 
 def verify(chart: Chart, fits: AxisFits, drawing: Drawing, reader: Reader, models: Models) -> Chart:
     """A chart is verified when nothing is in doubt about its axes, its legend or any series."""
     if chart.status == "uncalibrated":
         return chart
-    doubts = [*chart.reasons, *_legend_doubts(drawing, reader)]
-    doubts += ["It has an inset, which was left out with anything behind it."] * bool(drawing.view.panel.inset)
+    doubts = [*chart.own_doubts, *_legend_doubts(drawing, reader)]
+    if inset := drawing.view.panel.inset:
+        doubts.append(Doubt("inset", "It has an inset, which was left out with anything behind it.", box=inset))
     pairs = zip(chart.series, compare(drawing, _axis_error(fits, drawing)), strict=True)
     series = [_judged(one, checks, not doubts, len(drawing.view.panel.legend) > 1, models) for one, checks in pairs]
-    for number, one in enumerate(series, 1):
-        doubts += [of_series(one.name, number, reason) for reason in one.reasons]
-    return replace(chart, series=tuple(series), reasons=tuple(doubts), status="review" if doubts else "verified")
+    chart = replace(chart, series=tuple(series), own_doubts=tuple(doubts))
+    return replace(chart, status="review" if chart.doubts else "verified")

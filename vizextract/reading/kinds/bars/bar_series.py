@@ -6,6 +6,7 @@ from itertools import groupby, pairwise
 import numpy as np
 
 from vizextract.geometry import Array, Box
+from vizextract.model.doubts import Doubt
 from vizextract.reading.kinds.bars.bars import (
     OUTLINE,
     OUTLINE_WIDTH,
@@ -25,6 +26,7 @@ from vizextract.reading.scene.view import View
 
 BASELINE_SLACK = 3.5  # pixels of the view
 MANY = 15  # bars of one width, among which a few wider ones can only be equal neighbours
+MERGED = Doubt("merged_bars", "some of its bars touch with no edge between them, and were given one height")
 
 
 def _stacks(bars: list[Bar], base: float) -> list[list[Bar]]:
@@ -139,7 +141,7 @@ def bar_tracks(view: View, bars: list[Bar], horizontal: bool) -> list[Track]:
         track.confidence, track.doubts = float(np.mean([bar.confidence for bar in mains])), groups.doubts(label)
         track.margin, track.nearest = groups.margin(label), groups.nearest(label)
         if len(ends) > len(pieces) and (len(pieces) < MANY or len(ends) > 1.2 * len(pieces)):
-            track.doubts.append("some of its bars touch with no edge between them, and were given one height")
+            track.doubts.append(MERGED)
         track.confusion = float(groups.unclear(np.array([bar.features for bar in mains])).mean())
         tracks.append(track)
     return tracks

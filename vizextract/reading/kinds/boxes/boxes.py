@@ -5,6 +5,7 @@ from itertools import groupby
 import numpy as np
 
 from vizextract.geometry import Array, Box, opened, regions
+from vizextract.model.doubts import Doubt
 from vizextract.reading.kinds.bars.bar_series import BASELINE_SLACK, labelled
 from vizextract.reading.kinds.bars.bars import STACK_GAP, Bar, fill_under, outlined, usual_width
 from vizextract.reading.kinds.stems import CONTRAST, stem_ends
@@ -87,6 +88,8 @@ def box_tracks(view: View, bars: list[Bar], horizontal: bool) -> list[Track]:
         fallback = np.stack([seen[:, 1], seen[:, 1], seen[:, 1::2].mean(axis=1), seen[:, 3], seen[:, 3]], axis=1)
         whole = np.where(np.isnan(seen), fallback, seen)[..., :: -1 if horizontal else 1]
         track = Track("box", whole[:, 2].copy(), color, entry, usual_width(mains), boxes=whole)
-        track.doubts = groups.doubts(label) + ["a box shows no median or whisker"] * bool(np.isnan(seen).any())
+        track.doubts = groups.doubts(label)
+        for index in np.flatnonzero(np.isnan(seen).any(axis=(1, 2))):
+            track.doubts.append(Doubt("incomplete_box", "a box shows no median or whisker", box=track.box_of(index)))
         tracks.append(track)
     return tracks

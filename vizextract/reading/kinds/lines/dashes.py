@@ -7,6 +7,7 @@ import numpy as np
 
 from vizextract.geometry import Array, along, distances, runs, sample
 from vizextract.matching import match, swap_costs
+from vizextract.model.doubts import Doubt
 from vizextract.reading.kinds.grouping import ALIKE, APART
 from vizextract.reading.kinds.lines.paths import RUN_UP, meetings
 from vizextract.reading.scene.colors import HUE_FEATURES, hues, rgb
@@ -17,7 +18,7 @@ STEP = 0.5  # pixels between samples
 GAP = 0.5  # of the ink near it, below which a sample is in a gap
 SOLID = 0.93  # the share of a line without gaps, from which it has no dashes
 WEIGHTS = np.array([4.0, 1.0, 0.7, 1.2])  # of a pattern's parts
-TRADED = "it meets a line of its colour, and its dashes do not show which way it goes on"
+TRADED = Doubt("crossing_lines", "it meets a line of its colour, and its dashes do not show which way it goes on")
 CLEAR = 0.25  # how much worse two lines must fit when they trade swatches
 
 

@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from vizextract.geometry import Array, Box, along, dilated, distances, sample
+from vizextract.model.doubts import Doubt
 from vizextract.reading.kinds.grouping import group, mixture
 from vizextract.reading.kinds.lines.dashes import match_by_dashes
 from vizextract.reading.kinds.lines.jumps import continued, pieces, relinked
@@ -25,6 +26,7 @@ MOST_OF_A_LOOK = 10
 LONGEST_LEADER = 0.35  # of the plot's width
 HOOK = 15  # pixels
 FILL_DEPTH, FILL_TINT = 3, 30  # pixels from a line to where its fill shows, and RGB levels by which that differs
+STACKED = Doubt("stacked_areas", "it is the top of an area, so if the areas are stacked its values include those below")
 
 
 def _costs(view: View) -> Array:
@@ -106,7 +108,7 @@ def doubt_stacked_areas(view: View, tracks: list[Track]) -> None:
 
     areas = [track for track in tracks if track.mark.startswith("line") and filled(track)]
     for track in areas if len(areas) > 1 else ():
-        track.doubts.append("it is the top of an area, so if the areas are stacked its values include those below")
+        track.doubts.append(STACKED)
 
 
 def _is_furniture(view: View, path: Array) -> bool:

@@ -6,6 +6,7 @@ Lengths are in marker sizes.
 import numpy as np
 
 from vizextract.geometry import Array, along, dilated, distances, sample
+from vizextract.model.doubts import Doubt
 from vizextract.reading.kinds.lines.paths import heights
 from vizextract.reading.scene import maps
 from vizextract.reading.scene.track import Track
@@ -18,7 +19,9 @@ MOST_HIDING = 60  # markers; among more, hidden ones are not looked for
 OFF_STEP = 0.12  # of the step between evenly spaced markers
 BEND, BENT = 9, 1.6  # pixels to each side of a place, and by which a line with a corner there leaves their chord
 RIVAL = 1.0  # from a recovered marker to another series', whose place it may have been given
-AMONG_OTHERS = "some markers along it are hidden among others, and their places were inferred from the lines"
+AMONG_OTHERS = Doubt(
+    "hidden_markers", "some markers along it are hidden among others, and their places were inferred from the lines"
+)
 TRACE = 0.2  # the network's chance of a marker that is enough where one is expected
 
 
