@@ -29,8 +29,7 @@ def database(tmp_path):
 def postgres():
     """The URL of a throwaway server on loopback. PostgreSQL refuses to run as root."""
     found = sorted(glob.glob("/usr/lib/postgresql/*/bin/initdb")) or [shutil.which("initdb")]
-    if not found[-1]:
-        pytest.skip("PostgreSQL is not installed")
+    assert found[-1], "these tests need PostgreSQL's server programs"
     tools, user = Path(found[-1]).parent, "nobody" if os.geteuid() == 0 else None
     with tempfile.TemporaryDirectory() as folder, socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
@@ -81,6 +80,8 @@ def test_sqlite_by_path_and_by_url(database):
         "VACUUM INTO '{}'",
         "ATTACH '{}' AS other",
         "PRAGMA user_version = 3",
+        "PRAGMA query_only = OFF",
+        "CREATE TEMP TABLE copy AS SELECT * FROM sales",
         None,
     ],
 )
@@ -90,6 +91,20 @@ def test_sqlite_is_only_read(database, query):
         Table(database, query=query and query.format(database.with_name("copy.db"))).sheets()
     assert database.read_bytes() == before
     assert list(database.parent.iterdir()) == [database]
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        'SELECT sales.* FROM sales, json_each(\'["North", "South"]\') WHERE region = value',
+        "SELECT * FROM sales WHERE region IN (SELECT region FROM words WHERE words MATCH 'cold OR warm')",
+    ],
+)
+def test_sqlite_s_virtual_tables(database, query):
+    with closing(sqlite3.connect(database)) as connection, connection:
+        connection.execute("CREATE VIRTUAL TABLE words USING fts5(region, about)")
+        connection.execute("INSERT INTO words VALUES ('North', 'a cold place'), ('South', 'a warm place')")
+    assert outcome(check(chart(), Table(database, query=query))) == SUPPORTED
 
 
 def test_a_missing_database_is_not_made(tmp_path):
@@ -102,6 +117,16 @@ def test_postgres(postgres):
     verdict = check(chart(), table := Table(postgres, query=QUERY))
     assert outcome(verdict) == SUPPORTED
     assert PASSWORD not in verdict.to_json() + verdict.to_html() + repr(verdict) + repr(table)
+
+
+def test_postgres_finds_accents_in_a_latin1_database(postgres):
+    with psycopg.connect(postgres, autocommit=True) as connection:
+        connection.execute("CREATE DATABASE latin ENCODING 'LATIN1' TEMPLATE template0")
+    url = postgres.removesuffix("postgres") + "latin"
+    with psycopg.connect(url) as connection:
+        connection.execute("CREATE TABLE towns AS SELECT 'Zürich' AS city, 7 AS people")
+    (sheet,) = Table(url, query="SELECT * FROM towns WHERE city = 'Zürich'").sheets()
+    assert sheet.column("city").labels == ["Zürich"]
 
 
 @pytest.mark.parametrize(

@@ -152,6 +152,11 @@ def test_what_can_be_read_two_ways_needs_an_option():
         (b"", {}, "empty"),
         (b"a,b\n", {}, "no rows"),
         (b"a,b\n1,2\n3,1,200\n5,6\n", {}, "row 3 has more values"),
+        (b"Day,Mass\n1,2,5\n2,3,5\n3,4,25\n", {}, "row 2 has more values"),
+        (b"Title\n\nDay,Mass,Note\n1,2,ok\n2,3,5,ok\n3,4,ok\n", {}, "row 5 has more values"),
+        (b"Town,2019,2020\nOslo,2,5,3,5\nRome,1,5,2,5\n", {}, "row 2 has more values"),
+        (b"Day,Wind,Coal\n1,20,42\n2,30,40\n3,3", {}, "row 4 is cut short"),
+        (b"Day;Wind;Coal\r\n1;20;42\r\n2;30;40\r\n3;3\r\n", {}, "row 4 is cut short"),
         (b'[{"a": 1},', {}, "not a readable table"),
         (b"PK\3\4 cut short", {}, "not a readable Excel workbook"),
         (b"PAR1 cut short", {}, "not a readable table"),
@@ -160,7 +165,7 @@ def test_what_can_be_read_two_ways_needs_an_option():
         (b"a,b\n1,2\n", {"query": "SELECT 1"}, "needs a database"),
         (SAVED["workbook"], {"sheet": "Gone"}, "only Notes, Other, Data"),
     ],
-    ids=range(10),
+    ids=range(15),
 )
 def test_a_bad_table_gets_a_line_with_its_name(content, settings, cause):
     with pytest.raises(InputError, match=f"^t: .*{cause}"):

@@ -11,6 +11,7 @@ LETTERS_A_SLIP = 6
 MOST_SLIPS = 3
 LETTERS_A_GARBLE = 4  # for each that is wrong in a badly read name
 GENERIC = re.compile(r"(?i)(obs_?)?val(ue)?s?|y|v|n|amount|number|data|rows|column \d+|\d")
+TOTAL = re.compile(r"(?i)(grand |sub)?totals?:?|sum|all|average|overall|world")
 _LOOKALIKES = str.maketrans("01i|58", "olllsb")
 MAGNITUDES = {
     r"\btrillions?\b|\btn\b": 1e12,

@@ -34,7 +34,7 @@ class Axis:
 
     `precision` is the least step that the picture shows: in days on a date axis, and in decades on a log axis.
     `ticks` pairs pixels with their values, and the axis is straight between them. Without a scale they hold the text
-    as it was read.
+    as it was read. With a scale of numbers or dates, `tick_labels` holds that text, whether or not it fits the scale.
     """
 
     label: str | None
@@ -42,6 +42,7 @@ class Axis:
     unit: str | None = None
     precision: float | None = None
     ticks: tuple[tuple[float, Value], ...] = ()
+    tick_labels: tuple[tuple[float, str], ...] = ()
 
 
 @dataclass(frozen=True, eq=False)

@@ -72,6 +72,7 @@ def _axis(old: Axis, edit: SetAxis, times: float) -> Axis:
         raise InputError("an axis needs two or more ticks with values")
     grain = before.grain if isinstance(before := scale_of(old), Scale) else 1.0
     filled = tuple((pixel, given[pixel] if pixel in given else _tick_at(pixel, scale)) for pixel, _ in ticks)
+    old = replace(old, tick_labels=())
     axis = replace(old, scale=edit.scale, precision=float(f"{scale.precision * grain:.2g}"), ticks=filled)
     scale_of(axis)  # the filled ticks must be apart and in order too
     return axis

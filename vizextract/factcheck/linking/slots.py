@@ -1,7 +1,6 @@
 """Finds the labels of a category axis in a column, as numbers, dates or names."""
 
 import calendar
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -24,7 +23,6 @@ MOST_LABELS = 200_000  # of a column of categories
 MOST_COMPARED = 30_000  # pairs of labels that are searched for slips
 MOST_A_SLOT = 20  # distinct numbers or dates for each category, up to which they are also tried as names
 GARBLED = 0.6  # the likeness that a badly read name is given
-_TOTAL = re.compile(r"(grand |sub)?totals?:?|sum|all|average")
 _MONTHS = [name.lower() for name in calendar.month_name]
 
 
@@ -88,7 +86,7 @@ def _by_name(labels: list[str], column: Column) -> Key:
                 slots[left[row]], loose[left[row]] = free[place], alike[row, place] < names.EXACT
     timely = all(any(map(str.isdigit, text)) or text[:3].title() in calendar.month_abbr[:] for text in labels)
     ordered = timely and bool((np.diff(slots[np.isfinite(slots)]) > 0).all())
-    totals = [code for label, code in codes.items() if _TOTAL.fullmatch(label) and code not in slots]
+    totals = [code for label, code in codes.items() if names.TOTAL.fullmatch(label) and code not in slots]
     return _keyed(column, np.where(np.isin(column.codes, [-1, *totals]), np.nan, column.codes), slots, ordered, loose)
 
 

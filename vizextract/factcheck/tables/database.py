@@ -14,7 +14,7 @@ from vizextract.factcheck.tables.grid import Grid, check_size
 
 CHUNK = 200_000  # rows
 CONNECT_SECONDS, QUERY_SECONDS = 10, 300
-_READING = (sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE)
+_PRAGMAS = ("data_version", "page_size")  # that SQLite's full-text and R-tree tables ask for
 _ONLY_READS = "a query must be one statement that only reads"
 
 
@@ -34,16 +34,25 @@ def _fetched(cursor: Any) -> Grid:
     return Grid(pd.concat(parts, ignore_index=True).set_axis(names, axis=1))
 
 
+def _authorise(action: int, name: str | None, *_: str | None) -> int:
+    """A connection that is read-only could still attach a file, or copy the database to one.
+
+    Writing is left to the connection to refuse, since virtual tables such as `json_each` prepare writes that never run.
+    """
+    refused = action == sqlite3.SQLITE_ATTACH or (action == sqlite3.SQLITE_PRAGMA and name not in _PRAGMAS)
+    return sqlite3.SQLITE_DENY if refused else sqlite3.SQLITE_OK
+
+
 def from_sqlite(path: str, query: str | None) -> Grid:
     statement, deadline = _statement(query), time.monotonic() + QUERY_SECONDS
     try:
         with closing(sqlite3.connect(f"{Path(path).absolute().as_uri()}?mode=ro", uri=True)) as connection:
-            # Opened read-only, it could still attach or copy to a new file.
-            connection.set_authorizer(lambda act, *_: sqlite3.SQLITE_OK if act in _READING else sqlite3.SQLITE_DENY)
+            connection.execute("PRAGMA query_only = ON")
+            connection.set_authorizer(_authorise)
             connection.set_progress_handler(lambda: time.monotonic() > deadline, 1_000_000)
             return _fetched(connection.execute(statement))
     except (sqlite3.Error, ValueError) as error:
-        raise InputError(_ONLY_READS if "authoriz" in str(error) else str(error)) from None
+        raise InputError(_ONLY_READS if re.search("authoriz|readonly", str(error)) else str(error)) from None
 
 
 def _from_postgres(url: Any, statement: str) -> Grid:
@@ -52,6 +61,7 @@ def _from_postgres(url: Any, statement: str) -> Grid:
     except ImportError:
         raise InputError("PostgreSQL needs the extra postgres: pip install '.[postgres]'") from None
     settings = url.translate_connect_args(username="user", database="dbname") | dict(url.query)
+    settings["client_encoding"] = "UTF8"  # the query is sent in it, whatever the database stores
     try:
         with closing(psycopg.connect(**{"connect_timeout": CONNECT_SECONDS} | settings)) as connection:
             connection.read_only = True  # and never committed

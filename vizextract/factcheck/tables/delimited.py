@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from pyarrow import csv as arrow_csv
 
@@ -58,4 +59,6 @@ def from_delimited(text: str) -> Grid:
         others = padded(odd.values()).set_axis(list(odd)).rename(columns=str)
         cells = pd.concat([cells.set_axis(pd.RangeIndex(rows).delete(list(odd))), others.astype(TEXT)])
         cells = cells.sort_index().astype(TEXT).fillna("")
-    return Grid(cells, headed=False, separator=separator)
+    widths = np.full(len(cells), width)
+    widths[list(odd)] = list(map(len, odd.values()))
+    return Grid(cells, False, separator, widths, terminated=text.endswith(("\n", "\r")))

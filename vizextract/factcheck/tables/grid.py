@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from vizextract.errors import InputError
+from vizextract.geometry import Array
 
 TEXT = "string[pyarrow]"  # the type of a column of text
 MOST_CELLS = 50_000_000
@@ -15,11 +16,16 @@ MOST_COLUMNS = 5000
 
 @dataclass(frozen=True)
 class Grid:
-    """Cells as they were stored. Unless it is `headed`, the header is somewhere among the rows."""
+    """Cells as they were stored. Unless it is `headed`, the header is somewhere among the rows.
+
+    `widths` holds the number of cells in each row of delimited text, and `terminated` says that it ends in a newline.
+    """
 
     cells: pd.DataFrame
     headed: bool = True
     separator: str | None = None
+    widths: Array | None = None
+    terminated: bool = True
 
 
 def check_size(rows: int, columns: int) -> None:

@@ -5,10 +5,10 @@ from typing import Any
 
 import pandas as pd
 
-from vizextract.errors import InputError
 from vizextract.factcheck.tables.columns import Kind, common_kind, kind_of, text_of
 from vizextract.factcheck.tables.grid import TEXT, Grid
 from vizextract.factcheck.tables.numbers import decimal_marks
+from vizextract.factcheck.tables.ragged import check_rows
 
 HEAD, FOOT = 120, 60  # rows searched for the header and for footnotes
 FILLED = 0.75  # of the columns of data have a cell in a header or a row of data
@@ -85,6 +85,14 @@ def _filled(cells: pd.DataFrame) -> Any:
     return ~blank.to_numpy(bool, na_value=True)
 
 
+def _meant_header(rows: list[Row], start: int, end: int) -> int | None:
+    """The row that was meant as the header. Where rows of numbers are wider than it, it was taken for a title."""
+    figures = [cell for cell in rows[start][1:] if kind_of(cell) == "number" and not _YEAR.fullmatch(cell)]
+    if start and (start == end or len(figures) > 1) and sum(map(bool, rows[start - 1])) > 1:
+        return start - 1
+    return start if start < end else None
+
+
 def framed(grid: Grid) -> tuple[list[str], pd.DataFrame, str]:
     """The names, the data and the title of a grid whose header has to be found."""
     cells = grid.cells[_filled(grid.cells).any(axis=1)]
@@ -93,9 +101,10 @@ def framed(grid: Grid) -> tuple[list[str], pd.DataFrame, str]:
     cells = cells.iloc[: len(cells) - _footnotes(_texts(cells.iloc[-FOOT:]))]
     start, end = _header(head := _texts(cells.iloc[:HEAD]))
     names = [" ".join(row[index] for row in head[start:end]).strip() for index in range(cells.shape[1])]
-    data, last = cells.iloc[end:], max((index for index, name in enumerate(names) if name), default=len(names))
-    if grid.separator == "," and last + 1 < len(names):
-        spilled = data.index[data.iloc[:, last + 1].str.fullmatch(r"[\d.]+").fillna(False)]
-        if len(spilled):
-            raise InputError(f"row {spilled[0] + 1} has more values than the header; quote numbers that hold a comma")
+    data = cells.iloc[end:]
+    if grid.widths is not None and len(data):
+        header = _meant_header(head, start, end)
+        check_rows(
+            grid, None if header is None else cells.index[header], data if header == start else cells.iloc[start:]
+        )
     return names, data, " ".join(cell for row in head[:start] for cell in row if cell)

@@ -25,7 +25,9 @@ def axis_of(fit: AxisFit, scale: Scale | Categories | None) -> Axis:
         pixels, values = [tick.pixel for tick in fit.ticks], [tick.text for tick in fit.ticks]
     ticks = tuple((round(pixel, PIXEL_DIGITS), value) for pixel, value in zip(pixels, values, strict=True))
     if isinstance(scale, Scale):
-        return Axis(fit.label, scale.kind, unit_of(fit.label), float(f"{scale.precision * scale.grain:.2g}"), ticks)
+        precision = float(f"{scale.precision * scale.grain:.2g}")
+        labels = tuple((round(float(tick.pixel), PIXEL_DIGITS), tick.text) for tick in fit.ticks)
+        return Axis(fit.label, scale.kind, unit_of(fit.label), precision, ticks, labels)
     return Axis(fit.label, "category" if scale else None, unit_of(fit.label), None, ticks)
 
 
