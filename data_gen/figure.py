@@ -7,18 +7,19 @@ from typing import Any
 
 import numpy as np
 
+from data_gen import drawings
 from data_gen.canvas import Canvas
 from data_gen.clutter import draw_caption, draw_page
 from data_gen.degrade import degrade
 from data_gen.labels import Labels
 from data_gen.layout import NoRoomError, draw_plot
-from data_gen.others import draw_other
 from data_gen.panels import draw_panels
 from data_gen.plot import random_plot
 from data_gen.spec import Spec, random_spec
 from vizextract.geometry import Array, Box
 
 MOST_LAYOUTS = 50
+OTHER_CHARTS = 0.14  # the share of figures that are one of `drawings.CHARTS`, unless the content or kind is fixed
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Figure:
     spec: Spec
 
 
-def _draw(rng: Random, spec: Spec, fixed: dict[str, Any], fonts: Path | None) -> Canvas:
+def _draw(rng: Random, spec: Spec, fixed: dict[str, Any], fonts: Path | None, drawing: str | None) -> Canvas:
     size = spec.area**0.5
     canvas = Canvas(round(size * spec.aspect**0.5), round(size / spec.aspect**0.5), spec.paper, spec.antialias)
     box = Box(*(np.array(canvas.box) + [spec.margin * size * rng.uniform(0.3, 1.4) * sign for sign in (1, 1, -1, -1)]))
@@ -42,7 +43,7 @@ def _draw(rng: Random, spec: Spec, fixed: dict[str, Any], fonts: Path | None) ->
     if spec.caption:
         box = draw_caption(canvas, rng, box, plot.legend_pen)
     if spec.content == "other":
-        draw_other(canvas, rng, box, plot.legend_pen)
+        drawings.draw(drawing or drawings.pick(rng, drawings.NOT_CHARTS), canvas, rng, plot, box)
     elif spec.content == "chart":
         draw_plot(canvas, rng, plot, box)
     else:
@@ -50,13 +51,20 @@ def _draw(rng: Random, spec: Spec, fixed: dict[str, Any], fonts: Path | None) ->
     return canvas
 
 
-def generate(seed: int, fonts: Path | None = None, **fixed: Any) -> Figure:
-    """The figure of this seed. Keywords fix attributes of `Spec`; `fonts` is a folder of further fonts."""
-    rng = Random(seed)
+def generate(seed: int, fonts: Path | None = None, drawing: str | None = None, **fixed: Any) -> Figure:
+    """The figure of this seed. Keywords fix attributes of `Spec`; `fonts` is a folder of further fonts.
+
+    `drawing` names one of `drawings.DRAWINGS` to draw in place of an ordinary chart.
+    """
+    rng, chooser = Random(seed), Random(f"drawing/{seed}")
+    if not (drawing or fixed.keys() & {"content", "kind"}) and chooser.random() < OTHER_CHARTS:
+        drawing = drawings.pick(chooser, drawings.CHARTS)
+    if drawing:
+        fixed = {"scan": False, "text_share": rng.uniform(0.017, 0.038)} | fixed | {"content": "other"}
     for _ in range(MOST_LAYOUTS):
         spec = random_spec(rng, fixed)
         try:
-            canvas = _draw(rng, spec, fixed, fonts)
+            canvas = _draw(rng, spec, fixed, fonts, drawing)
         except NoRoomError:
             continue
         return Figure(*degrade(rng, spec, canvas.pixels(), canvas.labels), spec)

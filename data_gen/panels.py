@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from data_gen import drawings
 from data_gen.canvas import Canvas, Pen
 from data_gen.layout import NoRoomError, draw_plot
-from data_gen.others import draw_other
 from data_gen.plot import random_plot
 from data_gen.spec import Spec, random_spec
 from vizextract.geometry import Box
@@ -40,11 +40,12 @@ def _letter(canvas: Canvas, form: str, number: int, box: Box, pen: Pen) -> None:
 
 def _unrelated(canvas: Canvas, rng: Random, spec: Spec, box: Box, fixed: dict[str, Any], fonts: Path | None) -> None:
     alike = {key: getattr(spec, key) for key in ("style", "dark", "paper", "font", "palette")}
-    form, mixed = rng.choice(["", "(a)", "a)", "A"]), rng.random() < 0.3
+    form, mixed = rng.choice(["", "(a)", "a)", "A"]), rng.random() < 0.55
+    charted = rng.randrange(2)  # this panel is always an ordinary chart
     for number, cell in enumerate(_cells(rng, spec, box).values()):
         plot = random_plot(rng, _smaller(random_spec(rng, alike | fixed)), (cell.width * cell.height) ** 0.5, fonts)
-        if mixed and number and rng.random() < 0.6:
-            draw_other(canvas, rng, cell.grown(-12), plot.tick_pen)
+        if mixed and number != charted and rng.random() < 0.7:
+            drawings.draw(drawings.pick(rng, drawings.DRAWINGS), canvas, rng, plot, cell.grown(-10))
         else:
             draw_plot(canvas, rng, plot, cell.grown(-4))
         _letter(canvas, form, number, cell, plot.label_pen)

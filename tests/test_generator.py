@@ -19,7 +19,8 @@ def test_a_seed_gives_one_figure_with_a_truth_for_each_plot_area(seed):
     first, second = generate(seed), generate(seed)
     assert np.array_equal(first.image, second.image)
     assert first.labels.charts == second.labels.charts
-    assert len(first.labels.charts) == len(first.labels.areas)
+    pies = sum(region.kind == "pie" for region in first.labels.regions)
+    assert len(first.labels.charts) == len(first.labels.areas) + pies
 
 
 @pytest.mark.parametrize("style", STYLES)
@@ -47,7 +48,7 @@ def test_the_multiplier_of_horizontal_bars_stands_at_its_own_axis():
 
 
 def test_panels_and_non_charts():
-    assert len(generate(0, content="panels").labels.areas) >= 2
+    assert len(generate(0, content="panels", shared=True).labels.areas) >= 2
     assert generate(0, content="other").labels.areas == []
 
 
