@@ -20,7 +20,7 @@ from vizextract.cli.app import app
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", ROOT / "models" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 STAND_INS = ("chart.png", "figures/chart.png", "paper.pdf", "papers/paper.pdf")
-INPUTS = ("paths", "chart", "source", "file", "folder", "results", "calibration", "relations", "models")
+INPUTS = ("paths", "chart", "source", "files", "folder", "results", "calibration", "relations", "models")
 OUTSIDE = {"serve", "--scheduler", "--provider"}
 VERDICTS = (0, 1, 3)  # the exit codes of a check that was made
 

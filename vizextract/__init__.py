@@ -4,12 +4,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from vizextract.errors import InputError as InputError
+from vizextract.errors import MissingDataWarning as MissingDataWarning
 from vizextract.errors import VizExtractError as VizExtractError
 
 if TYPE_CHECKING:
     from vizextract.api import extract as extract
     from vizextract.export.files import load as load
     from vizextract.export.files import save as save
+    from vizextract.export.tables import to_dataframe as to_dataframe
     from vizextract.factcheck.check import check as check
     from vizextract.factcheck.findings import Finding as Finding
     from vizextract.factcheck.findings import Verdict as Verdict
@@ -29,6 +31,7 @@ _HOMES = {
     "api": ["extract"],
     "model.chart": ["Axis", "Chart", "Series"],
     "export.files": ["load", "save"],
+    "export.tables": ["to_dataframe"],
     "factcheck.check": ["check"],
     "factcheck.findings": ["Finding", "Verdict"],
     "factcheck.links": ["Links"],
@@ -39,7 +42,12 @@ _HOMES = {
     "relations.report": ["Relations"],
     "model.result": ["Result"],
 }
-__all__ = ["InputError", "VizExtractError", *(name for names in _HOMES.values() for name in names)]
+__all__ = [
+    "InputError",
+    "MissingDataWarning",
+    "VizExtractError",
+    *(name for names in _HOMES.values() for name in names),
+]
 
 
 def __getattr__(name: str) -> Any:

@@ -1,13 +1,17 @@
-"""Pages and hints as people type them, on the command line or in a request."""
+"""Pages, hints and shapes of table as people type them, on the command line or in a request."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from vizextract.errors import VizExtractError
 from vizextract.inputs.documents import MOST_PAGES
 from vizextract.model.chart import Chart
 from vizextract.model.hints import Corners, Hints, Kind, Range
+
+if TYPE_CHECKING:
+    from vizextract.export.shapes.shape import Shape, Sizes
 
 _DATE = re.compile(r"\s*\d{4}[-/]\d\d")
 
@@ -75,3 +79,43 @@ def parse_hints(
     boxes = _box("--region", region), _box("--area", area)
     chosen = cast(Kind | None, kind and kind.strip().lower())
     return Hints(*boxes, _range("--x-range", x), _range("--y-range", y), series, charts, chosen, guides)
+
+
+def _sizes(text: str) -> "Sizes":
+    """From `8`, `8,7,9` or `Control=8,Drug=7`. A name may hold commas."""
+    if re.fullmatch(r"(?:[^=]+=\s*\d{1,9}\s*(?:[,;]|$))+", text):
+        return {name.strip(): int(size) for name, size in re.findall(r"([^=]+)=\s*(\d+)\s*(?:[,;]|$)", text)}
+    if re.fullmatch(r"\s*\d{1,3},0\d\d\s*", text):  # no size starts with a zero, so this comma groups thousands
+        return int(text.replace(",", ""))
+    sizes = _parts(text)
+    if not sizes or not all(re.fullmatch(r"\d{1,9}", size) for size in sizes):
+        raise VizExtractError(f"--n takes a size, one for each group such as 8,7, or Control=8,Drug=7, not {text!r}")
+    return int(sizes[0]) if len(sizes) == 1 else [int(size) for size in sizes]
+
+
+def _risk_table(text: str) -> list[tuple[float, int]]:
+    try:
+        pairs = [part.split(":") for part in _parts(re.sub(r"\s*[:=]\s*", ":", text))]
+        return [(float(time), int(count)) for time, count in pairs]
+    except ValueError:
+        raise VizExtractError(f"--at-risk takes times with numbers, such as 0:120,12:85,24:40, not {text!r}") from None
+
+
+def parse_shape(
+    table: str | None = None,
+    step: str | None = None,
+    error_bars: str | None = None,
+    n: str | None = None,
+    at_risk: Sequence[str] | None = None,
+) -> "Shape | None":
+    """None where nothing was asked for. `at_risk` has one text for each arm."""
+    if not (table or step or error_bars or n or at_risk):
+        return None
+    from vizextract.export.shapes.shape import Shape
+
+    try:
+        grid = float(step) if step else None
+    except ValueError:
+        raise VizExtractError(f"--step takes a number above zero, such as 0.5, not {step!r}") from None
+    tables = [_risk_table(text) for text in at_risk] if at_risk else None
+    return Shape((table or "tidy").strip().lower(), grid, error_bars or None, _sizes(n) if n else None, tables)

@@ -92,7 +92,9 @@ def test_a_replaced_file_keeps_its_permissions_and_links(tmp_path):
     (path := tmp_path / "private.csv").touch(0o600)
     (link := tmp_path / "link.csv").symlink_to(path)
     save(result(), link)
-    assert link.is_symlink() and path.stat().st_mode & 0o777 == 0o600 and path.read_text().startswith("file,")
+    assert (
+        link.is_symlink() and path.stat().st_mode & 0o777 == 0o600 and path.read_text("utf-8-sig").startswith("file,")
+    )
 
 
 @pytest.mark.parametrize("link", [os.link, os.symlink])

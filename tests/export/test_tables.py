@@ -10,9 +10,11 @@ from export.built import CHARTS, KINDS, chart, result, series
 from hypothesis import given
 from hypothesis import strategies as st
 
-from vizextract.export import tables
+from vizextract.export import sheets, tables
+from vizextract.export.shapes.tidy import COLUMNS
 
 read_excel = partial(pd.read_excel, engine="openpyxl")
+pytestmark = pytest.mark.filterwarnings("ignore::vizextract.MissingDataWarning")
 READERS = {".csv": pd.read_csv, ".xlsx": read_excel, ".parquet": pd.read_parquet}
 FORMULAS = ["=1+1", "+A1", "-2+3", "@SUM(A1)", " =1", "\t=1", "＝1", "-1\n"]
 
@@ -23,7 +25,7 @@ def saved(path, *charts):
 
 
 def csv_rows(path):
-    with open(path, newline="", encoding="utf-8") as file:
+    with open(path, newline="", encoding="utf-8-sig") as file:
         return list(csv.DictReader(file))
 
 
@@ -31,13 +33,13 @@ def csv_rows(path):
 def test_every_point_of_every_kind_of_chart_is_a_row(tmp_path, suffix):
     table = READERS[suffix](saved(tmp_path / f"all{suffix}", *CHARTS.values()))
     assert list(table["y"]) == [y for own in CHARTS.values() for one in own.series for _, y in one.points]
-    assert list(table.columns) == list(tables.COLUMNS) and table["y_label"][0] == "Mass (µg)"
+    assert list(table.columns) == list(COLUMNS) and table["y_label"][0] == "Mass (µg)"
 
 
 @pytest.mark.parametrize("suffix", READERS)
 def test_no_chart_gives_the_header_alone(tmp_path, suffix):
     table = READERS[suffix](saved(tmp_path / f"none{suffix}"))
-    assert table.shape == (0, len(tables.COLUMNS))
+    assert table.shape == (0, len(COLUMNS))
 
 
 def test_a_row_says_where_its_point_is_from_and_how_sure_it_is():
@@ -76,15 +78,15 @@ def test_xlsx_keeps_text_as_text_and_dates_as_dates(tmp_path):
     labels = ["=1+1", "#N/A", "007", "1-2", "-A1"]
     texts = chart(series(tuple((label, 1.0) for label in labels), [], "bar", "bell\x07"), x=KINDS)
     sheet = openpyxl.load_workbook(saved(tmp_path / "a.xlsx", texts, CHARTS["date"])).active
-    cells = [(row[list(tables.COLUMNS).index("x")]) for row in sheet.iter_rows(min_row=2)]
+    cells = [(row[list(COLUMNS).index("x")]) for row in sheet.iter_rows(min_row=2)]
     assert [(cell.value, cell.data_type) for cell in cells[:5]] == [(label, "s") for label in labels]
     assert cells[5].value == datetime(2020, 1, 31)
 
 
 def test_xlsx_goes_on_in_a_new_sheet_when_one_is_full(tmp_path, monkeypatch):
-    monkeypatch.setattr(tables, "SHEET_ROWS", 4)
-    sheets = read_excel(saved(tmp_path / "a.xlsx", CHARTS["line"]), sheet_name=None)
-    assert [len(sheet) for sheet in sheets.values()] == [4, 2]
+    monkeypatch.setattr(sheets, "SHEET_ROWS", 4)
+    book = read_excel(saved(tmp_path / "a.xlsx", CHARTS["line"]), sheet_name=None)
+    assert [len(sheet) for sheet in book.values()] == [4, 2, 1]
 
 
 @given(name=st.text(st.characters(), min_size=1))

@@ -17,6 +17,11 @@ def infer(
     paths: shared.Paths,
     as_json: Annotated[bool, typer.Option("--json", help="Print one line of JSON a file, with every point.")] = False,
     output: shared.Output = None,
+    table: shared.Table = None,
+    step: shared.Step = None,
+    error_bars: shared.ErrorBars = None,
+    n: shared.Sizes = None,
+    at_risk: shared.AtRisk = None,
     overlay: Annotated[
         Path | None,
         typer.Option(help="Draw what was found over each image, into this folder; or, for one image, this .png file."),
@@ -50,7 +55,7 @@ def infer(
     """Read the charts in images and PDFs; - is standard input. Exits with 1 if any file could not be read."""
     from vizextract.api import Options
     from vizextract.cli.reading import Outputs, infer_files
-    from vizextract.option_text import parse_hints, parse_pages
+    from vizextract.option_text import parse_hints, parse_pages, parse_shape
     from vizextract.relations.report import Relations
 
     gc.freeze()  # or the collector walks all that was imported, now and again at exit
@@ -62,7 +67,8 @@ def infer(
         )
         second = llm.llm_reader(reader, provider, model, cache=not no_cache and (cache or True), **limits)
         options = Options(ocr.value, language, models, chosen_pages, hints, own_relations, second)
-        outputs = Outputs(as_json, output, overlay, kept=(calibration, relations))
+        shape = parse_shape(table, step, error_bars, n, at_risk)
+        outputs = Outputs(as_json, output, overlay, shape, kept=(calibration, relations))
         with second or nullcontext():
             succeeded = infer_files(paths, options, outputs, jobs, timeout)
     raise typer.Exit(0 if succeeded else 1)

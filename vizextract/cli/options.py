@@ -28,6 +28,21 @@ Output = Annotated[
         help="Write .csv, .xlsx, .parquet, .json, .jsonl, an .html report or a WebPlotDigitizer .tar.",
     ),
 ]
+Table = Annotated[
+    str | None,
+    typer.Option(metavar="SHAPE", help="tidy, wide, groups or patients. Without -o, the table is printed as CSV."),
+]
+Step = Annotated[str | None, typer.Option(metavar="NUMBER", help="The spacing of x in a wide table.")]
+ErrorBars = Annotated[
+    str | None, typer.Option(metavar="SD|SEM|CI95", help="What the error bars show, for a table of groups.")
+]
+Sizes = Annotated[
+    str | None, typer.Option("--n", metavar="SIZES", help="Of groups or arms: 8, or 8,7, or Control=8,Drug=7.")
+]
+AtRisk = Annotated[
+    list[str] | None,
+    typer.Option(metavar="TIME:N,...", help="The numbers at risk, for a table of patients. Give it once for each arm."),
+]
 Ocr = Annotated[Engine, typer.Option(case_sensitive=False, help="The engine that reads words.")]
 Language = Annotated[
     str | None, typer.Option(metavar="CODE", help="Tesseract's language code, such as rus or eng+ell.")

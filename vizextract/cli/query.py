@@ -36,13 +36,24 @@ def query(
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one line of JSON a file, pair or row.")] = False,
     output: shared.Output = None,
+    table: shared.Table = None,
+    step: shared.Step = None,
+    error_bars: shared.ErrorBars = None,
+    n: shared.Sizes = None,
+    at_risk: shared.AtRisk = None,
 ) -> None:
     """Find charts in a catalog by their words, relations and status."""
     from vizextract.catalog.search import Search
     from vizextract.cli.query_run import Request, run
 
     search = Search(" ".join(words or ()), title, caption, series, x, y, relation, status)
-    if not (as_json or output or sql):
+    if not (as_json or output or sql or table):
         limit = limit or LISTED
     with shared.one_line_errors():
-        run(db, Request(search, opposites, count, sql, limit, as_json, output))
+        shape = None
+        if table or step or error_bars or n or at_risk:
+            from vizextract.option_text import parse_shape
+
+            shape = parse_shape(table, step, error_bars, n, at_risk)
+        if not run(db, Request(search, opposites, count, sql, limit, as_json, output, shape)):
+            raise typer.Exit(1)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from vizextract.catalog.database import Database, open_catalog
 from vizextract.catalog.listing import chart_lines, pair_lines, pair_record, record_of, value_of
@@ -14,6 +14,9 @@ from vizextract.catalog.search import Search, count_charts, find_charts
 from vizextract.catalog.sql import run_sql
 from vizextract.cli.messages import complain, plain
 from vizextract.errors import VizExtractError
+
+if TYPE_CHECKING:
+    from vizextract.export.shapes.shape import Shape
 
 Thing = TypeVar("Thing")
 
@@ -27,8 +30,13 @@ class Request:
     limit: int | None
     as_json: bool
     output: Path | None
+    shape: "Shape | None" = None
 
     def __post_init__(self) -> None:
+        if self.shape and (self.sql is not None or self.count or self.opposites or (self.as_json and not self.output)):
+            raise VizExtractError(
+                "--table gives the charts that match, so it takes no --sql, --count, --opposites or --json"
+            )
         if self.sql is not None and (self.search != Search() or self.opposites or self.count):
             raise VizExtractError("--sql takes no other search; put the conditions in the SQL")
         if self.count + self.opposites + bool(self.output) > 1:
@@ -53,18 +61,21 @@ def _first(things: Iterable[Thing], limit: int | None) -> Iterator[Thing]:
         yield thing
 
 
-def _charts(db: Database, request: Request) -> None:
-    if not (request.as_json or request.output):
+def _charts(db: Database, request: Request) -> bool:
+    if not (request.as_json or request.output or request.shape):
         found = _first(find_charts(db, request.search, request.limit and request.limit + 1), request.limit)
         _print((line for chart in found for line in chart_lines(db, chart)), "no chart matches")
-        return
+        return True
     from vizextract.catalog.rows import results_of
-    from vizextract.export.files import save
+    from vizextract.cli.writing import write_results
 
-    if request.output:
-        save(results_of(db, find_charts(db, request.search, request.limit)), request.output)
+    has_rows = True
+    if request.output or request.shape:
+        results = results_of(db, find_charts(db, request.search, request.limit))
+        has_rows = write_results(results, request.output, request.shape, [])
     for result in results_of(db, find_charts(db, request.search, request.limit)) if request.as_json else ():
         print(result.to_json())
+    return has_rows
 
 
 def _opposites(db: Database, request: Request) -> None:
@@ -80,7 +91,7 @@ def _sql(db: Database, statement: str, request: Request) -> None:
     rows = ([*map(value_of, row)] for row in islice(run_sql(db, statement), request.limit and request.limit + 1))
     if request.output:
         from vizextract.export.files import atomically
-        from vizextract.export.tables import write_rows
+        from vizextract.export.sheets import write_rows
 
         with atomically(request.output) as file:
             write_rows(rows, file)
@@ -92,7 +103,8 @@ def _sql(db: Database, statement: str, request: Request) -> None:
         _print("\t".join("" if cell is None else str(cell).replace("\t", " ") for cell in row) for row in rows)
 
 
-def run(catalog: Path, request: Request) -> None:
+def run(catalog: Path, request: Request) -> bool:
+    """Returns False where charts match, and a table of them has no row."""
     if request.output:
         from vizextract.export.files import refuse_to_overwrite
 
@@ -105,4 +117,5 @@ def run(catalog: Path, request: Request) -> None:
         elif request.opposites:
             _opposites(db, request)
         else:
-            _charts(db, request)
+            return _charts(db, request)
+    return True

@@ -9,6 +9,7 @@ from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from vizextract.api import Options, read
 from vizextract.batch.workers import Workers, cores, in_order
@@ -18,6 +19,9 @@ from vizextract.errors import InputError, VizExtractError
 from vizextract.inputs.documents import read_all
 from vizextract.inputs.files import STDIN, files_under
 from vizextract.model.result import Result
+
+if TYPE_CHECKING:
+    from vizextract.export.shapes.shape import Shape
 
 Job = tuple[str, Path | None]  # a file, and where its overlay goes
 
@@ -29,7 +33,15 @@ class Outputs:
     as_json: bool
     file: Path | None
     overlay: Path | None
+    shape: "Shape | None" = None
     kept: tuple[Path | None, ...] = ()
+
+    def __post_init__(self) -> None:
+        if self.shape and self.as_json and not self.file:
+            raise VizExtractError("--json and --table cannot both be printed; give the table a file with -o")
+
+    def prints_summaries(self, files: int) -> bool:
+        return files == 1 if self.file else not self.shape
 
 
 def listed_files(paths: list[str]) -> tuple[list[str], bool]:
@@ -98,7 +110,7 @@ def _shown(results: Iterator[Result], count: int, outputs: Outputs, tally: Tally
                 complain(f"{result.source}: {result.error}")
             if outputs.as_json:
                 print(result.to_json(), flush=True)
-            elif (result.charts or not result.error) and not (outputs.file and count > 1):
+            elif (result.charts or not result.error) and outputs.prints_summaries(count):
                 from vizextract.cli.terminal import print_result
 
                 print_result(result)
@@ -108,17 +120,16 @@ def _shown(results: Iterator[Result], count: int, outputs: Outputs, tally: Tally
 
 
 def infer_files(paths: list[str], options: Options, outputs: Outputs, jobs: int | None, timeout: float) -> bool:
-    """Returns whether every path could be read."""
+    """Returns whether every path could be read, and a table that was asked for has some chart in it."""
     options.tools()
     (files, complete), tally = listed_files(paths), Tally()
     threads = jobs or max(cores(), options.llm.concurrency if options.llm else 1)
     results = _shown(_results(_jobs(files, outputs.overlay), options, threads, timeout), len(files), outputs, tally)
     try:
-        if outputs.file:
-            from vizextract.export.files import refuse_to_overwrite, save
+        if outputs.file or outputs.shape:
+            from vizextract.cli.writing import write_results
 
-            refuse_to_overwrite(outputs.file, [*files, *outputs.kept])
-            save(results, outputs.file)
+            complete &= write_results(results, outputs.file, outputs.shape, [*files, *outputs.kept])
         else:
             deque(results, maxlen=0)  # runs them, and keeps none
     except InputError as error:

@@ -5,10 +5,12 @@ import secrets
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
-from vizextract.errors import InputError, VizExtractError
-from vizextract.export.formats import WRITERS, results_in
+from vizextract.errors import InputError, VizExtractError, warn_of_omissions
+from vizextract.export.formats import WRITERS, results_in, write
+from vizextract.export.shapes.shape import Shape
+from vizextract.export.tables import Table
 from vizextract.inputs.documents import read_all
 from vizextract.model.result import Result
 
@@ -45,18 +47,27 @@ def atomically(path: Location) -> Iterator[BinaryIO]:
         raise VizExtractError(f"cannot write {path}: {error.strerror or error}") from error
 
 
-def save(results: Result | Iterable[Result], path: Location) -> None:
-    """Write .csv, .xlsx, .parquet, .json, .jsonl, an .html report, or a WebPlotDigitizer project as .tar."""
+def write_file(results: Iterable[Result], path: Location, shape: Shape | None = None) -> Table | None:
+    """Write the format that the path's extension names. For a table, returns it, with its messages."""
 
     def guarded() -> Iterator[Result]:
-        for result in [results] if isinstance(results, Result) else results:
+        for result in results:
             refuse_to_overwrite(path, [result.source])
             yield result
 
-    if not (write := WRITERS.get(Path(path).suffix.lower())):
+    if (suffix := Path(path).suffix.lower()) not in WRITERS:
         raise VizExtractError(f"cannot tell a format from the name {path}; end it in one of {', '.join(WRITERS)}")
     with atomically(path) as file:
-        write(guarded(), file)
+        return write(guarded(), file, suffix, shape)
+
+
+def save(results: Result | Iterable[Result], path: Location, table: str = "tidy", **facts: Any) -> None:
+    """Write .csv, .xlsx, .parquet, .json, .jsonl, an .html report, or a WebPlotDigitizer project as .tar.
+
+    `table` and the further keywords are those of `Shape`. Whatever a table lacks is raised as a `MissingDataWarning`.
+    """
+    if written := write_file([results] if isinstance(results, Result) else results, path, Shape(table, **facts)):
+        warn_of_omissions(written.errors + written.messages)
 
 
 @contextmanager

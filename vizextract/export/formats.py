@@ -5,12 +5,12 @@ import re
 from collections.abc import Callable, Iterable
 from typing import Any, BinaryIO
 
-from vizextract.errors import InputError
-from vizextract.export import tables, wpd_read, wpd_write
+from vizextract.errors import InputError, VizExtractError
+from vizextract.export import sheets, wpd_read, wpd_write
 from vizextract.export.report import write_report
+from vizextract.export.shapes.shape import Shape
+from vizextract.export.tables import Table
 from vizextract.model.result import Result
-
-Writer = Callable[[Iterable[Result], BinaryIO], None]
 
 _VISIBLE = re.compile(r"\S")
 _TAR_MAGIC = slice(257, 262)
@@ -27,15 +27,29 @@ def _write_lines(results: Iterable[Result], file: BinaryIO) -> None:
     file.writelines(result.to_json().encode() + b"\n" for result in results)
 
 
-WRITERS: dict[str, Writer] = {
-    ".csv": tables.write_csv,
-    ".xlsx": tables.write_xlsx,
-    ".parquet": tables.write_parquet,
+TABLE_WRITERS: dict[str, Callable[[Table, BinaryIO], None]] = {
+    ".csv": sheets.write_csv,
+    ".xlsx": sheets.write_xlsx,
+    ".parquet": sheets.write_parquet,
+}
+RESULT_WRITERS: dict[str, Callable[[Iterable[Result], BinaryIO], None]] = {
     ".json": _write_json,
     ".jsonl": _write_lines,
     ".html": write_report,
     ".tar": wpd_write.write_project,
 }
+WRITERS = TABLE_WRITERS | RESULT_WRITERS
+
+
+def write(results: Iterable[Result], file: BinaryIO, suffix: str, shape: Shape | None = None) -> Table | None:
+    """Write the format of a suffix in `WRITERS`. For a table, returns it, with its messages about what it lacks."""
+    if suffix in TABLE_WRITERS:
+        TABLE_WRITERS[suffix](table := Table(results, shape), file)
+        return table
+    if shape and shape.table != "tidy":
+        raise VizExtractError(f"--table {shape.table} needs one of {', '.join(TABLE_WRITERS)}, not {suffix}")
+    RESULT_WRITERS[suffix](results, file)
+    return None
 
 
 def _records(content: bytes) -> list[Any]:

@@ -1,41 +1,35 @@
-"""Results as tidy tables, a row for each point."""
+"""Results as a table of a chosen shape, with an account of all that it lacks."""
 
-import csv
-import io
 import re
-from collections.abc import Iterable, Iterator
-from datetime import time
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from itertools import chain
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from vizextract.errors import VizExtractError, warn_of_omissions
 from vizextract.export.places import moment_of
-from vizextract.model.chart import Series
+from vizextract.export.places import spreads as spreads
+from vizextract.export.shapes import groups, patients, tidy, wide
+from vizextract.export.shapes.rows import PLACE, Columns, Rows, Say, series_names
+from vizextract.export.shapes.shape import Shape
+from vizextract.model.chart import Chart
 from vizextract.model.result import Result
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-COLUMNS = {
-    "file": "string", "page": "Int64", "figure": "string", "chart": "Int64", "panel": "string", "title": "string",
-    "x_label": "string", "y_label": "string", "series_number": "Int64", "series": "string", "mark": "string",
-    "guide": "bool", "relation": "string", "status": "string", "x_scale": "string", "x": "object", "y": "float64",
-    "x_low": "float64", "x_high": "float64", "y_low": "float64", "y_high": "float64", "y_q1": "float64",
-    "y_q3": "float64", "error_bars": "string", "sample_size": "string", "doi": "string",
-}  # fmt: skip
-SHEET_ROWS = 1_048_575  # Excel's limit, less the header
-FIRST_YEAR = 1900  # of Excel's dates
-_X, _X_SCALE = map(list(COLUMNS).index, ("x", "x_scale"))
-_FORMULA = re.compile(r"(?![-+]?\d[\d.]*%?\Z)(\s*[=+\-@＝＋－＠]|[\t\r\n])")
+MOST_WIDE_CELLS = 50_000_000  # of a wide table in which several charts stand below each other
+LISTING = (*PLACE, "title", "status", "rows", "missing", "reasons")
+_ROWS_OF: dict[str, Callable[[Chart, Shape, Say], Iterator[Rows]]] = {
+    "tidy": tidy.tidy_rows,
+    "wide": wide.wide_rows,
+    "groups": groups.group_rows,
+    "patients": patients.patient_rows,
+}
+_COLUMNS = {"tidy": tidy.COLUMNS, "groups": groups.COLUMNS, "patients": patients.COLUMNS}
 _UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-
-
-def spreads(series: Series, index: int) -> tuple[float | None, ...]:
-    """A point's x_low, x_high, y_low, y_high, y_q1 and y_q3. A box has its whiskers as y_low and y_high."""
-    x, y = ((bars and bars[index]) or (None, None) for bars in (series.x_errors, series.y_errors))
-    low, q1, _, q3, high = series.boxes[index] if series.boxes else (y[0], None, None, None, y[1])
-    return *x, low, high, q1, q3
 
 
 def writable(text: str) -> str:
@@ -43,73 +37,111 @@ def writable(text: str) -> str:
     return _UNWRITABLE.sub("\ufffd", text)
 
 
-def rows(results: Iterable[Result]) -> Iterator[tuple[Any, ...]]:
-    for result in results:
-        for number, chart in enumerate(result.charts, 1):
-            place = result.source, chart.page, chart.figure, number, chart.panel, chart.title, chart.x_axis.label
-            stated = chart.error_bars, chart.sample_size, result.doi
-            for rank, series in enumerate(chart.series, 1):
-                facts = chart.axis_of(series).label, rank, series.name, series.mark, series.guide, series.relation
-                for index, point in enumerate(series.points):
-                    row = *place, *facts, series.status, chart.x_axis.scale, *point, *spreads(series, index), *stated
-                    yield tuple(writable(cell) if isinstance(cell, str) else cell for cell in row)
+def _without_numbers(chart: Chart) -> str | None:
+    """What a chart lacks before any table is made of it, and how to supply that."""
+    empty = [repr(name) for name, series in zip(series_names(chart), chart.series, strict=True) if not series.points]
+    if chart.series and not empty:
+        return None
+    lack = f"No rows for {', '.join(empty)}." if len(empty) < len(chart.series) else "No rows."
+    unread = [name for name, axis in (("x", chart.x_axis), ("y", chart.y_axis)) if axis.scale is None]
+    remedy = "Add the numbers with vizextract serve."
+    if unread and chart.series:
+        options = " and ".join(f"--{name}-range" for name in unread)
+        remedy = f"Give the values at the ends of the plot with {options}, or calibrate it with vizextract serve."
+    return " ".join([lack, *chart.reasons, remedy])
 
 
-def frame(results: Iterable[Result]) -> "DataFrame":
-    """x holds numbers or dates where every chart's does, and text otherwise."""
-    import pandas as pd
+class Table:
+    """The rows of some results, which are made as they are asked for, and only once.
 
-    table = pd.DataFrame(rows(results), columns=list(COLUMNS), dtype=object).astype(COLUMNS)
-    scales = set(table["x_scale"])
-    if scales == {"date"}:
-        return table.assign(x=np.array([moment_of(x) for x in table["x"]], "datetime64[us]"))
-    return table.astype({"x": "float64" if scales <= {"linear", "log"} else "string"})
+    As the rows go by, `messages` gathers what is missing from them, `errors` the files that failed, and `listing` a
+    row of `LISTING` for each chart and each file without one.
+    """
+
+    def __init__(self, results: Iterable[Result], shape: Shape | None = None) -> None:
+        self.results, self.shape = results, shape or Shape()
+        self.messages: list[str] = []
+        self.errors: list[str] = []
+        self.listing: list[dict[str, Any]] = []
+
+    @property
+    def lacks_every_chart(self) -> bool:
+        """Whether there were charts, and none gave a row."""
+        counts = [entry["rows"] for entry in self.listing if entry.get("chart")]
+        return bool(counts) and not any(counts)
+
+    def _of_chart(self, result: Result, number: int, chart: Chart) -> list[Rows]:
+        place = dict(zip(PLACE, (result.source, chart.page, chart.figure, number, chart.panel), strict=True))
+        missing = [lack] if (lack := _without_numbers(chart)) else []
+        parts = list(_ROWS_OF[self.shape.table](chart, self.shape, missing.append))
+        if not parts and not missing:
+            missing.append("No rows: it has only guides, which are not data. --no-guides takes them for data.")
+        self.messages += [f"{result.name_of(chart)}: {message}" for message in missing]
+        facts = {"title": chart.title, "status": chart.status, "reasons": " ".join(chart.reasons) or None}
+        self.listing.append(place | facts | {"rows": sum(map(len, parts)), "missing": " ".join(missing) or None})
+        return [
+            replace(part, shared={**place, "doi": result.doi, **part.shared}).with_texts(writable) for part in parts
+        ]
+
+    def charts(self) -> Iterator[list[Rows]]:
+        """The rows of each chart that has any."""
+        for result in self.results:
+            for number, chart in enumerate(result.charts, 1):
+                if parts := self._of_chart(result, number, chart):
+                    yield parts
+            if result.error:
+                self.errors.append(f"{result.source or 'image'}: {result.error}")
+                self.listing.append({"file": result.source, "status": "failed", "rows": 0, "missing": result.error})
+            elif not result.charts:
+                self.messages.append(f"{result.source or 'image'}: No rows, since no chart was found.")
+                self.listing.append({"file": result.source, "status": "no chart", "rows": 0})
+
+    def contents(self) -> tuple[Columns, Iterable[Rows]]:
+        """The columns and the rows. A wide table says where a row is from only if there are several charts."""
+        if self.shape.table in _COLUMNS:
+            return _COLUMNS[self.shape.table], chain.from_iterable(self.charts())
+        parts = [*chain.from_iterable(self.charts())]
+        columns = (PLACE if len(self.listing) > 1 else {}) | wide_columns(parts)
+        if len(self.listing) > 1 and len(columns) * sum(map(len, parts)) > MOST_WIDE_CELLS:
+            raise VizExtractError(
+                f"these charts make a wide table of more than {MOST_WIDE_CELLS:,} cells; "
+                "write .xlsx, which gives each chart a sheet, or use --table tidy"
+            )
+        return columns, parts
+
+    def frame(self) -> "DataFrame":
+        """x holds numbers or dates where every chart's does, and text otherwise. `attrs` has the messages."""
+        import pandas as pd
+
+        columns, rows = self.contents()
+        parts, cells = list(rows), {}
+        scales = {part.x_scale for part in parts}
+        for name, kind in columns.items():
+            if name == "x" and scales == {"date"}:
+                cells[name] = np.array([moment_of(x) for part in parts for x in part.own[name]], "datetime64[us]")
+                continue
+            if name == "x":
+                kind = "float64" if scales <= {"linear", "log", "relative"} else "string"
+            if any(name in part.own for part in parts):
+                column = pd.Series([cell for part in parts for cell in part.column(name)], dtype=object).astype(kind)
+            else:
+                column = pd.Series([part.shared.get(name) for part in parts], dtype=object).astype(kind)
+                column = column.repeat([len(part) for part in parts])
+            cells[writable(name)] = column.array
+        frame = pd.DataFrame(cells)
+        frame.attrs["messages"] = [writable(message) for message in self.errors + self.messages]
+        return frame
 
 
-def write_rows(table: Iterable[Iterable[Any]], file: BinaryIO) -> None:
-    """As CSV. Text that a spreadsheet would run as a formula gets an apostrophe before it."""
-    text = io.TextIOWrapper(file, "utf-8", newline="")
-    try:
-        csv.writer(text).writerows(
-            [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row] for row in table
-        )
-    finally:
-        text.detach()
+def wide_columns(parts: Iterable[Rows]) -> Columns:
+    return {"x": "object"} | {name: "float64" for part in parts for name in part.own if name != "x"}
 
 
-def write_csv(results: Iterable[Result], file: BinaryIO) -> None:
-    write_rows(chain([tuple(COLUMNS)], rows(results)), file)
+def to_dataframe(results: Result | Iterable[Result], table: str = "tidy", **facts: Any) -> "DataFrame":
+    """One table of all the results. `table` and the further keywords are those of `Shape`.
 
-
-def write_xlsx(results: Iterable[Result], file: BinaryIO) -> None:
-    """Text is stored as text, even where it looks like a formula or an error, and dates as dates."""
-    from openpyxl import Workbook
-    from openpyxl.cell import WriteOnlyCell
-
-    book = Workbook(write_only=True)
-
-    def new_sheet() -> Any:
-        sheet = book.create_sheet("points")
-        sheet.freeze_panes = "A2"
-        sheet.append(list(COLUMNS))
-        return sheet
-
-    def as_text(text: str) -> Any:
-        cell = WriteOnlyCell(sheet, text)
-        cell.data_type = "s"
-        return cell
-
-    sheet = new_sheet()
-    try:
-        for count, row in enumerate(rows(results)):
-            sheet = new_sheet() if count and count % SHEET_ROWS == 0 else sheet
-            cells = [as_text(cell) if isinstance(cell, str) and cell.startswith(("=", "#")) else cell for cell in row]
-            if row[_X_SCALE] == "date" and (moment := moment_of(row[_X])).year >= FIRST_YEAR:
-                cells[_X] = moment.date() if moment.time() == time.min else moment
-            sheet.append(cells)
-    finally:
-        book.save(file)  # even after an error, as nothing else closes its scratch files
-
-
-def write_parquet(results: Iterable[Result], file: BinaryIO) -> None:
-    frame(results).to_parquet(file, index=False)
+    Whatever it lacks is raised as a `MissingDataWarning`, and listed in the frame's `attrs["messages"]`.
+    """
+    frame = Table([results] if isinstance(results, Result) else results, Shape(table, **facts)).frame()
+    warn_of_omissions(frame.attrs["messages"])
+    return frame

@@ -10,8 +10,7 @@ import numpy as np
 from PIL import Image
 
 from vizextract.errors import InputError
-from vizextract.export.places import DAY, category_slots, pixel_of
-from vizextract.export.tables import spreads
+from vizextract.export.places import DAY, category_slots, pixel_of, spreads
 from vizextract.export.wpd_axes import Calibration, Record
 from vizextract.geometry import Array
 from vizextract.model.chart import Chart, Series, Value

@@ -83,11 +83,11 @@ class Result:
         [(image, _)] = self.only(chart).pictures()
         return image
 
-    def to_dataframe(self) -> "DataFrame":
-        """A row for each point."""
-        from vizextract.export.tables import frame
+    def to_dataframe(self, table: str = "tidy", **facts: Any) -> "DataFrame":
+        """A tidy, wide, groups or patients table. The further keywords are `step`, `error_bars`, `n` and `at_risk`."""
+        from vizextract.export.tables import to_dataframe
 
-        return frame([self])
+        return to_dataframe(self, table, **facts)
 
     def plot(self) -> "Figure":
         """The extracted data of every chart, drawn afresh with matplotlib."""
@@ -95,11 +95,11 @@ class Result:
 
         return replot(*self.charts)
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write a file of the format that its extension names."""
+    def save(self, path: str | os.PathLike[str], table: str = "tidy", **facts: Any) -> None:
+        """Write a file of the format that its extension names. A table takes the keywords of `to_dataframe`."""
         from vizextract.export.files import save
 
-        save([self], path)
+        save([self], path, table, **facts)
 
     def _repr_html_(self) -> str:
         from vizextract.export.report import notebook_html

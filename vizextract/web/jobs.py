@@ -10,7 +10,7 @@ from PIL import Image
 
 from vizextract.api import Options, read
 from vizextract.errors import InputError
-from vizextract.export.formats import WRITERS
+from vizextract.export.formats import write
 from vizextract.factcheck.check import check
 from vizextract.factcheck.links import Links
 from vizextract.factcheck.sources import Table
@@ -65,7 +65,7 @@ def picture_as_png(sent: Path, image: Path, number: int) -> bytes:
 def exported(sent: Path, image: Path | None, suffix: str) -> bytes:
     if suffix == ".tar" and image is None:
         raise InputError("a WebPlotDigitizer project needs the file")
-    WRITERS[suffix]([_sent_result(sent, image)], file := io.BytesIO())
+    write([_sent_result(sent, image)], file := io.BytesIO(), suffix)
     return file.getvalue()
 
 
