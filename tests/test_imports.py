@@ -17,7 +17,7 @@ PRODUCT_LAYERS = """
     inputs reading.axes.dates relations.trend
     reading.layout
     model.chart reading.text
-    model.hints overlay
+    model.describing model.hints overlay
     reading.axes
     reading.scene reading.kinds reading.vector reading.solve relations model.soundness
     reading.values reading.verify model.result

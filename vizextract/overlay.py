@@ -45,7 +45,7 @@ def _draw_facets(pen: ImageDraw.ImageDraw, chart: Chart, zoom: float) -> None:
 
 def _draw_series(pen: ImageDraw.ImageDraw, series: Series, zoom: float, color: str, weight: float) -> None:
     points = series.pixels * zoom
-    if series.mark.startswith("line"):
+    if series.mark.startswith("line") and len(points):
         pen.line(points.ravel().tolist(), color, round(weight * (2 if series.mark == "line" else 1)))
     for point in points if series.mark != "line" else ():
         pen.ellipse(Box(*point, *point).grown(_DOT * weight), color, "white")

@@ -16,7 +16,7 @@ from vizextract.catalog.search import Search, count_charts
     [
         ("CREATE TABLE files (a)", "something else"),
         ("PRAGMA journal_mode = WAL; CREATE TABLE files (a)", "something else"),
-        (f"PRAGMA journal_mode = WAL; PRAGMA application_id = {APPLICATION}; PRAGMA user_version = 2", "schema 2"),
+        (f"PRAGMA journal_mode = WAL; PRAGMA application_id = {APPLICATION}; PRAGMA user_version = 9", "schema 9"),
         (None, "not a database"),
     ],
 )

@@ -136,7 +136,7 @@ def test_opposites_are_printed(shelf):
         ("SELECT rowid AS id FROM chart_words('dust')", "id\n2\n"),
         ("SELECT count(*) AS n FROM series, json_each(relations)", "n\n3\n"),
         ("SELECT name FROM pragma_table_info('records')", "name\nchart_id\njson\n"),
-        ("PRAGMA user_version", "user_version\n1\n"),
+        ("PRAGMA user_version", "user_version\n2\n"),
     ],
 )
 def test_sql_reads(library, sql, text):

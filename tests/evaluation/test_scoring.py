@@ -147,7 +147,7 @@ def test_a_user_s_relation_and_its_network_are_held_to_the_true_points():
         ({"series": []}, "extractable"),
         ({"series": [{"name": "a"}]}, "neither points nor a relation"),
         ({"series": [true(UP, x="abc")]}, "x_scale"),
-        ({"series": [true(UP, mark="pie")]}, "series.0.mark"),
+        ({"series": [true(UP, mark="blob")]}, "series.0.mark"),
         ({"series": [true(UP)], "tolerance": 0}, "tolerance"),
     ],
 )

@@ -176,3 +176,27 @@ def test_a_mutated_project_is_refused_or_gives_sound_results(tmp_path_factory, p
     with contextlib.suppress(InputError):
         for found in load(written(tmp_path_factory.getbasetemp(), changed(project(), place, value))):
             assert json.dumps(found.to_dict(), allow_nan=False)
+
+
+@pytest.mark.parametrize("names", [["Lower", "Mean", "Upper"], ["low", "Median", "high"], ["Lower CI", "y", "+SD"]])
+def test_the_point_is_not_taken_from_an_error_bar_s_group(tmp_path, names):
+    data = [{"x": 400, "y": y, "tuple": 0, "group": group} for group, y in enumerate((500, 300, 100))]
+    [series] = read(tmp_path, project(groupNames=names, data=data)).charts[0].series
+    assert (series.points, series.y_errors) == (((5, 10),), ((1, 100),))
+
+
+def test_a_calibration_may_be_typed_with_a_unit(tmp_path):
+    typed = knots((100, 500, "0 s", "0"), (700, 500, "10s", "0"), (100, 500, "0", "0%"), (100, 100, "0", "60%"))
+    found = read(tmp_path, project({"calibrationPoints": typed, "isLogY": False}))
+    assert found.charts[0].series[0].points == ((5, 30),)
+    typed[3]["dy"] = "1,5"
+    with pytest.raises(InputError, match="'1,5' is not a plain number"):
+        read(tmp_path, project({"calibrationPoints": typed, "isLogY": False}))
+
+
+def test_an_axis_of_a_few_seconds_keeps_its_times_apart(tmp_path):
+    seconds = knots((100, 500, "2020/01/01 10:00:00", "1"), (700, 500, "2020/01/01 10:00:06", "1")) + XY[2:]
+    found = read(tmp_path, project({"calibrationPoints": seconds}, data=[{"x": x, "y": 300} for x in (200, 450)]))
+    found.save(tmp_path / "again.json")
+    times = load(tmp_path / "again.json")[0].to_dataframe()["x"]
+    assert [time.second + time.microsecond / 1e6 for time in times] == [1, 3.5]

@@ -4,10 +4,11 @@ import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import Literal
 
-from vizextract.catalog.schema import APPLICATION, STATEMENTS, VERSION
+from vizextract.catalog.schema import APPLICATION, MIGRATIONS, VERSION
 from vizextract.errors import VizExtractError
 
 Location = str | os.PathLike[str]
@@ -18,8 +19,14 @@ PATIENCE = 60.0  # seconds to wait for another writer
 _IDENTITY = "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
 
 
+def without_authority(uri: str) -> str:
+    """A file's URI as SQLite takes it. The server of a Windows share must be part of the path."""
+    return uri if uri.startswith("file:///") else uri.replace("file://", "file:////", 1)
+
+
 def _connect(file: Path, how: str) -> Database:
-    return sqlite3.connect(f"{file.as_uri()}?{how}", PATIENCE, isolation_level=None, uri=True)
+    uri = f"{without_authority(file.as_uri())}?{how}"
+    return sqlite3.connect(uri, timeout=PATIENCE, isolation_level=None, uri=True)
 
 
 def _looking(file: Path) -> str:
@@ -27,16 +34,16 @@ def _looking(file: Path) -> str:
     return "mode=ro" if os.path.exists(f"{file}-wal") else "mode=ro&immutable=1"
 
 
-def _is_blank(db: Database, path: Location) -> bool:
-    """Whether a database is yet to be made a catalog. Raises for one that is something else."""
+def _version(db: Database, path: Location) -> int:
+    """A catalog's schema, or 0 for a database that is yet to be made one. Raises for one that is something else."""
     application, version, tables = db.execute(_IDENTITY).fetchone()
     if not (application or version or tables):
-        return True
+        return 0
     if application != APPLICATION:
         raise VizExtractError(f"{path} is a database of something else, not a catalog")
-    if version != VERSION:
-        raise VizExtractError(f"the catalog {path} has schema {version}, and this vizextract reads {VERSION}")
-    return False
+    if not 1 <= version <= VERSION:
+        raise VizExtractError(f"the catalog {path} has schema {version}, and this vizextract reads up to {VERSION}")
+    return int(version)
 
 
 @contextmanager
@@ -46,13 +53,19 @@ def transaction(db: Database) -> Iterator[None]:
         yield
 
 
+def _migrate(db: Database, path: Location) -> None:
+    """All steps or none. The version is asked inside the transaction, as another process may have been first."""
+    with transaction(db):
+        for statement in chain.from_iterable(MIGRATIONS[_version(db, path) :]):
+            db.execute(statement)
+        db.execute(f"PRAGMA user_version = {VERSION}")
+
+
 def _create(db: Database, path: Location) -> None:
     if not db.execute("PRAGMA page_count").fetchone()[0]:
         db.execute("PRAGMA journal_mode = MEMORY")  # or a kill during the next step would leave a journal behind
     db.execute("PRAGMA journal_mode = WAL")
-    with transaction(db):
-        for statement in STATEMENTS if _is_blank(db, path) else ():
-            db.execute(statement)
+    _migrate(db, path)
 
 
 def _inspect(file: Path, path: Location, mode: Mode) -> bool:
@@ -60,7 +73,7 @@ def _inspect(file: Path, path: Location, mode: Mode) -> bool:
     try:
         if file.is_file():
             with closing(_connect(file, _looking(file))) as db:
-                return _is_blank(db, path)
+                return not _version(db, path)
         if file.exists():
             raise VizExtractError(f"{path} is not a file, so it cannot be a catalog")
         if mode != "create":
@@ -82,7 +95,10 @@ def _access(file: Path, mode: Mode, blank: bool) -> str:
 
 @contextmanager
 def open_catalog(path: Location, mode: Mode = "read") -> Iterator[Database]:
-    """A reader sees the catalog as it was at its first query, whatever is indexed meanwhile."""
+    """A reader sees the catalog as it was at its first query, whatever is indexed meanwhile.
+
+    A writer brings an older catalog up to date. A reader leaves it as it is, so searches use only the first schema.
+    """
     file = Path(os.path.realpath(path))
     blank = _inspect(file, path, mode)
     try:
@@ -90,6 +106,8 @@ def open_catalog(path: Location, mode: Mode = "read") -> Iterator[Database]:
             db.row_factory = sqlite3.Row
             if blank:
                 _create(db, path)
+            elif mode != "read" and _version(db, path) < VERSION:
+                _migrate(db, path)
             db.executescript("PRAGMA query_only = ON; BEGIN" if mode == "read" else "PRAGMA foreign_keys = ON")
             yield db
     except sqlite3.Error as error:

@@ -10,6 +10,7 @@ from vizextract.catalog.database import Database
 from vizextract.catalog.schema import CHANGED
 
 MOST_CAPTION = 200  # letters
+_TRENDLESS = {"pie": "pie", "cell": "heat map"}
 
 
 def value_of(cell: Any) -> Any:
@@ -45,8 +46,12 @@ def chart_lines(db: Database, chart: Row) -> Iterator[str]:
         yield f"  {text[:MOST_CAPTION]}{'...' * (len(text) > MOST_CAPTION)}"
     yield f"  {_axes(chart)}"
     for series in db.execute("SELECT * FROM series WHERE chart_id = ? ORDER BY number", [chart["id"]]):
-        kind = " (guide)" * series["guide"] + f" (y2: {chart['y2_label'] or 'no label'})" * (series["axis"] == "y2")
-        yield f"  - {series['name'] or '(unnamed)'}{kind}: {series['relation']}"
+        name, axis = series["name"] or f"Series {series['number']}", series["axis"]
+        if series["guide"]:
+            name += " (guide)"
+        if axis != "y":
+            name += f" ({axis}: {chart[f'{axis}_label'] or 'no label'})"
+        yield f"  - {name}: {_TRENDLESS.get(series['mark'], series['relation'])}"
     if chart["replaced"]:
         yield f"  ! {CHANGED}"
     yield ""

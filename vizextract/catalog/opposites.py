@@ -9,6 +9,8 @@ from vizextract.catalog.database import Database
 from vizextract.catalog.search import Search
 
 _Sides = tuple[list[Row], list[Row]]  # series that increase, and series that decrease
+_Y_LABEL = """CASE axis WHEN 'y' THEN y_label WHEN 'y2' THEN y2_label
+    ELSE (SELECT json_extract(json, '$.y3_axis.label') FROM records WHERE chart_id = charts.id) END"""
 
 
 def _pairs(rows: Iterable[Row]) -> Iterator[tuple[Row, Row]]:
@@ -36,8 +38,8 @@ def find_opposites(db: Database, search: Search) -> Iterator[tuple[Row, Row]]:
     search.check(db)
     rows = db.execute(
         f"""
-        SELECT chart_id, path, page, figure, panel, title, name, x_label,
-            iif(axis = 'y2', y2_label, y_label) AS y_label, relation, spearman, series.status, quantities
+        SELECT chart_id, path, page, figure, panel, title, name, x_label, {_Y_LABEL} AS y_label,
+            relation, spearman, series.status, quantities
         FROM series JOIN charts ON charts.id = chart_id JOIN files ON files.id = file_id
         WHERE quantities NOT NULL AND relation != 'neutral' AND NOT guide AND NOT replaced
             AND chart_id IN ({search.ids()}) AND {search.series_test() or 1}

@@ -10,8 +10,10 @@ from typing import Any
 from vizextract.catalog.database import Database
 from vizextract.catalog.schema import CHANGED
 from vizextract.catalog.words import is_time, quantity, searchable
-from vizextract.export.tables import spreads, writable
+from vizextract.export.places import spreads
+from vizextract.export.tables import writable
 from vizextract.model.chart import Chart, Series
+from vizextract.model.describing import axes_of, has_trend
 from vizextract.model.result import SCHEMA, Result
 
 
@@ -22,13 +24,17 @@ def _insert(db: Database, table: str, **cells: Any) -> int:
 
 
 def _categories(chart: Chart) -> list[str]:
-    names = (str(x) for series in chart.series for x, _ in series.points if x is not None)
-    return list(dict.fromkeys(names)) if chart.x_axis.scale == "category" else []
+    """Those of the x axis, and of a heat map's rows."""
+    sides = [side for side, axis in enumerate((chart.x_axis, chart.y_axis)) if axis.scale == "category"]
+    labels = (point[side] for side in sides for series in chart.series for point in series.points)
+    return [str(label) for label in dict.fromkeys(labels) if label is not None]
 
 
 def _quantities(chart: Chart, series: Series) -> str | None:
     """Equal for series of the same two quantities, either way round. A trend over categories depends on their order."""
-    axis = chart.x_axis
+    if not has_trend(series):
+        return None
+    axis = chart.x_axis_of(series)
     x = quantity(axis.label) or "date" * (axis.scale == "date")
     if axis.scale == "category" and not is_time(axis.label):
         x += "".join(f", {quantity(name)}" for name in _categories(chart))
@@ -36,8 +42,38 @@ def _quantities(chart: Chart, series: Series) -> str | None:
     return " | ".join(sorted([x, y])) if x and y else None
 
 
+def _point_rows(chart: Chart, series: Series) -> Iterator[tuple[Any, ...]]:
+    labelled, pooled = chart.axis_of(series).scale in ("category", "date"), set(series.pooled or ())
+    for index, point in enumerate(series.points):
+        x, y = (writable(value) if isinstance(value, str) else value for value in point)
+        z = series.z[index] if series.z else None
+        yield (
+            index + 1,
+            x,
+            None if labelled else y,
+            *spreads(series, index),
+            y if labelled else None,
+            z,
+            index in pooled,
+        )
+
+
+def _add_numbers(db: Database, series_id: int, chart: Chart, series: Series) -> None:
+    observations = (
+        (series_id, number, kind, y)
+        for kind, lists in (("sample", series.samples), ("outlier", series.outliers))
+        for number, values in enumerate(lists or (), 1)
+        for y in values
+    )
+    points = ((series_id, *row) for row in _point_rows(chart, series))
+    db.executemany("INSERT INTO points VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", points)
+    db.executemany("INSERT INTO observations VALUES (?, ?, ?, ?)", observations)
+    db.executemany("INSERT INTO censored VALUES (?, ?)", ((series_id, time) for time in series.censored or ()))
+    db.executemany("INSERT INTO at_risk VALUES (?, ?, ?)", ((series_id, *entry) for entry in series.at_risk or ()))
+
+
 def _add_series(db: Database, chart_id: int, number: int, chart: Chart, series: Series) -> None:
-    names = "name", "mark", "axis", "guide", "status", "relation", "spearman", "confidence"
+    names = "name", "mark", "axis", "x_axis", "guide", "status", "relation", "spearman", "confidence"
     series_id = _insert(
         db,
         "series",
@@ -47,23 +83,17 @@ def _add_series(db: Database, chart_id: int, number: int, chart: Chart, series: 
         quantities=_quantities(chart, series),
         **{name: getattr(series, name) for name in names},
     )
-    x_label, y_label = chart.x_axis.label, chart.axis_of(series).label
-    timed = chart.x_axis.scale == "date" or is_time(x_label)
+    x_label, y_label = chart.x_axis_of(series).label, chart.axis_of(series).label
+    timed = chart.x_axis_of(series).scale == "date" or is_time(x_label)
     words = dict(name=searchable(series.name or y_label), x=searchable(x_label, "time" * timed), y=searchable(y_label))
     _insert(db, "series_words", rowid=series_id, **words)
-    db.executemany(
-        "INSERT INTO points VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        (
-            (series_id, index + 1, writable(x) if isinstance(x, str) else x, y, *spreads(series, index))
-            for index, (x, y) in enumerate(series.points)
-        ),
-    )
+    _add_numbers(db, series_id, chart, series)
 
 
 def put_chart(db: Database, chart: Chart, chart_id: int | None, **facts: Any) -> None:
     """Add a chart, or replace the one with that id. `facts` are its file_id, number, models and done."""
     db.execute("DELETE FROM charts WHERE id = ?", [chart_id])
-    axes = {name: axis for name, axis in dict(x=chart.x_axis, y=chart.y_axis, y2=chart.y2_axis).items() if axis}
+    axes = axes_of(chart)
     chart_id = _insert(
         db,
         "charts",

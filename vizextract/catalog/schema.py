@@ -1,13 +1,12 @@
 """The catalog's tables. docs/catalog.md describes the columns."""
 
 APPLICATION = int.from_bytes(b"VizX")
-VERSION = 1
 AWAITING = "NOT done AND (status != 'verified' OR reader = 'person')"
 CHARTS = "SELECT charts.*, path, sha256, doi, error, replaced FROM charts JOIN files ON files.id = file_id"
 CHANGED = "the file has changed since a person corrected this chart"  # the note on a replaced file's charts
 _TOKENS = "tokenize = 'porter unicode61 remove_diacritics 2'"
 
-STATEMENTS = f"""
+_FIRST = f"""
 CREATE TABLE files (
     id INTEGER PRIMARY KEY, path TEXT NOT NULL, sha256 TEXT, doi TEXT, error TEXT, settings TEXT, cut_off REAL,
     replaced INTEGER NOT NULL DEFAULT 0, UNIQUE (path, sha256)
@@ -49,6 +48,47 @@ CREATE TRIGGER chart_gone AFTER DELETE ON charts BEGIN DELETE FROM chart_words W
 CREATE TRIGGER series_gone AFTER DELETE ON series BEGIN DELETE FROM series_words WHERE rowid = old.id; END
 
 PRAGMA application_id = {APPLICATION}
+"""
 
-PRAGMA user_version = {VERSION}
-""".split("\n\n")
+_OTHER_KINDS = """
+ALTER TABLE charts ADD x2_label TEXT
+
+ALTER TABLE charts ADD x2_scale TEXT
+
+ALTER TABLE charts ADD y3_label TEXT
+
+ALTER TABLE charts ADD y3_scale TEXT
+
+ALTER TABLE charts ADD z_label TEXT
+
+ALTER TABLE charts ADD z_scale TEXT
+
+ALTER TABLE series ADD x_axis TEXT NOT NULL DEFAULT 'x'
+
+ALTER TABLE points ADD y_category TEXT
+
+ALTER TABLE points ADD z REAL
+
+ALTER TABLE points ADD pooled INTEGER NOT NULL DEFAULT 0
+
+CREATE TABLE observations (
+    series_id INTEGER NOT NULL REFERENCES series ON DELETE CASCADE, point INTEGER NOT NULL, kind TEXT NOT NULL,
+    y REAL NOT NULL
+)
+
+CREATE INDEX observations_by_series ON observations (series_id, point)
+
+CREATE TABLE censored (series_id INTEGER NOT NULL REFERENCES series ON DELETE CASCADE, time REAL NOT NULL)
+
+CREATE INDEX censored_by_series ON censored (series_id)
+
+CREATE TABLE at_risk (
+    series_id INTEGER NOT NULL REFERENCES series ON DELETE CASCADE, time REAL NOT NULL, n INTEGER NOT NULL
+)
+
+CREATE INDEX at_risk_by_series ON at_risk (series_id)
+"""
+
+# The statements that lead from each version to the next. A new catalog goes through them all.
+MIGRATIONS = [script.split("\n\n") for script in (_FIRST, _OTHER_KINDS)]
+VERSION = len(MIGRATIONS)

@@ -5,7 +5,7 @@ from rich.console import Console
 from rich.table import Table
 
 from vizextract.cli.messages import plain
-from vizextract.evaluation.summary import TITLES, Evaluation
+from vizextract.evaluation.summary import TITLES, Evaluation, percent
 
 BY_TAG = {
     "axis": "Axis",
@@ -15,10 +15,6 @@ BY_TAG = {
     "accept_recall": "Accepted",
     "accepted_right": "Right",
 }
-
-
-def _percent(name: str, metrics: dict[str, float]) -> str:
-    return f"{metrics[name]:.{2 if 'mae' in name else 1}%}" if name in metrics else "-"
 
 
 def _table(headings: list[str], rows: list[list[str]]) -> Table:
@@ -34,13 +30,13 @@ def print_evaluation(evaluation: Evaluation, by_tag: bool) -> None:
     console, overall = Console(markup=False, emoji=False, highlight=False), evaluation.overall
     metrics = overall.metrics
     rows = [
-        [TITLES.get(name, name), _percent(name, metrics), str(overall.counts[name] or "")]
+        [TITLES.get(name, name), percent(name, metrics), str(overall.counts[name] or "")]
         for name in dict.fromkeys([*TITLES, *metrics])
     ]
     console.print(_table(["metric", "value", f"of {overall.charts} charts"], rows))
     if by_tag:
         rows = [
-            [tag, str(means.charts), *(_percent(name, means.metrics) for name in BY_TAG)]
+            [tag, str(means.charts), *(percent(name, means.metrics) for name in BY_TAG)]
             for tag, means in sorted(evaluation.tags.items())
         ]
         console.print("", _table(["tag", "charts", *BY_TAG.values()], rows))

@@ -8,23 +8,24 @@ from PIL import Image
 
 from vizextract.errors import InputError
 from vizextract.evaluation.pairing import Pairing, paired
+from vizextract.evaluation.points import CURVES
 from vizextract.evaluation.space import Space
-from vizextract.evaluation.summary import TITLES, Case, Evaluation
+from vizextract.evaluation.summary import TITLES, Case, Evaluation, percent
 from vizextract.evaluation.truth import Truth
 from vizextract.export import page
 from vizextract.export.replot import png_of
-from vizextract.export.report import as_found
+from vizextract.export.report import as_found, key
 from vizextract.inputs.documents import open_document
 from vizextract.model.chart import Series
 
-SHOWN = ("point_f1", "series", "series_no_ocr", "axis")
+SHOWN = ("point_f1", "error_bars", "details", "series", "series_no_ocr", "axis")
 
 
 def _comparison(truth: Truth, pairs: list[Pairing]) -> Figure:
     figure = Figure(figsize=(5.5, 4), layout="tight")
     axes = figure.subplots()
     for index, true in enumerate(one for one in truth.series if one.points):
-        color, (dot, cross) = f"C{index % 10}", ("-", "-") if true.mark == "line" else ("o", "x")
+        color, (dot, cross) = f"C{index % 10}", ("-", "-") if true.mark in CURVES else ("o", "x")
         axes.plot(*Space(truth, true).true.T, dot, color=color, linewidth=6, alpha=0.3)
         for found, _ in (pair.places for pair in pairs if pair.true is true and pair.places):
             axes.plot(*found.T, cross, color=color, linewidth=1)
@@ -79,6 +80,16 @@ def _section(case: Case) -> str:
     return page.section(status, case.result.source, remarks, _views(case, pairs), _table(case, pairs))
 
 
+def _overall(evaluation: Evaluation) -> str:
+    overall = evaluation.overall
+    rows: list[tuple[object, ...]] = [
+        (TITLES.get(name, name), percent(name, overall.metrics), overall.counts[name] or None)
+        for name in overall.metrics
+    ]
+    return f"<h2>All {overall.charts} charts</h2>{page.table(('metric', 'value', 'charts'), rows)}"
+
+
 def write_gallery(evaluation: Evaluation, file: BinaryIO) -> None:
     file.write(page.opening(f"The {len(evaluation.worst)} worst of {evaluation.overall.charts} charts").encode())
+    file.write((_overall(evaluation) + key()).encode())
     file.writelines(_section(case).encode() for case in evaluation.worst)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from PIL import ImageColor
 
+from vizextract.evaluation.details import cells_right
 from vizextract.evaluation.points import point_f1
 from vizextract.evaluation.space import Space
 from vizextract.evaluation.texts import edits
@@ -51,7 +52,9 @@ def _color_likeness(one: str, other: str | None) -> float:
 
 def _held(found: Series, space: Space) -> Pairing:
     truth, true = space.truth, space.series
-    places = (space.placed(found.points), space.true) if found.points and true.points else None
+    if true.mark == "cell":
+        return Pairing(found, true, True, True, cells_right(found, true, truth), None)
+    places = (space.compared(found.points), space.true) if found.points and true.points else None
     f1 = point_f1(*places, true.mark, truth.tolerance, truth.sampled) if places else 0.0
     named = true.name is None or (found.name is not None and edits(found.name, true.name) <= NAME_EDITS)
     return Pairing(found, true, found.relation == truth.relation(true), named, f1, places)

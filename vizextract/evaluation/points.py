@@ -11,6 +11,7 @@ from vizextract.reading.scene.track import SLOTTED
 MOST_MARKERS = 300  # in one series; of more, most are buried, and cannot be paired one to one
 CELLS = 10  # to a tolerance, in the grid on which curves are compared
 MOST_SAMPLES = 300_000  # along a curve
+CURVES = ("line", "area")  # the marks that are compared along their length, and not point by point
 GRID = 1000  # points of the interpolation comparison, as in the PlotExtract paper
 
 
@@ -38,10 +39,10 @@ def point_f1(found: Array, true: Array, mark: str, tolerance: float, sampled: bo
     """F1 of the points that agree within the tolerance on both axes; for a line, of its length."""
     if not len(found):
         return 0.0
-    if mark == "line" and sampled:
+    if mark in CURVES and sampled:
         return _covered(true, _traced(found, tolerance), tolerance)
-    if mark == "line" or len(true) > MOST_MARKERS:
-        found, true = (_traced(one, tolerance) if mark == "line" else one for one in (found, true))
+    if mark in CURVES or len(true) > MOST_MARKERS:
+        found, true = (_traced(one, tolerance) if mark in CURVES else one for one in (found, true))
         precision, recall = _covered(found, true, tolerance), _covered(true, found, tolerance)
         return 2 * precision * recall / (precision + recall or 1)
     slots = np.diff(np.unique(true[:, 0])) if mark in SLOTTED else ()  # a bar may be anywhere in its slot

@@ -8,8 +8,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from vizextract.evaluation.details import details_f1, error_bars_right
 from vizextract.evaluation.pairing import Pairing, paired
-from vizextract.evaluation.points import MOST_MARKERS, interpolated, pointwise
+from vizextract.evaluation.points import CURVES, MOST_MARKERS, interpolated, pointwise
+from vizextract.evaluation.space import Space
 from vizextract.evaluation.texts import edits
 from vizextract.evaluation.truth import TOLERANCE, Truth
 from vizextract.export.places import days_of_year
@@ -19,6 +21,7 @@ from vizextract.relations.report import Functions, arity, arrays, label_of
 
 AXIS_EDITS = 5  # as in the VizExtract paper
 RIGHT = 0.8  # the point F1 from which an accepted chart counts as right
+DETAILS_RIGHT = 0.7  # and the share of its error bars, and the F1 of its details
 WHOLLY_WRONG = 1.0  # no error counts for more than the whole range, or one chart could make up the mean
 
 
@@ -54,18 +57,28 @@ def _vizextract(chart: Chart | None, truth: Truth, pairs: list[Pairing]) -> Shar
 
 def _pointwise(truth: Truth, pairs: list[Pairing], surplus_points: int) -> Shares:
     """A line without markers has no points to pair."""
-    places = [pair.places for pair in pairs if pair.places and pair.true.mark != "line"]
+    places = [pair.places for pair in pairs if pair.places and pair.true.mark not in CURVES]
     if not places:
         return
     errors = np.vstack([pointwise(*both) for both in places]).clip(max=WHOLLY_WRONG)
     shares = {
         "precision": Share(len(errors), sum(len(found) for found, _ in places) + surplus_points),
-        "recall": Share(len(errors), sum(len(series.points) for series in truth.series if series.mark != "line")),
+        "recall": Share(len(errors), sum(len(series.points) for series in truth.series if series.mark not in CURVES)),
         "mae_x": Share(errors[:, 0].sum(), len(errors)),
         "mae_y": Share(errors[:, 1].sum(), len(errors)),
     }
     for name, share in shares.items():
         yield from [(f"per_plot_{name}", Share(share.total / share.weight)), (f"per_point_{name}", share)]
+
+
+def _beside_points(truth: Truth, pairs: list[Pairing]) -> Shares:
+    partners = {id(pair.true): pair.found for pair in pairs}
+    cases = [(partners.get(id(true)), Space(truth, true)) for true in truth.series]
+    bars = [error_bars_right(*case) for case in cases if case[1].series.y_errors]
+    if count := sum(drawn for _, drawn in bars):
+        yield "error_bars", Share(sum(right for right, _ in bars) / count)
+    if scores := [score for case in cases for score in details_f1(*case)]:
+        yield "details", Share(float(np.mean(scores)))
 
 
 def _loops(pair: Pairing) -> bool:
@@ -95,7 +108,7 @@ def _own_relations(chart: Chart, truth: Truth, pairs: list[Pairing], functions: 
         values = truth.values(pair.true)
         x, y = values[np.argsort(values[:, 0], kind="stable")].T
         x = np.array([*map(days_of_year, x)]) if truth.x_scale == "date" else x
-        if arity(function) == 2 and (true := _label(name, function, x, y)):
+        if arity(function) == 2 and len(x) and (true := _label(name, function, x, y)):
             hits[name].append(_label(name, function, *arrays(chart, pair.found)) == true)
             if guess := (pair.found.predicted or {}).get(name):
                 hits[f"{name} (CNN)"].append(guess[0] in true)
@@ -114,12 +127,14 @@ def score_chart(chart: Chart | None, truth: Truth, functions: Functions | None =
     surplus = [series for series in found if series not in f1 and not series.guide and truth.complete]
     shares.update([("accept_recall", Share(accepted)), *_vizextract(chart, truth, pairs)])
     shares.update(_own_relations(chart, truth, pairs, functions) if chart and functions else ())
-    if all(one.points and (one.mark == "line" or len(one.points) <= MOST_MARKERS) for one in truth.series):
+    if all(one.points and (one.mark in (*CURVES, "cell") or len(one.points) <= MOST_MARKERS) for one in truth.series):
         shares["point_f1"] = Share(sum(f1.values()) / (len(truth.series) + len(surplus)))
+        shares.update(_beside_points(truth, pairs))
         if accepted:
-            shares["accepted_right"] = Share(shares["point_f1"].total >= RIGHT)
+            details = [shares[name].total >= DETAILS_RIGHT for name in ("error_bars", "details") if name in shares]
+            shares["accepted_right"] = Share(shares["point_f1"].total >= RIGHT and all(details))
         if accepted and truth.tolerance <= TOLERANCE and not truth.sampled:
-            surplus_points = sum(len(series.points) for series in surplus if series.mark != "line")
+            surplus_points = sum(len(series.points) for series in surplus if series.mark not in CURVES)
             shares.update([*_pointwise(truth, pairs, surplus_points), *_interpolation(pairs)])
     return Score(shares, tuple(f1.get(series, 0.0) for series in found))
 

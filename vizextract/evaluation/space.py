@@ -15,6 +15,7 @@ from vizextract.model.chart import Point, Value
 FAR = 5.0  # ranges; points further off, and those that have no place, are put here
 LEAST_RANGE = 0.1  # of the largest value: a flat series would otherwise ask for more than pixels can show
 LABEL_EDITS = 2
+FROM_ZERO = ("bar", "area", "pie")  # the marks that are measured from zero
 
 
 def category_places(found: Sequence[Value], true: Sequence[Value]) -> Array:
@@ -55,8 +56,8 @@ class Space:
         if not len(levels):
             return np.zeros(2), np.ones(2)
         ranges = np.ptp(levels, axis=0)
-        if self.truth.y_scale != "log":  # bars are measured from zero
-            ranges[1] = max(ranges[1], abs(levels[:, 1]).max() * (1 if self.series.mark == "bar" else LEAST_RANGE))
+        if self.truth.y_scale != "log":
+            ranges[1] = max(ranges[1], abs(levels[:, 1]).max() * (1 if self.series.mark in FROM_ZERO else LEAST_RANGE))
         return levels.min(axis=0), np.where(ranges > 0, ranges, 1)
 
     def _scaled(self, values: Array) -> Array:
@@ -68,10 +69,26 @@ class Space:
         return self._scaled(self.truth.values(self.series))
 
     def placed(self, points: Sequence[Point]) -> Array:
-        """Found points as an (n, 2) array."""
+        """Points as an (n, 2) array."""
         labels = [x for x, _ in points]
         if self.truth.x_scale == "category":
             x = category_places(labels, [label for label, _ in self.series.points])
         else:
             x = np.array([number_or_year(label) for label in labels])
-        return self._scaled(np.column_stack([x, [y for _, y in points]]))
+        return self._scaled(np.column_stack([x, [number_or_year(y) for _, y in points]]))
+
+    def heights(self, values: Sequence[float]) -> Array:
+        return self._scaled(np.column_stack([np.ones(len(values)), values]))[:, 1]
+
+    def compared(self, points: Sequence[Point]) -> Array:
+        """Found points as they are judged. On a relative axis they are first shifted and stretched onto the truth."""
+        if self.truth.y_scale != "relative":
+            return self.placed(points)
+        x, y = self.placed(points)[:, 0], np.array([number_or_year(y) for _, y in points])
+        order = np.argsort(x, kind="stable")
+        shared = self.true[(self.true[:, 0] >= x.min()) & (self.true[:, 0] <= x.max())]
+        ours = np.interp(shared[:, 0], x[order], y[order])
+        if len(shared) < 2 or not ours.std() > 0:
+            return self.placed(points)
+        stretch = shared[:, 1].std() / ours.std()
+        return np.column_stack([x, (y * stretch + np.median(shared[:, 1] - ours * stretch)).clip(-FAR, FAR)])

@@ -19,6 +19,8 @@ TITLES = {
     "series_no_ocr": "Series without OCR",
     "axis_exact": "Axis labels exactly right",
     "point_f1": "Point F1",
+    "error_bars": "Error bars",
+    "details": "Details F1",
     "accept_precision": "Accepting: precision",
     "accept_recall": "Accepting: recall",
     "accepted_right": "Accepted and right",
@@ -30,6 +32,10 @@ TITLES = {
     "interpolation_mae_y": "Interpolation: MAE y",
     "interpolation_mae_dx": "Interpolation: MAE of the ends",
 }
+
+
+def percent(name: str, metrics: dict[str, float]) -> str:
+    return f"{metrics[name]:.{2 if 'mae' in name else 1}%}" if name in metrics else "-"
 
 
 @dataclass
@@ -62,7 +68,11 @@ class Means:
 
 def goodness(score: Score) -> float:
     """What charts are ranked by. A wrong chart that was accepted is worse than any other."""
-    parts = [part for name in ("point_f1", "series", "axis") if (part := score.get(name)) is not None]
+    parts = [
+        part
+        for name in ("point_f1", "series", "axis", "error_bars", "details")
+        if (part := score.get(name)) is not None
+    ]
     return (sum(parts) / len(parts) if parts else 1.0) - 2 * (score.get("accepted_right") == 0)
 
 

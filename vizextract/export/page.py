@@ -10,15 +10,17 @@ from vizextract.export.tables import writable
 
 Images = dict[str, Image.Image | bytes]  # Pillow images or PNG files, by their captions
 
-LONGEST_SIDE = 1100  # pixels of an embedded image
+LONGEST_SIDE = 1400  # pixels of an embedded image
 STYLE = """<style>
 .vizextract { font: 15px/1.45 system-ui, sans-serif; max-width: 1500px; margin: auto; padding: 0 1em }
 .vizextract section { border-top: 1px solid #8884; padding: 0.5em 0 1.2em }
 .vizextract h2 { font-size: 1.1em; overflow-wrap: anywhere }
-.vizextract .views { display: grid; grid-template-columns: repeat(auto-fit, minmax(260px, 1fr)); gap: 12px }
+.vizextract .views { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(440px, 100%), 1fr)) }
 .vizextract p { margin: 0.3em 0 }
 .vizextract figure { margin: 0 } .vizextract figcaption { color: #777; font-size: 0.85em }
-.vizextract img { max-width: 100%; max-height: 520px; border: 1px solid #8884 }
+.vizextract img { max-width: 98%; max-height: 90vh; border: 1px solid #8884 }
+.vizextract summary { cursor: pointer; margin-top: 0.6em; font-weight: 600 }
+.vizextract .swatch { display: inline-block; width: 0.8em; height: 0.8em; margin-right: 2px }
 .vizextract p, .vizextract li, .vizextract td { overflow-wrap: anywhere }
 .vizextract table { border-collapse: collapse; margin-top: 0.6em }
 .vizextract td, .vizextract th { padding: 2px 14px 2px 0; text-align: left }
@@ -34,6 +36,10 @@ def text(value: object) -> str:
 
 def badge(word: str) -> str:
     return f'<span class="badge {text(word)}">{text(word)}</span>'
+
+
+def swatch(color: str) -> str:
+    return f'<span class="swatch" style="background: {text(color)}"></span>'
 
 
 def listed(items: list[str] | tuple[str, ...]) -> str:

@@ -19,7 +19,7 @@ YEAR = 365.2425  # days
 
 
 def moment_at(days: float) -> datetime:
-    return datetime.min + timedelta(seconds=round(days * DAY))
+    return datetime.min + timedelta(milliseconds=round(days * DAY * 1000))
 
 
 def iso_at(days: float) -> str:
@@ -71,7 +71,7 @@ def category_slots(chart: Chart) -> tuple[list[Value], list[list[int]]]:
     known = {key: slot for slot, key in enumerate(numbered(labels))}
     slots = []
     for series in chart.series:
-        if ticks and series.points and len(series.pixels):
+        if ticks and series.points and len(series.pixels) and series.mark != "pie":
             slots.append(abs(series.pixels[:, int(chart.layout.horizontal), None] - pixels).argmin(axis=1).tolist())
         elif series.mark == "scatter":  # which may have many points in one category
             slots.append([known.setdefault((x, 1), len(known)) for x, _ in series.points])

@@ -4,26 +4,30 @@ import io
 import math
 import textwrap
 import warnings
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import LogNorm, Normalize
 from matplotlib.dates import AutoDateLocator, ConciseDateFormatter, date2num
 from matplotlib.figure import Figure
 
-from vizextract.export.bar_layout import Stand, stands
-from vizextract.export.places import category_slots, moment_of
+from vizextract.export.bar_layout import stands
+from vizextract.export.cells import matrix_of
+from vizextract.export.marks import Placed, draw_series
+from vizextract.export.places import category_slots, moment_of, x_numbers
+from vizextract.export.stacking import area_feet
 from vizextract.export.tables import writable
-from vizextract.geometry import Array
-from vizextract.model.chart import Axis, Chart, Series
+from vizextract.model.chart import Axis, Chart, Series, Value
 
 SIZE = (6.0, 4.2)  # inches
 MARKERS = "os^Dv<>Ph*"
-OUTLINE = "#333333"
 MOST_LABELS = 30  # of categories
 LEVEL_LETTERS, TITLE_LETTERS = 50, 60  # that fit along the x axis, and in a line of the title
-BOX_FILL = 0.85  # of a bar's width
-CROWD = 200  # points, from which markers are drawn smaller
+THIRD_AXIS = 50  # points from the second y axis to the third
+RISK_TOP, RISK_ROW = 42, 12  # points from the x axis down to the numbers at risk, and between their rows
 
 
 class _ShownFigure(Figure):
@@ -37,44 +41,21 @@ def literal(text: str | None) -> str:
     return writable(text or "").replace("$", r"\$")
 
 
+def _dates(values: Sequence[Value]) -> list[float]:
+    return list(date2num([moment_of(value) for value in values]).tolist())
+
+
 def x_places(chart: Chart) -> list[list[float]]:
     """Where each series' points lie along the replot's x axis."""
-    if chart.x_axis.scale == "category":
-        return [[float(slot) for slot in slots] for slots in category_slots(chart)[1]]
-    if chart.x_axis.scale == "date":
-        return [date2num([moment_of(x) for x, _ in series.points]).tolist() for series in chart.series]
-    return [[float(x or 0) for x, _ in series.points] for series in chart.series]
-
-
-def _draw_slotted(axes: Axes, series: Series, y: Array, stand: Stand, flat: bool) -> Any:
-    look: dict[str, Any] = {"facecolor": series.color, "edgecolor": OUTLINE, "linewidth": 0.5}
-    if not series.boxes:
-        return (axes.barh if flat else axes.bar)(stand.middles, y, stand.widths, stand.feet, **look)
-    numbers = [dict(zip(("whislo", "q1", "med", "q3", "whishi"), box, strict=True)) for box in series.boxes]
-    return axes.bxp(
-        numbers, stand.middles, widths=BOX_FILL * stand.widths, orientation="horizontal" if flat else "vertical",
-        patch_artist=True, boxprops=look, medianprops={"color": OUTLINE}, showfliers=False, manage_ticks=False,
-    )["boxes"][0]  # fmt: skip
-
-
-def _draw_line(axes: Axes, series: Series, places: tuple[Array, ...], marker: str) -> Any:
-    return axes.plot(
-        *places, color=series.color, linestyle="" if series.mark == "scatter" else "--" if series.guide else "-",
-        marker="" if series.mark == "line" else marker, markersize=3 if len(series.points) > CROWD else 5,
-    )[0]  # fmt: skip
-
-
-def _draw_errors(axes: Axes, series: Series, x: Array, y: Array, flat: bool) -> None:
-    for bars, at, middle, upright in ((series.y_errors, x, y, not flat), (series.x_errors, y, x, flat)):
-        if bars:
-            ends = np.array([bar or (None, None) for bar in bars], float).T
-            color = OUTLINE if series.mark == "bar" else series.color
-            low, high = np.where(np.isnan(ends), middle, ends)
-            (axes.vlines if upright else axes.hlines)(at, low, high, color, linewidth=1)
+    return [
+        _dates([x for x, _ in series.points]) if chart.x_axis_of(series).scale == "date" else numbers
+        for series, numbers in zip(chart.series, x_numbers(chart), strict=True)
+    ]
 
 
 def _set_axis(axes: Axes, name: str, axis: Axis) -> None:
-    axes.set(**{f"{name}label": literal(axis.label)})
+    label = f"{axis.label or ''} (relative)".strip() if axis.scale == "relative" else axis.label
+    axes.set(**{f"{name}label": literal(label)})
     if axis.scale == "log":
         axes.set(**{f"{name}scale": "log"})
     if axis.scale == "date":
@@ -82,50 +63,114 @@ def _set_axis(axes: Axes, name: str, axis: Axis) -> None:
         getattr(axes, f"{name}axis").set_major_formatter(ConciseDateFormatter(locator))
 
 
-def _set_categories(axes: Axes, chart: Chart) -> None:
-    flat = chart.layout.horizontal
-    labels = [literal(None if label is None else str(label)) for label in category_slots(chart)[0]]
-    step, turned = len(labels) // MOST_LABELS + 1, not flat and sum(map(len, labels)) > LEVEL_LETTERS
+def _set_categories(axes: Axes, name: str, categories: Sequence[Value]) -> None:
+    """On an upright axis they run from the top."""
+    labels = [literal(None if label is None else str(label)) for label in categories]
+    step, turned = len(labels) // MOST_LABELS + 1, name == "x" and sum(map(len, labels)) > LEVEL_LETTERS
     slant: dict[str, Any] = {"rotation": 40, "ha": "right"} if turned else {}
-    (axes.yaxis if flat else axes.xaxis).set_ticks(range(0, len(labels), step), labels[::step], **slant)
-    axes.yaxis.set_inverted(flat)
+    getattr(axes, f"{name}axis").set_ticks(range(0, len(labels), step), labels[::step], **slant)
+    if name == "y":
+        axes.yaxis.set_inverted(True)
 
 
-def _draw_series(axes: Axes, series: Series, x: Array, stand: Stand | None, marker: str, flat: bool) -> Any:
-    """Gives what stands for it in the legend."""
-    y = np.array([y for _, y in series.points])
-    if stand:
-        drawn, x, y = _draw_slotted(axes, series, y, stand, flat), stand.middles, y + stand.feet
-    else:
-        drawn = _draw_line(axes, series, (y, x) if flat else (x, y), marker)
-    _draw_errors(axes, series, x, y, flat)
-    return drawn
+def _color_bar(axes: Axes, chart: Chart) -> Normalize | None:
+    """Draws it, if the chart has values of colour, and gives its scale."""
+    values = [z for series in chart.series if series.points for z in series.z or () if z is not None]
+    if not values:
+        return None
+    axis = chart.z_axis or Axis(None, "linear")
+    colors = (LogNorm if axis.scale == "log" and min(values) > 0 else Normalize)(min(values), max(values))
+    axes.figure.colorbar(ScalarMappable(colors), ax=axes, label=literal(axis.label))
+    return colors
+
+
+def _draw_pie(axes: Axes, series: Series) -> None:
+    """Clockwise from the top. Slices that fall short of the whole leave a gap."""
+    shares = np.array([y for _, y in series.points], float).clip(0)
+    labels = [literal(f"{x or ''} {y:g}%".strip()) for x, y in series.points]
+    if shares.any():
+        whole = max(shares.sum() * (1 + 1e-6), 100)
+        axes.pie(shares / whole, labels=labels, normalize=False, startangle=90, counterclock=False)
+
+
+def _draw_heat_map(axes: Axes, chart: Chart, series: Series) -> None:
+    matrix, places = matrix_of(chart, series), []
+    for name, axis, values in (("x", chart.x_axis, matrix.x), ("y", chart.y_axis, matrix.y)):
+        _set_axis(axes, name, axis)
+        if axis.scale == "category" or len(set(values)) < len(values):
+            places.append(np.arange(len(values), dtype=float))
+            _set_categories(axes, name, values)
+        else:
+            places.append(np.array(_dates(values) if axis.scale == "date" else values, float))
+    axes.pcolormesh(*places, matrix.z, norm=_color_bar(axes, chart), shading="nearest", rasterized=True)
+
+
+def _draw_at_risk(axes: Axes, chart: Chart) -> None:
+    """Below the x axis, a row for each arm in its colour."""
+    arms = [series for series in chart.series if series.at_risk and series.points]
+    for row, series in enumerate(arms):
+        for time, count in series.at_risk or ():
+            axes.annotate(
+                str(count), (time, 0), (0, -RISK_TOP - row * RISK_ROW), ("data", "axes fraction"), "offset points",
+                color=series.color, ha="center", fontsize="small",
+            )  # fmt: skip
+
+
+def _layers(axes: Axes, chart: Chart) -> dict[tuple[str, str], Axes]:
+    """Axes for each pair of an x and a y axis that the chart has, with their labels and scales."""
+    horizontal = chart.layout.horizontal
+    x_name, y_name = ("y", "x") if horizontal else ("x", "y")
+    layers = {("x", "y"): axes}
+    _set_axis(axes, x_name, chart.x_axis)
+    _set_axis(axes, y_name, chart.y_axis)
+    for name, axis in (("y2", chart.y2_axis), ("y3", chart.y3_axis)):
+        if axis:
+            layers["x", name] = axes.twiny() if horizontal else axes.twinx()
+            _set_axis(layers["x", name], y_name, axis)
+    if chart.y2_axis and chart.y3_axis:
+        layers["x", "y3"].spines["top" if horizontal else "right"].set_position(("outward", THIRD_AXIS))
+    for name in dict.fromkeys(series.axis for series in chart.series if series.x_axis == "x2" and chart.x2_axis):
+        under = layers.get(("x", name), axes)
+        layers["x2", name] = under.twinx() if horizontal else under.twiny()
+        _set_axis(layers["x2", name], x_name, chart.x2_axis or chart.x_axis)
+    return layers
+
+
+def _draw_on_axes(axes: Axes, chart: Chart) -> None:
+    places, layers, colors, named = x_places(chart), _layers(axes, chart), _color_bar(axes, chart), []
+    slotted, horizontal = stands(chart, places), chart.layout.horizontal
+    for index, series in enumerate(chart.series):
+        if not series.points:
+            continue
+        x, feet = np.array(places[index]), np.zeros(len(series.points))
+        if stand := slotted.get(index):
+            x, feet = stand.middles, stand.feet
+        elif series.mark == "area":
+            feet = area_feet(chart, series)
+        layer = layers.get((series.x_axis, series.axis)) or layers.get(("x", series.axis), axes)
+        drawn = draw_series(Placed(layer, series, x, feet, horizontal, MARKERS[index % len(MARKERS)], stand, colors))
+        if series.name:
+            named.append((drawn, literal(series.name)))
+    if chart.x_axis.scale == "category":
+        _set_categories(axes, "y" if horizontal else "x", category_slots(chart)[0])
+    _draw_at_risk(axes, chart)
+    if named:
+        [*layers.values()][-1].legend(*zip(*named, strict=True), fontsize="small")
 
 
 def draw_chart(axes: Axes, chart: Chart) -> None:
     """Draw on plain axes: never inverted, and bars from zero."""
-    flat, right = chart.layout.horizontal, axes.twinx() if chart.y2_axis else axes
-    places, named = x_places(chart), []
-    slotted = stands(chart, places)
-    for index, series in enumerate(chart.series):
-        if series.points:
-            own, marker = right if series.axis == "y2" else axes, MARKERS[index % len(MARKERS)]
-            drawn = _draw_series(own, series, np.array(places[index]), slotted.get(index), marker, flat)
-            named += [(drawn, literal(series.name))] if series.name else []
     axes.set_title(literal(textwrap.fill(chart.title or "", TITLE_LETTERS)))
-    if not any(places):
+    first = next((series for series in chart.series if series.points), None)
+    if first is None:
         axes.text(0.5, 0.5, "No numbers were read", ha="center", transform=axes.transAxes)
-        for empty in (axes, right):
-            empty.set(xticks=[], yticks=[])
-        return
-    _set_axis(axes, "y" if flat else "x", chart.x_axis)
-    _set_axis(axes, "x" if flat else "y", chart.y_axis)
-    if chart.y2_axis:
-        _set_axis(right, "y", chart.y2_axis)
-    if chart.x_axis.scale == "category":
-        _set_categories(axes, chart)
-    if named:
-        right.legend(*zip(*named, strict=True), fontsize="small")
+        axes.set(xticks=[], yticks=[])
+    elif first.mark == "pie":
+        _draw_pie(axes, first)
+    elif first.mark == "cell":
+        _draw_heat_map(axes, chart, first)
+    else:
+        _draw_on_axes(axes, chart)
 
 
 def replot(*charts: Chart) -> Figure:

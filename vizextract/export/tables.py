@@ -10,11 +10,11 @@ import numpy as np
 
 from vizextract.errors import VizExtractError, warn_of_omissions
 from vizextract.export.places import moment_of
-from vizextract.export.places import spreads as spreads
 from vizextract.export.shapes import groups, patients, tidy, wide
-from vizextract.export.shapes.rows import PLACE, Columns, Rows, Say, series_names
+from vizextract.export.shapes.rows import PLACE, Columns, Rows, Say
 from vizextract.export.shapes.shape import Shape
 from vizextract.model.chart import Chart
+from vizextract.model.describing import series_names
 from vizextract.model.result import Result
 
 if TYPE_CHECKING:

@@ -47,13 +47,14 @@ class Calibration:
     y: Scale
 
     @classmethod
-    def of(cls, chart: Chart, y_axis: Axis) -> "Calibration":
-        points = [point for one in chart.series if chart.axis_of(one) is y_axis for point in one.points]
+    def of(cls, chart: Chart, x_axis: Axis, y_axis: Axis) -> "Calibration":
+        sharing = [one for one in chart.series if chart.x_axis_of(one) is x_axis and chart.axis_of(one) is y_axis]
+        points = [point for one in sharing for point in one.points]
         area, flat, (lean, rise) = chart.layout.area, chart.layout.horizontal, chart.layout.skew
         x_ends, y_ends = (area[1::2], area[::2]) if flat else (area[::2], area[::-2])
         y = _straight(y_axis, [value for _, value in points], y_ends)
-        if chart.x_axis.scale != "category":
-            return cls(chart, _straight(chart.x_axis, [value for value, _ in points], x_ends), y)
+        if x_axis.scale != "category":
+            return cls(chart, _straight(x_axis, [value for value, _ in points], x_ends), y)
         square = replace(chart.layout, skew=(-rise, rise) if flat else (lean, -lean))  # bars are read at right angles
         return cls(replace(chart, layout=square), None, y)
 
@@ -85,12 +86,22 @@ def _date(text: str) -> str:
     if not re.match(r"\s*\d+/", text):
         raise InputError(f"the time {text!r} has no date")
     parts: list[Any] = list(map(int, re.findall(r"\d+", text)))
+    if fraction := re.search(r":\d+:\d+(\.\d+)", text):
+        parts[6] = int(float(fraction[1]) * 1e6)
     return datetime(*parts, *[1] * (3 - len(parts))).isoformat()
+
+
+def _number(typed: Any) -> float:
+    """That program takes the number that a text starts with, so `60%` is 60. A comma would cut it short there."""
+    found = re.fullmatch(r"\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)\s*(?:[^\d,^.\s].*)?", str(typed))
+    if not found:
+        raise InputError(f"the calibration value {typed!r} is not a plain number")
+    return float(found[1])
 
 
 def _axis(label: str | None, pixels: Array, typed: list[Any], log: bool) -> Axis:
     kind: ScaleKind = "date" if re.search("[/:]", str(typed[0])) else "log" if log else "linear"
-    values: list[Value] = [_date(text) if kind == "date" else float(text) for text in typed]
+    values: list[Value] = [_date(text) if kind == "date" else _number(text) for text in typed]
     axis = Axis(label, kind, unit_of(label), None, tuple(sorted(zip(pixels.tolist(), values, strict=True))))
     scale = scale_of(axis)
     assert isinstance(scale, Scale)

@@ -55,6 +55,10 @@ def _chart(axes: Record, datasets: list[Record], image: bytes | None, models: Mo
     series = tuple(one for dataset in datasets for one in series_of(chart, dataset, models))
     typed = any(point_facts(point, dataset).get("overrides") for dataset in datasets for point in dataset["data"])
     kept: Record = {key: facts.get(key) for key in KEPT}
+    if facts.get("y_scale") == "relative" and chart.y_axis.scale == "linear":
+        kept["y_axis"] = replace(chart.y_axis, scale="relative")
+    if facts.get("z_axis"):
+        kept["z_axis"] = validated(Axis, facts["z_axis"], "axis")
     chart = replace(chart, series=series, notes=(OVERRIDDEN,) * typed, **kept)
     return validated(Chart, Relations().applied(chart, models).to_dict(), "chart")
 

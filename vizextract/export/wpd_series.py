@@ -1,12 +1,14 @@
 """A WebPlotDigitizer data set as series. As in that program, values are worked out from the pixels."""
 
+import re
 from dataclasses import replace
 from typing import get_args
 
 import numpy as np
 
+from vizextract.export.places import DAY, moment_at
 from vizextract.export.wpd_axes import Record
-from vizextract.export.wpd_write import GROUPS
+from vizextract.export.wpd_write import POINT_DETAILS, SERIES_DETAILS
 from vizextract.geometry import Array
 from vizextract.model.chart import Axis, Chart, Mark, Series
 from vizextract.networks import Models
@@ -14,9 +16,18 @@ from vizextract.reading.axes.scales import Scale
 from vizextract.reading.axes.stored import scale_of
 from vizextract.reading.scene.colors import hex_color
 from vizextract.reading.scene.track import Track
-from vizextract.reading.values.remeasure import remeasure
+from vizextract.reading.values.remeasure import remeasure, skew_of
 
 USUAL_COLOR = (200, 0, 0)  # that program's
+MINUTE = 60  # seconds
+_SPREAD_NAMES = {
+    "lower": r"low(er)?|min(imum)?|minus|bottom|lcl|-\s*(sd|sem?|ci|err(or)?)",
+    "upper": r"upper|high(er)?|max(imum)?|plus|top|ucl|\+\s*(sd|sem?|ci|err(or)?)",
+    "q1": r"q1|(lower|first) quartile",
+    "q3": r"q3|(upper|third) quartile",
+    "left": "left",
+    "right": "right",
+}
 
 
 def ours(record: Record) -> Record:
@@ -42,6 +53,31 @@ def _error_ends(pairs: Array, axis: Axis) -> Array:
     return np.where(pairs[:, :1] > pairs[:, 1:], pairs[:, ::-1], pairs)
 
 
+def _with_details(series: Series, dataset: Record, points: list[Record]) -> Series:
+    """What we wrote beside the points comes back as it was written."""
+    if not (facts := ours(dataset)) or not series.points:
+        return series
+    noted, keys = [point_facts(point, dataset) for point in points], dataset.get("metadataKeys") or ()
+    details = {name: facts[name] for name in SERIES_DETAILS if name in facts}
+    for name in set(POINT_DETAILS) & set(keys):
+        details[name] = tuple(own.get(name, None if name == "z" else ()) for own in noted)
+    if "pooled" in keys:
+        details["pooled"] = tuple(index for index, own in enumerate(noted) if own.get("pooled"))
+    return replace(series, **details)
+
+
+def _with_seconds(series: Series, chart: Chart) -> Series:
+    """A reading gives times to the minute, which is too coarse for an axis of seconds or minutes."""
+    scale = scale_of(chart.x_axis)
+    if not isinstance(scale, Scale) or scale.precision * DAY >= MINUTE or not series.points:
+        return series
+    days = scale.values(skew_of(chart).straightened(series.pixels)[:, int(chart.layout.horizontal)])
+    if scale.precision * DAY >= 1:
+        days = np.round(days * DAY) / DAY
+    times = [moment_at(day).isoformat() for day in days.tolist()]
+    return replace(series, points=tuple((time, y) for time, (_, y) in zip(times, series.points, strict=True)))
+
+
 def _series(chart: Chart, dataset: Record, name: str | None, groups: dict[str, list[Record]], models: Models) -> Series:
     facts, side, main = ours(dataset), int(chart.layout.horizontal), groups["value"]
     main = main if facts.get("keep_order") else sorted(main, key=lambda point: point["xy"[side]])
@@ -62,7 +98,9 @@ def _series(chart: Chart, dataset: Record, name: str | None, groups: dict[str, l
             setattr(track, f"{'xy'[along]}_errors", _error_ends(ends(*names)[..., along], axis))
     if categorical:  # a slot for the moment, as each point has its own label
         chart = replace(chart, x_axis=replace(chart.x_axis, ticks=((0.0, None),)))
-    series = remeasure(chart, track, "y", models)
+    series = _with_details(remeasure(chart, track, "y", models), dataset, main)
+    if chart.x_axis.scale == "date":
+        return _with_seconds(series, chart)
     if not categorical:
         return series
     labels = [point_facts(point, dataset).get("label") for point in main]
@@ -77,17 +115,24 @@ def _name(dataset: Record) -> str | None:
     return facts.get("name") if as_written else dataset["name"]
 
 
+def _spread_named(group: str) -> str | None:
+    """Which end of an error bar or part of a box a group's name stands for, if any."""
+    name = re.sub(r"[ _]+(bound|limit|ci|error|whisker|end)$", "", group.strip().lower())
+    return next((key for key, names in _SPREAD_NAMES.items() if re.fullmatch(names, name)), None)
+
+
 def series_of(chart: Chart, dataset: Record, models: Models) -> list[Series]:
-    """Groups that are named like ours are error bars or boxes. Any other group is a series of its own."""
+    """The first group that is no end of an error bar or box holds the points. Any other is a series of its own."""
     names, name = dataset.get("groupNames") or ["value"], _name(dataset)
-    spreads: dict[str, list[Record]] = {}
-    others: dict[str, list[Record]] = {}
+    groups: dict[int, list[Record]] = {}
     for point in dataset["data"]:
-        group = names[point["group"]] if point.get("group") else "value"
-        if (key := group.strip().lower()) in GROUPS[1:] or group == "value":
-            spreads.setdefault(key, []).append(point)
+        groups.setdefault(point.get("group") or 0, []).append(point)
+    main = next((number for number in sorted(groups) if not _spread_named(names[number])), None)
+    parts, others = dict[str, list[Record]](), []
+    for number, points in sorted(groups.items()):
+        key = "value" if number == main else _spread_named(names[number])
+        if main is not None and key and key not in parts:
+            parts[key] = points
         else:
-            others.setdefault(group, []).append(point)
-    found = [_series(chart, dataset, name, spreads, models)] if "value" in spreads else []
-    others |= {} if found else spreads
-    return found + [_series(chart, dataset, f"{name} ({key})", {"value": own}, models) for key, own in others.items()]
+            others.append(_series(chart, dataset, f"{name} ({names[number]})", {"value": points}, models))
+    return [_series(chart, dataset, name, parts, models), *others] if parts else others

@@ -4,6 +4,7 @@ import io
 import json
 import tarfile
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import BinaryIO
 
 import numpy as np
@@ -13,14 +14,18 @@ from vizextract.errors import InputError
 from vizextract.export.places import DAY, category_slots, pixel_of, spreads
 from vizextract.export.wpd_axes import Calibration, Record
 from vizextract.geometry import Array
-from vizextract.model.chart import Chart, Series, Value
+from vizextract.model.chart import Axis, Chart, Series, Value
 from vizextract.model.result import Result
+from vizextract.model.stored import plain
 from vizextract.reading.axes.dates import days_of
 from vizextract.reading.scene.colors import rgb
 
 FOLDER = "vizextract"
 GROUPS = ("value", "left", "right", "lower", "upper", "q1", "q3")  # a point, then its `spreads`
 KEPT = ("title", "page", "panel", "figure", "caption", "error_bars", "sample_size")  # of a chart, in the metadata
+POINT_DETAILS = ("samples", "outliers", "z")  # which that program cannot compute, so they are a point's metadata
+SERIES_DETAILS = ("censored", "at_risk")
+_SIDES = {"x": "", "x2": " top", "y": "", "y2": " right", "y3": " third"}
 _EPOCH = days_of("1970")
 
 
@@ -29,7 +34,7 @@ def _along_x(axes: Calibration, series: Series) -> list[float]:
     chart, side = axes.chart, int(axes.chart.layout.horizontal)
     if axes.x:
         return [pixel_of(x, axes.x) for x, _ in series.points]
-    if len(series.pixels):
+    if len(series.pixels) and series.mark != "pie":
         return list(map(float, series.pixels[:, side]))
     (labels, slots), (start, end) = category_slots(chart), chart.layout.area[side::2]
     return [start + (slot + 0.5) / len(labels) * (end - start) for slot in slots[chart.series.index(series)]]
@@ -42,6 +47,11 @@ def _stated(axes: Calibration, x: Value, y: Value) -> Record:
     return {"value": [round((days_of(str(x)) - _EPOCH) * DAY * 1000) if axes.x.kind == "date" else x, y]}
 
 
+def _details(series: Series, index: int) -> Record:
+    details = {name: plain(getattr(series, name)[index]) for name in POINT_DETAILS if getattr(series, name)}
+    return details if series.pooled is None else details | {"pooled": index in series.pooled}
+
+
 def _data(axes: Calibration, series: Series, along: list[float]) -> Iterator[Record]:
     """Each point, and each end of its error bars or box, with its place in `GROUPS`."""
     for index, ((x, y), place) in enumerate(zip(series.points, along, strict=True)):
@@ -51,7 +61,10 @@ def _data(axes: Calibration, series: Series, along: list[float]) -> Iterator[Rec
         for group, (across, up, at) in enumerate(ends):
             if np.isfinite([at, height := pixel_of(up, axes.y)]).all():
                 pixel = axes.pixel(at, height)
-                yield {"x": pixel[0], "y": pixel[1], **_stated(axes, across, up), "tuple": index, "group": group}
+                point = {"x": pixel[0], "y": pixel[1], **_stated(axes, across, up), "tuple": index, "group": group}
+                if not group and (details := _details(series, index)):
+                    point["metadata"] = point.get("metadata", {}) | details
+                yield point
 
 
 def _grouped(data: list[Record]) -> Record:
@@ -70,13 +83,28 @@ def _dataset(axes: Calibration | None, series: Series) -> Record:
     else:
         points, keep_order = {"data": [{"x": x, "y": y} for x, y in series.pixels.tolist()]}, True
     facts = {key: getattr(series, key) for key in ("name", "mark", "guide", "status")}
+    facts |= {key: plain(getattr(series, key)) for key in SERIES_DETAILS if getattr(series, key) is not None}
+    keys = [*(["label"] if axes and not axes.x else []), *(_details(series, 0) if axes else ())]
     return {
         "colorRGB": [*rgb(series.color).astype(int).tolist(), 255],
-        "metadataKeys": ["label"] if axes and not axes.x else [],
+        "metadataKeys": keys,
         **points,
         "metadata": {"vizextract": facts | {"keep_order": keep_order}},
         "autoDetectionData": None,
     }
+
+
+def _cells_as_points(chart: Chart) -> Chart:
+    """That program has no colour scale, so each cell of a heat map becomes a labelled point on an axis of z."""
+    cells = next((series for series in chart.series if series.mark == "cell" and series.points and series.z), None)
+    if cells is None:
+        return chart
+    values = zip(cells.points, cells.z or (), strict=True)
+    points = tuple((f"{x} / {y}", z) for (x, y), z in values if z is not None)
+    series = replace(cells, mark="scatter", points=points, pixels=np.empty((0, 2)), z=None, printed=None)
+    z_axis = chart.z_axis or Axis(None, "linear")
+    x_axis, y_axis = Axis(None, "category"), Axis(z_axis.label, z_axis.scale, z_axis.unit)
+    return replace(chart, series=(series,), x_axis=x_axis, y_axis=y_axis, z_axis=None)
 
 
 class _Project:
@@ -86,17 +114,18 @@ class _Project:
         self._charts = 0
 
     def add(self, result: Result, chart: Chart, file: int) -> None:
-        """Each y axis makes a pair of axes. A series without numbers is bound to none."""
+        """Each x axis makes a pair with each y axis. A series without numbers is bound to none."""
         self._charts += 1
         facts = {key: getattr(chart, key) for key in KEPT} | {"source": result.source, "doi": result.doi}
         facts |= {"region": chart.layout.region, "zoom": chart.layout.zoom, "area": chart.layout.area}
         pairs: dict[str, Calibration] = {}
         for rank, series in enumerate(chart.series, 1):
-            axis = chart.axis_of(series)
-            pair = f"Chart {self._charts}" + " right" * (axis is chart.y2_axis) if series.points else ""
+            x_axis, axis = chart.x_axis_of(series), chart.axis_of(series)
+            pair = f"Chart {self._charts}{_SIDES[series.x_axis]}{_SIDES[series.axis]}" if series.points else ""
             if pair and pair not in pairs:
-                pairs[pair] = Calibration.of(chart, axis)
-                metadata = {"vizextract": facts | {"x_label": chart.x_axis.label, "y_label": axis.label}}
+                pairs[pair] = Calibration.of(chart, x_axis, axis)
+                labels = {"x_label": x_axis.label, "y_label": axis.label, "y_scale": axis.scale}
+                metadata = {"vizextract": facts | labels | {"z_axis": plain(chart.z_axis)}}
                 self.axes.append({"name": pair, **pairs[pair].record(), "metadata": metadata, "file": file})
             name = series.name or f"Series {rank}"
             while name in self.datasets:
@@ -132,7 +161,7 @@ def write_project(results: Iterable[Result], file: BinaryIO) -> None:
         for result in results:
             for picture, charts in _pictures(result):
                 for chart in charts:
-                    project.add(result, chart, len(images))
+                    project.add(result, _cells_as_points(chart), len(images))
                 Image.fromarray(picture).save(image := io.BytesIO(), "PNG")
                 images.append(f"chart-{len(images) + 1}.png")
                 _add(archive, images[-1], image.getvalue())

@@ -18,7 +18,10 @@ Status = Literal["verified", "review", "uncalibrated"]
 ScaleKind = Literal["linear", "log", "date", "category", "relative"]
 Mark = Literal["line", "line+marker", "scatter", "bar", "box", "area", "pie", "cell"]
 Value = float | str | None
-Point = tuple[Value, float]
+if TYPE_CHECKING:
+    Point = tuple[Value, Any]  # y is a number, except in a heat map, whose rows may be categories or dates
+else:
+    Point = tuple[Value, Value]
 Interval = tuple[float | None, float | None]
 Label = bool | int | float | str | None  # what a relation function returns
 

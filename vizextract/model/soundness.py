@@ -15,7 +15,11 @@ MOST_ZOOM = 1000.0
 def _series_faults(chart: Chart, series: Series) -> Iterator[str]:
     if not re.fullmatch("#[0-9a-fA-F]{6}", series.color):
         yield f"the colour {series.color!r} is not like #1f77b4"
-    scale = chart.x_axis.scale
+    if series.mark != "cell" or chart.y_axis.scale not in ("category", "date"):
+        yield from (f"the y value {y!r} is not a number" for _, y in series.points if not isinstance(y, float | int))
+    elif chart.y_axis.scale == "date":
+        yield from (f"the y value {y!r} is not a date" for _, y in series.points if math.isnan(level_of(y, "date")))
+    scale = chart.x_axis_of(series).scale
     for x, _ in series.points if scale != "category" else ():
         if not math.isfinite(level_of(x, scale)) or isinstance(x, str) != (scale == "date"):
             yield f"the x value {x!r} has no place on a {scale or 'plain'} axis"

@@ -8,11 +8,12 @@ from itertools import groupby
 
 from vizextract.export.bar_layout import stands
 from vizextract.export.places import category_slots, x_numbers
-from vizextract.export.shapes.rows import PLACE, Columns, Rows, Say, reasons_for, series_names
+from vizextract.export.shapes.rows import PLACE, Columns, Rows, Say, reasons_for
 from vizextract.export.shapes.shape import ErrorBars, Shape, error_bars_of
 from vizextract.export.shapes.sizes import caption_size, given_sizes
 from vizextract.export.shapes.summaries import Summary, of_error_bar, of_observations, of_quartiles
 from vizextract.model.chart import Axis, Chart, Series, Value
+from vizextract.model.describing import series_names
 
 COLUMNS: Columns = {
     **PLACE, "series": "string", "x": "object", "group": "string", "mean": "float64", "sd": "float64", "n": "Int64",

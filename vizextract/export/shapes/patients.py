@@ -7,11 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from vizextract.export.shapes.guyot import reconstruct
-from vizextract.export.shapes.rows import PLACE, Columns, Rows, Say, reasons_for, series_names, significant
+from vizextract.export.shapes.rows import PLACE, Columns, Rows, Say, reasons_for, significant
 from vizextract.export.shapes.shape import RiskTable, Shape, risk_table_fault
 from vizextract.export.shapes.sizes import given_sizes
 from vizextract.geometry import Array
 from vizextract.model.chart import Chart, Series
+from vizextract.model.describing import series_names
 
 COLUMNS: Columns = {
     **PLACE, "arm": "string", "time": "float64", "event": "Int64", "method": "string", "x_label": "string",

@@ -43,18 +43,10 @@ class Rows:
         return Rows(own, shared, self.x_scale)
 
 
-def series_names(chart: Chart) -> list[str]:
-    """An unnamed series goes by its number."""
-    return [series.name or f"Series {number}" for number, series in enumerate(chart.series, 1)]
-
-
 def reasons_for(chart: Chart, series: Series) -> str | None:
-    """Why a series is not verified: the doubts about it, and those about the whole chart."""
-    if series.status == "verified":
-        return None
+    """The doubts about a series, and those about the whole chart."""
     index = chart.series.index(series)
-    messages = [doubt.message for doubt in chart.doubts if doubt.series in (None, index)]
-    return " ".join(messages or chart.reasons) or None
+    return " ".join(doubt.message for doubt in chart.doubts if doubt.series in (None, index)) or None
 
 
 def significant(number: float, digits: int = 6) -> float:

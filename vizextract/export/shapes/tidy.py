@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 
 from vizextract.export.places import spreads
-from vizextract.export.shapes.rows import PLACE, Columns, Rows, Say, reasons_for, series_names
+from vizextract.export.shapes.rows import PLACE, Columns, Rows, Say, reasons_for
 from vizextract.export.shapes.shape import Shape
 from vizextract.model.chart import Chart, Series
+from vizextract.model.describing import series_names
 
 SPREADS = ("x_low", "x_high", "y_low", "y_high", "y_q1", "y_q3")
 COLUMNS: Columns = {

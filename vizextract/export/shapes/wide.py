@@ -1,17 +1,19 @@
 """The wide table: x, and a column for each series."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
+from vizextract.export.cells import matrix_of
 from vizextract.export.places import category_slots, iso_at, numbered
 from vizextract.export.shapes.grids import Curve, branches, even_grid, merged_grid, round_step
-from vizextract.export.shapes.rows import PLACE, Rows, Say, series_names, significant
+from vizextract.export.shapes.rows import PLACE, Rows, Say, significant
 from vizextract.export.shapes.shape import Shape
 from vizextract.geometry import Array
 from vizextract.model.chart import Axis, Chart, Series, Value
+from vizextract.model.describing import series_names
 from vizextract.reading.axes.stored import level_of
 
 SMOOTH_POINTS = 50  # of a line, from which its vertices are no longer measurements of their own
@@ -38,18 +40,12 @@ def _rows(x: Sequence[Value], columns: Sequence[tuple[str, Sequence[Any]]], axis
     return Rows({"x": x} | dict(zip(names, (cells for _, cells in columns), strict=True)), x_scale=axis.scale)
 
 
-def _heat_map(series: Series, axis: Axis) -> Rows:
-    """A column for each y. A label that is missing or repeated is told apart by its count along its row or column."""
-    values = series.z or [None] * len(series.points)
-    cells = dict(zip(numbered(series.points), values, strict=True))
-    xs, ys = (dict.fromkeys(point[side] for point in series.points) for side in (0, 1))
-    repeats: defaultdict[Value, int] = defaultdict(int)
-    for (x, _), count in cells:
-        repeats[x] = max(repeats[x], count)
-    rows = [(x, count) for x in xs for count in range(1, repeats[x] + 1)]
-    names = ["(no label)" if y is None else y if isinstance(y, str) else f"{y:.10g}" for y in ys]
-    columns = [[cells.get(((x, y), count)) for x, count in rows] for y in ys]
-    return _rows([x for x, _ in rows], list(zip(names, columns, strict=True)), axis)
+def _heat_map(chart: Chart, series: Series) -> Rows:
+    """A column for each y."""
+    matrix = matrix_of(chart, series)
+    names = ["(no label)" if y is None else y if isinstance(y, str) else f"{y:.10g}" for y in matrix.y]
+    columns = [[None if z != z else z for z in row] for row in matrix.z.tolist()]
+    return _rows(matrix.x, list(zip(names, columns, strict=True)), chart.x_axis)
 
 
 def _by_category(chart: Chart, named: Named) -> Rows:
@@ -141,7 +137,7 @@ def wide_rows(chart: Chart, shape: Shape, say: Say) -> Iterator[Rows]:
     cells = [series for _, series in named if series.mark == "cell"]
     if shape.step and named and (cells or chart.x_axis.scale == "category"):
         say("--step does not apply to categories or to a heat map, so it is not used.")
-    yield from (_heat_map(series, chart.x_axis) for series in cells)
+    yield from (_heat_map(chart, series) for series in cells)
     for side in ("x", "x2"):
         own = [(name, series) for name, series in named if series.x_axis == side and series.mark != "cell"]
         if not own:
