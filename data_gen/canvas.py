@@ -3,9 +3,10 @@
 Drawing below matplotlib's `Axes` is several times faster, and lets the layout imitate other tools.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import cv2
 import numpy as np
@@ -16,8 +17,8 @@ from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 from numpy.typing import ArrayLike
 
-from data_gen.fonts import SUPERSCRIPTS, Typeface, outline
-from data_gen.labels import Labels, Text
+from data_gen.fonts import SUPERSCRIPTS, Typeface, outline, text_width
+from data_gen.labels import Ink, Labels, Text
 from vizextract.geometry import Array, Box
 from vizextract.reading.layout.maps import Role
 
@@ -40,7 +41,7 @@ class Pen:
         if not text:
             return 0.0, 0.0
         lines = text.split("\n")
-        width = max(outline(self.font, line)[2] for line in lines) * self.size
+        width = max(text_width(self.font, line) for line in lines) * self.size
         height = (1 + (len(lines) - 1) * self.leading) * self.size
         cos, sin = abs(np.cos(np.radians(angle))), abs(np.sin(np.radians(angle)))
         return width * cos + height * sin, width * sin + height * cos
@@ -60,12 +61,20 @@ class Canvas:
         self.paper = paper
         self.labels = Labels()
         self._smooth = smooth
+        self._furniture: Literal["rule", "note"] | None = None
         self._renderer = RendererAgg(width, height, 72)
         self._flip = Affine2D().scale(1, -1).translate(0, height)
         self.rectangle(self.box.grown(2), paper)
 
+    @contextmanager
+    def labelled(self, kind: Literal["rule", "note"]) -> Iterator[None]:
+        """Record the lines and polygons that are drawn meanwhile as ink of this kind. Only notes have fills."""
+        before, self._furniture = self._furniture, kind
+        yield
+        self._furniture = before
+
     def pixels(self) -> Array:
-        return np.ascontiguousarray(np.asarray(self._renderer.buffer_rgba())[..., :3])
+        return cv2.cvtColor(np.asarray(self._renderer.buffer_rgba()), cv2.COLOR_RGBA2RGB)
 
     def paste(self, image: Array, box: Box, interpolation: int = cv2.INTER_LINEAR) -> None:
         """Stretch an image of RGB bytes over the whole pixels of `box`."""
@@ -103,6 +112,10 @@ class Canvas:
         self, points: Array, fill: Color, edge: Color = None, width: float = 1, hatch: tuple[str, Color] | None = None
     ) -> None:
         self.shapes([Path(np.vstack([points, points[:1]]), closed=True)], fill, edge, width, hatch)
+        if self._furniture == "note" and fill is not None:
+            self.labels.inks.append(Ink("picture", np.array([points])))
+        elif self._furniture and edge is not None:
+            self.labels.inks.append(Ink(self._furniture, np.vstack([points, points[:1]])[None], width))
 
     def rectangle(self, box: Box, fill: Color, edge: Color = None, width: float = 1) -> None:
         self.polygon(box.quad, fill, edge, width)
@@ -119,6 +132,8 @@ class Canvas:
         if dashes:
             context.set_dashes(0, [length * max(width, 1.0) for length in dashes])
         self._renderer.draw_path(context, Path(points.reshape(-1, 2), codes.ravel()), self._flip)
+        if self._furniture:
+            self.labels.inks.append(Ink(self._furniture, points, width))
 
     def text(
         self,

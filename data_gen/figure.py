@@ -19,7 +19,7 @@ from data_gen.spec import Spec, random_spec
 from vizextract.geometry import Array, Box
 
 MOST_LAYOUTS = 50
-OTHER_CHARTS = 0.14  # the share of figures that are one of `drawings.CHARTS`, unless the content or kind is fixed
+OTHER_CHARTS = 0.11  # the share of figures that are one of `drawings.CHARTS`, unless the content or kind is fixed
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ def generate(seed: int, fonts: Path | None = None, drawing: str | None = None, *
     `drawing` names one of `drawings.DRAWINGS` to draw in place of an ordinary chart.
     """
     rng, chooser = Random(seed), Random(f"drawing/{seed}")
-    if not (drawing or fixed.keys() & {"content", "kind"}) and chooser.random() < OTHER_CHARTS:
+    if not (drawing or fixed.keys() & {"content", "kind", "genre"}) and chooser.random() < OTHER_CHARTS:
         drawing = drawings.pick(chooser, drawings.CHARTS)
     if drawing:
         fixed = {"scan": False, "text_share": rng.uniform(0.017, 0.038)} | fixed | {"content": "other"}

@@ -21,7 +21,7 @@ SUBSCRIPTS = dict(zip("₀₁₂₃₄₅₆₇₈₉ₓ", "0123456789x", strict
 _OUTLINE_SIZE = 100
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Typeface:
     """A font and the way it is set. Lengths are in ems."""
 
@@ -66,16 +66,28 @@ def _glyph(font: Path, letter: str) -> tuple[Array, Array, float]:
     return vertices.reshape(-1, 2) / _OUTLINE_SIZE, codes, glyph.linearHoriAdvance / 65536 / _OUTLINE_SIZE
 
 
+@lru_cache(16384)
+def _set(font: Typeface, letter: str) -> tuple[Array, Array, float]:
+    """A letter as the typeface sets it: its vertices and path codes, and how far it moves the pen."""
+    rise = font.script_rise if letter in SUPERSCRIPTS else -font.script_rise / 2 if letter in SUBSCRIPTS else 0.0
+    zoom = font.script_zoom if rise else 1.0
+    letter = font.script_minus if letter == "⁻" else letter
+    vertices, codes, advance = _glyph(font.file, SUPERSCRIPTS.get(letter, SUBSCRIPTS.get(letter, letter)))
+    return (
+        vertices @ np.array([[zoom, 0], [font.slant * zoom, zoom]]) + (0, rise),
+        codes,
+        advance * zoom + font.tracking,
+    )
+
+
 @lru_cache(4096)
+def text_width(font: Typeface, text: str) -> float:
+    return sum(_set(font, letter)[2] for letter in text)
+
+
 def outline(font: Typeface, text: str) -> tuple[Array, Array, float]:
     """Vertices, path codes and width of `text`, in ems from the start of its baseline, y up."""
-    parts, all_codes, x = [np.empty((0, 2))], [np.empty(0, np.uint8)], 0.0
-    for letter in text:
-        rise = font.script_rise if letter in SUPERSCRIPTS else -font.script_rise / 2 if letter in SUBSCRIPTS else 0.0
-        zoom = font.script_zoom if rise else 1.0
-        letter = font.script_minus if letter == "⁻" else letter
-        vertices, codes, advance = _glyph(font.file, SUPERSCRIPTS.get(letter, SUBSCRIPTS.get(letter, letter)))
-        parts.append(vertices @ [[zoom, 0], [font.slant * zoom, zoom]] + (x, rise))
-        all_codes.append(codes)
-        x += advance * zoom + font.tracking
-    return np.vstack(parts), np.concatenate(all_codes), x
+    parts, codes, advances = zip(*(_set(font, letter) for letter in text), strict=True)
+    vertices, starts = np.concatenate(parts), np.cumsum((0, *advances))
+    vertices[:, 0] += starts[:-1].repeat([len(part) for part in parts])
+    return vertices, np.concatenate(codes), float(starts[-1])

@@ -26,6 +26,8 @@ class Edge:
     downwards: bool = False
     labelled: bool = True
     angle: float = 0
+    across: float | None = None  # where it runs, if not along its side
+    flush: bool = False  # whether labels at the left start in one column
     labels: list[tuple[float, str]] = field(default_factory=list)
 
     @property
@@ -63,7 +65,7 @@ class Edge:
 
     def points(self, area: Box, positions: list[float]) -> Array:
         along = np.array([position for position in positions if -1e-6 <= position <= 1 + 1e-6])
-        across = np.full(len(along), getattr(area, self.side))
+        across = np.full(len(along), getattr(area, self.side) if self.across is None else self.across)
         if self.flat:
             return np.column_stack([area.left + along * area.width, across])
         return np.column_stack([across, area.top + (along if self.downwards else 1 - along) * area.height])
@@ -75,7 +77,9 @@ class Edge:
         points = self.points(area, [position for position, _ in self.labels])
         for point, (_, text) in zip(points, self.labels, strict=True):
             at = point + outward * self.gap + drift
-            if self.angle and not self.flat:
+            if self.flush:
+                anchor, at = (0.0, 0.5), point + outward * self.depth
+            elif self.angle and not self.flat:
                 anchor = (0.5, 1.0)
             elif self.angle and centred and abs(self.angle) < 90:
                 anchor, at = (0.5, 0.5), at + outward * self.pen.measure(text, self.angle)[1] / 2
@@ -99,14 +103,17 @@ def draw_background(canvas: Canvas, rng: Random, plot: Plot, area: Box, edges: l
             canvas.rectangle(Box.around(plot.pixels(area, np.array([[start, 0], [end, 1]]))), "#f8f8f8")
     greys = ["#e6e6e6", "#dddddd", "#dddddd", "#cccccc", "#b0b0b0", "#888888", "#444444"]
     color = "#555555" if spec.dark else rng.choice(greys) if spec.plot_color == spec.paper else "#ffffff"
-    width, dashes = rng.uniform(0.6, 1.4), rng.choice([(), (), (), (1, 2), (4, 3)])
+    width, dashes = rng.uniform(0.5, 1.5), rng.choice([(), (), (), (), (1, 2), (4, 3)])
+    color, light = spec.grid_color or color, rng.choice([0.55, 0.55, 1]) if spec.grid_color else 0.55
+    width = min(width, spec.line_width * 0.6) if spec.grid_color else width
     for edge in edges[:2]:
         if ("y" if edge.flat == spec.horizontal else "x") in spec.grid and edge.labelled:
             reach = np.array([0, -area.height] if edge.flat else [area.width, 0])
             minor = edge.scale.minor if spec.minor_grid else []
-            for positions, weight in ((minor, 0.55), ([position for position, _ in edge.scale.ticks], 1)):
+            for positions, weight in ((minor, light), ([position for position, _ in edge.scale.ticks], 1)):
                 starts = edge.points(area, positions)
-                canvas.lines(np.stack([starts, starts + reach], axis=1), color, width * weight, dashes)
+                with canvas.labelled("rule"):
+                    canvas.lines(np.stack([starts, starts + reach], axis=1), color, width * weight, dashes)
 
 
 def draw_frame(canvas: Canvas, rng: Random, plot: Plot, area: Box, edges: list[Edge], tick: float) -> None:
@@ -115,14 +122,22 @@ def draw_frame(canvas: Canvas, rng: Random, plot: Plot, area: Box, edges: list[E
     color = plot.traces[0].look.color if rng.random() < 0.03 else color
     a, b, c, d = area.quad
     paths = {"box": [a, b, c, d, a], "axes": [a, d, c], "bottom": [a, d] if spec.horizontal else [d, c], "none": []}
-    canvas.lines([paths[spec.frame]], color, spec.frame_width)
+    if spec.through_origin:
+        canvas.lines([edge.points(area, [0, 1]) for edge in edges], color, spec.frame_width)
+    elif spec.frame == "axes" and spec.padding and rng.random() < 0.2:  # each axis runs between its outer ticks
+        ends = [edge.points(area, [place for place, _ in edge.scale.ticks]) for edge in edges]
+        canvas.lines([own[[0, -1]] for own in ends if len(own)], color, spec.frame_width)
+    else:
+        canvas.lines([paths[spec.frame]], color, spec.frame_width)
     inner, outer = {"in": (1, 0), "out": (0, 1), "cross": (0.7, 0.7), "none": (0, 0)}[spec.tick_side]
-    between = rng.random() < 0.3
+    between, only_values = rng.random() < 0.3, rng.random() < 0.3 or spec.genre == "forest"
     for edge in edges:
         outward = np.array(_OUTWARD[edge.side])
         major = [position for position, _ in edge.scale.ticks if edge.labelled]
-        if edge.scale.names and between:
-            major = list(edge.scale.position(np.arange(len(edge.scale.names) + 1) - 0.5))
+        if edge.scale.names and only_values:
+            major = []
+        elif edge.scale.names and between:
+            major = list(edge.scale.position(np.union1d(edge.scale.places - 0.5, edge.scale.places + 0.5)))
         minor = edge.scale.minor if (spec.minor_ticks or edge.scale.kind == "log") and edge.labelled else []
         for positions, length in ((major, tick), (minor, tick * 0.55)):
             points, step = edge.points(area, positions), outward * length

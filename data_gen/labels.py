@@ -9,6 +9,10 @@ from vizextract.geometry import Array
 from vizextract.reading.layout.maps import Role
 
 FORMAT = 1  # of the `labels` in a truth file
+InkKind = Literal[
+    "line", "marker", "bar", "patch", "error", "cover", "whisker", "level", "box", "area", "band", "violin", "rule",
+    "note", "picture",
+]  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -24,18 +28,30 @@ class Text:
 class Ink:
     """Marks drawn in one go; later ink covers earlier ink.
 
-    `points` is (n, 2) for a line and for markers, (n, 2, 2) for error bars, and (n, 4, 2) for the
-    rest. A `patch` is a bar's legend swatch, and a `cover` is anything opaque that is not data.
-    Marks that look the same share a `look`. `style` indexes SHAPES for markers and DASHES for
-    lines, and is 1 for horizontal bars.
+    `points` is (n, 2) for a line and for markers, (n, 2, 2) for strokes, (n, 4, 2) for rectangles, and (n, m, 2)
+    for polylines and polygons. A bar's rectangle begins with the two corners of its tip.
+
+    | Kind | What it is |
+    | --- | --- |
+    | `error` | the stems and caps of error bars and whiskers |
+    | `whisker` | a stroke from a marker, a bar's tip or a level to one visible end of its error bar |
+    | `level` | a box's median, or a line at a mean |
+    | `patch` | the legend swatch of a bar or an area |
+    | `rule` | the frame, ticks and grid |
+    | `note`, `picture` | the strokes and the filled shapes of annotation |
+    | `cover` | anything opaque that is not data |
+
+    Marks that look the same share a `look`. `style` indexes SHAPES for markers and DASHES for lines, and is 1 for
+    horizontal bars and boxes and for stacked areas. `role` indexes ROLES for markers.
     """
 
-    kind: Literal["line", "marker", "bar", "patch", "error", "cover"]
+    kind: InkKind
     points: Array
     size: float = 1.0
     look: int = 0
     style: int = 0
     hollow: bool = False
+    role: int = 0
 
 
 @dataclass(frozen=True)
@@ -48,7 +64,10 @@ class Region:
 
 @dataclass
 class Labels:
-    """Everything drawn in an image. `charts` holds one truth record for each panel."""
+    """What is drawn in an image. `charts` holds one truth record for each panel.
+
+    Labels that are not `whole` give only lines, markers, bars and error bars, and are silent on the other kinds of ink.
+    """
 
     areas: list[Array] = field(default_factory=list)
     texts: list[Text] = field(default_factory=list)
@@ -58,6 +77,7 @@ class Labels:
     inks: list[Ink] = field(default_factory=list)
     regions: list[Region] = field(default_factory=list)
     charts: list[dict[str, Any]] = field(default_factory=list)
+    whole: bool = True
 
     def warped(self, matrix: Array) -> "Labels":
         """These labels after a (2, 3) affine map of the image."""
@@ -75,4 +95,5 @@ class Labels:
             inks=[replace(ink, points=move(ink.points), size=ink.size * zoom) for ink in self.inks],
             regions=[replace(region, quad=move(region.quad)) for region in self.regions],
             charts=self.charts,
+            whole=self.whole,
         )

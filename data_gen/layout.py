@@ -7,16 +7,19 @@ from random import Random
 
 import numpy as np
 
-from data_gen import clutter, scales, words
+from data_gen import annotations, scales, words
 from data_gen.canvas import Canvas
 from data_gen.frames import Edge, draw_background, draw_frame
+from data_gen.insets import draw_picture
 from data_gen.legends import Legend, draw_direct_labels, emptiest_corner, hidden_by
+from data_gen.margins import draw_groups, draw_strip, draw_table, groups_depth, table_depth
 from data_gen.marks import draw_series
 from data_gen.plot import Plot, random_plot
 from vizextract.geometry import Box
 from vizextract.reading.layout.maps import Role
 
 SMALLEST_AREA = 0.36  # of the chart's box, each way
+LARGEST_LEGEND = 0.22  # of the plot area that it stands in
 
 
 class NoRoomError(Exception):
@@ -27,6 +30,8 @@ def _edges(rng: Random, plot: Plot, box: Box, tick: float) -> list[Edge]:
     spec, pen = plot.spec, plot.tick_pen
     gap = pen.size * rng.uniform(0.2, 0.75) + tick * (spec.tick_side in ("out", "cross"))
     x = Edge("left" if spec.horizontal else "bottom", plot.x, pen, gap, downwards=spec.horizontal)
+    x.labelled = spec.category_labels or plot.x.kind != "category"
+    x.flush = spec.horizontal and rng.random() < (0.7 if spec.genre == "forest" else 0.1)
     y = Edge("bottom" if spec.horizontal else "left", plot.y, pen, gap, labelled=spec.value_axis)
     edges = [y, x] if spec.horizontal else [x, y]
     edges[0].angle, edges[1].angle = spec.tick_angle, 90 * (spec.upright_ticks and not spec.horizontal)
@@ -61,17 +66,30 @@ def _draw_inset(canvas: Canvas, rng: Random, plot: Plot, area: Box) -> None:
     if hidden_by(canvas, box):
         return
     if plot.spec.inset == "picture":
-        clutter.draw_picture(canvas, rng, box)
+        with canvas.labelled("note"):
+            draw_picture(canvas, rng, box)
         return
     spec = replace(
         plot.spec, inset="none", title=False, notes=0, legend="none", series=1, tick_count=4, right_axis=False,
-        top_axis=False, values=False, marker_size=max(4.5, plot.spec.marker_size * 0.7),
+        top_axis=False, values=False, genre="spectrum" if plot.spec.genre == "spectrum" else "plain", table=False,
+        strip=False, letter=False, marker_size=max(4.5, plot.spec.marker_size * 0.7),
     )  # fmt: skip
     small = random_plot(rng, spec, spec.area**0.5 * 0.7, None)
     canvas.rectangle(box, spec.plot_color)
     with suppress(NoRoomError):
         draw_plot(canvas, rng, small, box)
         del canvas.labels.areas[-1], canvas.labels.charts[-1]
+
+
+def _draw_zero(canvas: Canvas, rng: Random, plot: Plot, area: Box, edges: list[Edge]) -> None:
+    """A line at y = 0, which may be the x axis itself."""
+    ends = plot.pixels(area, np.array([[0, plot.y.position(0)], [1, plot.y.position(0)]]))
+    with canvas.labelled("rule"):
+        canvas.lines([ends], plot.tick_pen.color, plot.spec.frame_width)
+    if plot.spec.through_origin:
+        edges[1].across = area.left + plot.x.position(0) * area.width
+    if plot.spec.through_origin or (plot.spec.frame != "box" and not plot.spec.horizontal and rng.random() < 0.5):
+        edges[0].across = ends[0, 1]
 
 
 def draw_plot(
@@ -87,7 +105,8 @@ def draw_plot(
         edge.labels = [] if edge.side in bare else edge.labels
     names, legend = _axis_names(rng, plot, box, edges), Legend(rng, plot, box.width * 0.85)
     at_end = plot.legend == "direct" and spec.kind != "bar" and rng.random() < 0.4
-    plot.title = plot.title_pen.wrap(plot.title, box.width * 0.8)
+    title = plot.title_pen.wrap(plot.title, box.width * 0.8)
+    plot.title = title
     subtitle = (
         plot.legend_pen.wrap(words.phrase(rng, 3, 16), box.width * 0.8) if plot.title and rng.random() < 0.15 else ""
     )
@@ -100,12 +119,18 @@ def draw_plot(
         "right": em * rng.uniform(0.3, 2),
     }
     reach |= {edge.side: edge.depth for edge in edges}
+    groups_reach = reach["bottom"]
+    reach["bottom"] += groups_depth(plot)
+    reach["top"] += 1.7 * em * spec.strip
     if plot.legend == "direct":
         reach["right"] += at_end * legend.size[0]
         reach["top"] += em * (spec.kind == "bar")
     name_reach = {side: reach[side] * (side != "right" or len(edges) > 2) + space for side in names}
     for side, name in names.items():
         reach[side] = max(reach[side], (name_reach[side] + plot.label_pen.measure(name)[1]) * bool(name))
+    table_side = "right" if spec.horizontal else "bottom"
+    table_reach = reach[table_side]
+    reach[table_side] += table_depth(plot)
     legend_reach = reach.get(plot.legend, 0) + space
     if plot.legend in reach:
         reach[plot.legend] = legend_reach + legend.size[int(plot.legend != "right")]
@@ -118,25 +143,34 @@ def draw_plot(
     )
     if min(area.width / box.width, area.height / box.height) < SMALLEST_AREA:
         raise NoRoomError
+    if (
+        spec.content == "chart"
+        and plot.legend == "inside"
+        and legend.size.prod() > LARGEST_LEGEND * area.width * area.height
+    ):
+        raise NoRoomError
     area = Box(*(np.floor(area) + 0.5))
     canvas.labels.areas.append(area.quad)
     for edge in edges:
         edge.thin(area.width if edge.flat else area.height)
 
     draw_background(canvas, rng, plot, area, edges)
-    clutter.draw_underlay(canvas, rng, plot, area)
-    baseline = area
-    if spec.axis_at_zero and plot.y.kind == "linear" and plot.y.low < 0 < plot.y.high and not spec.horizontal:
-        zero = area.bottom - plot.y.position(0) * area.height
-        canvas.lines([[(area.left, zero), (area.right, zero)]], plot.tick_pen.color, spec.frame_width)
-        baseline = area._replace(bottom=zero) if spec.frame != "box" and rng.random() < 0.5 else area
-    if spec.kind != "bar":
-        draw_frame(canvas, rng, plot, area, edges, tick)
-    draw_series(canvas, rng, plot, area)
+    annotations.draw_underlay(canvas, rng, plot, area)
+    if plot.y.kind == "linear" and plot.y.low < 0 < plot.y.high and (spec.axis_at_zero or spec.through_origin):
+        _draw_zero(canvas, rng, plot, area, edges)
     if spec.kind == "bar":
+        draw_series(canvas, rng, plot, area)
+    with canvas.labelled("rule"):
         draw_frame(canvas, rng, plot, area, edges, tick)
+    if spec.kind != "bar":
+        draw_series(canvas, rng, plot, area)
     for edge in edges:
-        edge.draw_labels(canvas, rng, baseline if edge.side == "bottom" else area)
+        edge.draw_labels(canvas, rng, area)
+    draw_groups(canvas, rng, plot, area, groups_reach)
+    if spec.table:
+        draw_table(canvas, rng, plot, area, table_reach)
+    if spec.strip and len(edges) == 2:
+        draw_strip(canvas, rng, plot, area)
     ends = (((area.right, area.bottom + edges[0].depth), (1, 0)), ((area.left, area.top - 2), (0, 1)))
     for edge, (at, anchor) in zip(edges, ends, strict=False):
         canvas.text(edge.scale.multiplier * edge.labelled, at, plot.tick_pen, Role.MULTIPLIER, anchor)
@@ -144,7 +178,7 @@ def draw_plot(
 
     left = rng.choice([area.left, box.left]) if spec.title_align == 0 else area.left
     across = left + spec.title_align * (area.right - left)
-    canvas.text(plot.title, (across, area.top - title_reach), plot.title_pen, Role.TITLE, (spec.title_align, 1))
+    canvas.text(title, (across, area.top - title_reach), plot.title_pen, Role.TITLE, (spec.title_align, 1))
     canvas.text(subtitle, (across, area.top - subtitle_reach), plot.legend_pen, Role.OTHER, (spec.title_align, 1))
     if plot.legend == "direct":
         draw_direct_labels(canvas, rng, plot, area, at_end)
@@ -163,7 +197,9 @@ def draw_plot(
         legend.draw(canvas, np.array(corners[plot.legend]))
     if spec.inset != "none":
         _draw_inset(canvas, rng, plot, area)
-    clutter.draw_notes(canvas, rng, plot, area)
+    if spec.letter and spec.content == "chart":
+        annotations.draw_letter(canvas, rng, plot, area, box)
+    annotations.draw_notes(canvas, rng, plot, area)
     canvas.labels.charts.append(plot.truth())
 
 

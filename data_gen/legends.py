@@ -7,13 +7,17 @@ from random import Random
 import numpy as np
 
 from data_gen import words
+from data_gen.arrows import draw_arrow
+from data_gen.bars import bar_quads
 from data_gen.canvas import Canvas
 from data_gen.labels import Ink
 from data_gen.looks import draw_bars, draw_line, draw_markers
-from data_gen.marks import bar_quads
-from data_gen.plot import Plot, Trace
+from data_gen.plot import Plot
+from data_gen.traces import Trace
 from vizextract.geometry import Array, Box
 from vizextract.reading.layout.maps import Role
+
+_AIRY = ("rule", "band", "area")  # ink that may be written over
 
 
 class Legend:
@@ -63,14 +67,16 @@ class Legend:
             canvas.rectangle(
                 Box(left, middle - self.pitch / 2, left + self.swatch, middle + self.pitch / 2), spec.plot_color
             )
-        if spec.kind == "bar":
+        if trace.mark in ("bar", "box", "area"):
             half[1] = self.patch / 2
-            if self.round:
+            if self.round and not look.hatch:
                 half[0] = half[1]
                 draw_markers(canvas, centre, replace(look, shape="o", size=self.patch))
                 canvas.labels.inks.pop()
             quad = Box(*(centre[0] - half), *(centre[0] + half)).quad
-            draw_bars(canvas, ((quad - centre) * (0.65 if self.round else 1) + centre)[None], look, swatch=True)
+            if self.round and not look.hatch:
+                quad, look = (quad - centre) * 0.65 + centre, replace(look, edge=None)
+            draw_bars(canvas, quad[None], look, kind="patch")
         else:
             lined, spread = self.fitted or trace.mark != "scatter", half[0] - look.size / 2
             if lined:
@@ -87,8 +93,11 @@ class Legend:
         box = Box(*corner, *(corner + self.size))
         if spec.legend_frame:
             edge = pen.color if self.opacity == 1 else "#cccccc"
-            canvas.rectangle(box, (spec.paper, self.opacity), edge, 1)
             canvas.labels.inks.append(Ink("cover", box.quad[None]))
+            if spec.shadow:
+                canvas.polygon(box.quad + 4, "#444444")
+            with canvas.labelled("rule"):
+                canvas.rectangle(box, (spec.paper, self.opacity), edge, 1)
         left, top = corner + self.pad
         title_pen = replace(pen, font=self.plot.label_pen.font)
         canvas.text(self.title, (left, top + self.pitch / 2), title_pen, Role.LEGEND_TITLE, (0, 0.5))
@@ -108,7 +117,7 @@ def _busy(canvas: Canvas) -> Array:
     return np.vstack(
         [np.empty((0, 2)), *canvas.labels.swatches]
         + [np.linspace(text.quad[0], text.quad[2], 12) for text in canvas.labels.texts]
-        + [_spread(ink) for ink in canvas.labels.inks]
+        + [_spread(ink) for ink in canvas.labels.inks if ink.kind not in _AIRY]
     )
 
 
@@ -129,7 +138,7 @@ def emptiest_corner(canvas: Canvas, rng: Random, area: Box, size: Array, tries: 
 
 def _spread(ink: Ink) -> Array:
     """Points all over a piece of ink."""
-    if ink.kind == "marker":
+    if ink.kind == "marker" or (ink.kind == "line" and len(ink.points) > 80):
         return ink.points
     pairs = (
         (ink.points[:-1], ink.points[1:])
@@ -141,15 +150,20 @@ def _spread(ink: Ink) -> Array:
 
 def draw_direct_labels(canvas: Canvas, rng: Random, plot: Plot, area: Box, at_end: bool) -> None:
     tinted, leader, slant = rng.random() < 0.7, rng.random() < 0.3, rng.uniform(-45, 45) * (rng.random() < 0.2)
-    inline = rng.random() < 0.15
+    inline, headed = rng.random() < (0.5 if plot.spec.style == "datasheet" else 0.15), rng.random() < 0.5
+    above_end = rng.choice([0.03, 0.97, 0.97]) if plot.spec.genre == "spectrum" and plot.spec.stacked else None
     for trace in plot.traces:
         pen = replace(plot.legend_pen, color=trace.look.color) if tinted else plot.legend_pen
         points = plot.pixels(area, trace.points)
-        if trace.base is not None:
+        if trace.mark == "bar":
             first = bar_quads(plot, area, trace)[0]
             canvas.text(trace.name, (first[:, 0].mean(), first[:, 1].min() - 4), pen, Role.DIRECT, (0.5, 1))
         elif at_end:
             canvas.text(trace.name, points[-1] + (pen.size * 0.7, 0), pen, Role.DIRECT, (0, 0.5))
+        elif above_end:
+            near = points[abs(trace.points[:, 0] - above_end) < 0.12]
+            at = (area.left + above_end * area.width, np.quantile(near[:, 1], 0.15) - 3)
+            canvas.text(trace.name, at, pen, Role.DIRECT, (round(above_end), 1))
         elif inline and trace.mark == "line":
             point, half = points[rng.randrange(len(points) // 4, len(points))], np.array(pen.measure(trace.name)) / 2
             canvas.rectangle(Box(*(point - half), *(point + half)).grown(2), plot.spec.plot_color)
@@ -159,6 +173,8 @@ def draw_direct_labels(canvas: Canvas, rng: Random, plot: Plot, area: Box, at_en
             reach = size + pen.size * (3 if leader else 1)
             near = Box(*(point - reach), *(point + reach)).clipped(area)
             corner = emptiest_corner(canvas, rng, near, size, 8)
+            if plot.spec.boxed_notes:
+                canvas.rectangle(Box(*corner, *(corner + size)), plot.spec.plot_color)
             canvas.text(trace.name, corner + size / 2, pen, Role.DIRECT, angle=0 if leader else slant)
             if leader:
-                canvas.lines([[np.clip(point, corner - 2, corner + size + 2), point]], pen.color, 0.9)
+                draw_arrow(canvas, np.clip(point, corner - 2, corner + size + 2), point, pen.color, 0.9, int(headed))

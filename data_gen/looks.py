@@ -11,11 +11,12 @@ from matplotlib.markers import MarkerStyle
 from matplotlib.path import Path
 
 from data_gen.canvas import Canvas, Color
-from data_gen.labels import Ink
+from data_gen.labels import Ink, InkKind
 from data_gen.spec import Spec
 from data_gen.styles import PALETTES
 from vizextract.geometry import Array
 from vizextract.reading.scene.glyphs import SHAPES
+from vizextract.reading.scene.maps import MarkerRole
 
 _DASHES = (  # in the order of vizextract.reading.scene.maps.DASHES; each row is one tool's
     ((), (4, 2), (1, 1.7), (6, 2, 1, 2)),
@@ -26,7 +27,8 @@ _DASHES = (  # in the order of vizextract.reading.scene.maps.DASHES; each row is
     ((), (8, 3), (1, 2), (8, 3, 1, 3, 1, 3)),
 )
 _CODES = "os^v<>D+x*ph"  # matplotlib's codes, in the order of SHAPES; its last shape stands for the rest
-_HATCHES = ("", "/", "\\", "x", ".", "-", "|", "+", "/")
+_HATCHES = ("", "/", "\\", "x", ".", "-", "|", "+", "/", ".", "x", "o")
+_GREY_FILLS = ("#000000", "#ffffff", "#bbbbbb", "#e0e0e0", "#666666", "#999999", "#404040", "#f0f0f0")
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,7 @@ class Look:
     edge_width: float
     hollow: bool
     hatch: tuple[str, Color] | None
-    inlay: str  # of a hollow marker: "half" for its left half filled, or the shape of a small marker inside it
+    inlay: str  # "half" for a marker's left half filled, "shine" for a ball's highlight, or a small marker inside it
 
 
 def dashed_like(look: Look, dash: int) -> Look:
@@ -70,7 +72,10 @@ def colors_of(rng: Random, spec: Spec) -> list[str]:
 def random_looks(rng: Random, spec: Spec) -> list[Look]:
     colors, black = colors_of(rng, spec), spec.palette == "black"
     shapes = rng.sample(spec.shapes, len(spec.shapes)) if rng.random() < 0.4 else list(spec.shapes)
-    hatches = [pattern * rng.choice([1, 2, 2, 3, 3, 4, 5, 6, 8, 12]) for pattern in rng.sample(_HATCHES, len(_HATCHES))]
+    hatches = [
+        pattern * rng.choice([1, 2, 2, 3, 3, 4, 5, 6, 8, 12]) if pattern != "o" else "ooo"
+        for pattern in rng.sample(_HATCHES, len(_HATCHES))
+    ]
     dashes = [0, *rng.sample([1, 2, 3], 3)][:: 1 if rng.random() < 0.8 else -1]
     paired, first_hollow, see_through = rng.random() < 0.5, rng.randrange(2), rng.random() < 0.4
     outline, edge_width = rng.choice(["#000000", "#000000", "#333333", spec.paper]), spec.edge_width
@@ -78,8 +83,12 @@ def random_looks(rng: Random, spec: Spec) -> list[Look]:
         outline, edge_width = spec.paper, 1.0
     dash_zoom, fills = (
         rng.choice([1, rng.uniform(0.7, 2.2)]),
-        rng.sample(["#000000", "#ffffff", "#bbbbbb"], 3) + ["#e0e0e0", "#666666"],
+        rng.sample(_GREY_FILLS[:3], 3) + rng.sample(_GREY_FILLS[3:], 5),
     )
+    if rng.random() < 0.4:
+        rng.shuffle(fills)
+    rim = rng.choice(["#000000"] * 4 + ["#555555", "#999999"])
+    hatched, bare = spec.hatch or (black and paired), spec.opacity < 1 and spec.bar_edge and not black
     patterns = [tuple(length * dash_zoom for length in pattern) for pattern in rng.choice(_DASHES)]
     dashed = spec.vary_dash or (black and spec.kind == "line" and rng.random() < 0.7)
     looks, pale = [], rng.randrange(spec.series * 3)
@@ -91,14 +100,17 @@ def random_looks(rng: Random, spec: Spec) -> list[Look]:
         face: Color = to_rgba(color, spec.opacity)
         edge: Color = outline if spec.marker_edge else None
         if spec.kind == "bar":
-            face, edge = (fills[index % 5], "#000000") if black else (color, outline if spec.bar_edge else None)
-            if not black and not spec.dark and index == pale:
+            face, edge = (fills[index], rim) if black else (color, outline if spec.bar_edge else None)
+            if bare:  # a pale or empty bar with a coloured outline
+                face, edge = to_hex(np.array(to_rgba(color)) * paired * 0.5 + 1 - paired * 0.5), color
+            elif not black and not spec.dark and index == pale:
                 face = color = rng.choice(
                     ["#bbbbbb", "#cccccc", "#d8d8d8", to_hex(np.array(to_rgba(color)) * 0.4 + 0.6)]
                 )
-            if (spec.hatch or (black and (index > 4 or paired))) and hatches[index]:
-                plain = black or see_through
-                face, hatch = ("#ffffff", (hatches[index], color)) if plain else (color, (hatches[index], "#000000"))
+            if (hatched and rng.random() < 0.75 or black and index > 4) and hatches[index]:
+                plain = see_through or black and rng.random() < 0.6
+                lines = "#ffffff" if max(to_rgba(face)[:3]) < 0.45 else "#000000"
+                face, hatch = ("#ffffff", (hatches[index], color)) if plain else (face, (hatches[index], lines))
                 edge = rng.choice([color, "#000000"]) if plain else edge
         elif shape in "+x" or (shape == "*" and hollow):
             face, edge, hollow = None, color, False
@@ -108,6 +120,7 @@ def random_looks(rng: Random, spec: Spec) -> list[Look]:
         size = spec.marker_size * (0.6 if spec.points > 150 else rng.uniform(0.75, 1.2) if spec.vary_size else 1)
         width = edge_width if spec.kind == "bar" else min(edge_width, size / 5)
         inlay = rng.choice(["half", "half", "o", "+", "x"]) if hollow and rng.random() < 0.12 else ""
+        inlay = "shine" if spec.spheres and face is not None and not hollow and spec.kind != "bar" else inlay
         looks.append(
             Look(color, spec.line_width, dash, patterns[dash], shape, size, face, edge, width, hollow, hatch, inlay)
         )
@@ -122,20 +135,25 @@ def _marker(shape: str, stroked: bool) -> Path:
     return Path(np.asarray(path.vertices) * (zoom, -zoom), path.codes)
 
 
-def draw_markers(canvas: Canvas, points: Array, look: Look) -> None:
+def draw_markers(canvas: Canvas, points: Array, look: Look, role: MarkerRole = MarkerRole.POINT) -> None:
     marker = _marker(look.shape, look.face is None)
     vertices = np.asarray(marker.vertices) * look.size
     canvas.shapes([Path(vertices + point, marker.codes) for point in points], look.face, look.edge, look.edge_width)
     if look.inlay == "half":
         half = np.minimum(vertices, (0, np.inf))
         canvas.shapes([Path(half + point, marker.codes) for point in points], look.edge)
+    elif look.inlay == "shine":
+        for zoom in (0.55, 0.35, 0.2):
+            ball = _marker("o", False)
+            spot = (np.asarray(ball.vertices) * zoom - 0.13) * look.size
+            canvas.shapes([Path(spot + point, ball.codes) for point in points], ("w", 0.4))
     elif look.inlay:
         inner, zoom = _marker(look.inlay, True), look.size * (0.2 if look.inlay == "o" else 0.8)
         paths = [Path(np.asarray(inner.vertices) * zoom + point, inner.codes) for point in points]
         canvas.shapes(paths, look.edge, look.edge, look.edge_width)
     style = min(_CODES.index(look.shape), len(SHAPES) - 1)
     identity = hash((look.color, look.shape, look.hollow, look.inlay))
-    canvas.labels.inks.append(Ink("marker", points, look.size, identity, style, look.hollow))
+    canvas.labels.inks.append(Ink("marker", points, look.size, identity, style, look.hollow, role))
 
 
 def draw_line(canvas: Canvas, points: Array, look: Look) -> None:
@@ -143,8 +161,7 @@ def draw_line(canvas: Canvas, points: Array, look: Look) -> None:
     canvas.labels.inks.append(Ink("line", points, max(look.width, 0.8), hash((look.color, look.dash)), look.dash))
 
 
-def draw_bars(canvas: Canvas, quads: Array, look: Look, horizontal: bool = False, swatch: bool = False) -> None:
+def draw_bars(canvas: Canvas, quads: Array, look: Look, horizontal: bool = False, kind: InkKind = "bar") -> None:
     paths = [Path(np.vstack([quad, quad[:1]]), closed=True) for quad in quads]
     canvas.shapes(paths, look.face, look.edge, look.edge_width, look.hatch)
-    kind = "patch" if swatch else "bar"
-    canvas.labels.inks.append(Ink(kind, quads, look=hash((look.face, look.hatch)), style=horizontal))  # type: ignore[arg-type]
+    canvas.labels.inks.append(Ink(kind, quads, look=hash((look.face, look.hatch)), style=horizontal))

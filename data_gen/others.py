@@ -7,9 +7,10 @@ from random import Random
 import numpy as np
 
 from data_gen import words
+from data_gen.arrows import draw_arrow
 from data_gen.canvas import Canvas
-from data_gen.clutter import draw_arrow, draw_picture
 from data_gen.colour_bars import random_ramp
+from data_gen.insets import draw_picture
 from data_gen.pictures import anywhere
 from data_gen.plot import Plot
 from data_gen.surrounds import arc, directions

@@ -19,7 +19,7 @@ SMALLEST_CELL = 50  # pixels
 
 
 def _cells(rng: Random, spec: Spec, box: Box) -> dict[tuple[int, int], Box]:
-    shapes = [(1, 2), (1, 2), (2, 2), (1, 3), (2, 3)] + [(2, 2), (3, 3), (2, 4)] * spec.shared
+    shapes = [(1, 2), (1, 2), (1, 2), (2, 2), (1, 3), (2, 3)] + [(2, 2), (3, 3), (2, 4)] * spec.shared
     rows, columns = rng.choice(shapes)[:: 1 if spec.aspect > 1.2 else -1]
     rows, columns = (rng.randint(3, 5), 1) if spec.shared and rng.random() < 0.2 else (rows, columns)
     step = np.array([box.width / columns, box.height / rows])
@@ -35,7 +35,7 @@ def _smaller(spec: Spec) -> Spec:
 
 def _letter(canvas: Canvas, form: str, number: int, box: Box, pen: Pen) -> None:
     text = form.replace("a", chr(ord("a") + number)).replace("A", chr(ord("A") + number))
-    canvas.text(text, box.quad[0] + 3, replace(pen, size=pen.size * 1.25), Role.OTHER, (0, 0))
+    canvas.text(text, box.quad[0] + 3, replace(pen, size=pen.size * 1.25), Role.LETTER, (0, 0))
 
 
 def _unrelated(canvas: Canvas, rng: Random, spec: Spec, box: Box, fixed: dict[str, Any], fonts: Path | None) -> None:
@@ -52,16 +52,28 @@ def _unrelated(canvas: Canvas, rng: Random, spec: Spec, box: Box, fixed: dict[st
 
 
 def _grid(canvas: Canvas, rng: Random, spec: Spec, box: Box, fonts: Path | None) -> None:
+    if spec.genre == "forest":
+        raise NoRoomError
     spec = replace(_smaller(spec), right_axis=False, top_axis=False, horizontal=False, tick_angle=0, notes=0)
     spec = replace(spec, tick_count=rng.randint(3, 5), title=False, legend="inside", labels_opposite=False)
+    spec = replace(spec, table=False, two_levels=False, strip=spec.strip or rng.random() < 0.15)
     seed, size, form = rng.random(), spec.area**0.5 * rng.uniform(0.5, 0.75), rng.choice(["", "(a)", "A"])
     em = random_plot(Random(seed), spec, size, fonts).tick_pen.size
     own_x, own_y = (rng.random() < 0.3 for _ in "xy")
     gap = rng.choice([0, 0.4, 0.8, 1.5, 2.5]) * em * (spec.frame == "box" or rng.uniform(1, 2)) + 6 * (
         spec.frame != "box"
     )
-    across, down = max(gap, 4.5 * em * own_y), max(gap, 2.6 * em * own_x)
-    cells = _cells(rng, spec, Box(box.left + 6 * em, box.top + em - down, box.right + across - em, box.bottom - 4 * em))
+    across, down = max(gap, 4.5 * em * own_y), max(gap, 2.6 * em * own_x) + 1.7 * em * spec.strip
+    cells = _cells(
+        rng,
+        spec,
+        Box(
+            box.left + 6 * em,
+            box.top + em * (1 + 1.7 * spec.strip) - down,
+            box.right + across - em,
+            box.bottom - 4 * em,
+        ),
+    )
     keeper = rng.choice(list(cells))
     for number, ((row, column), cell) in enumerate(cells.items()):
         plot = random_plot(Random(seed), spec, size, fonts, variant=number)

@@ -26,6 +26,11 @@ class Scale:
     minor: list[float] = field(default_factory=list)
     names: list[str] = field(default_factory=list)
     multiplier: str = ""
+    places: Array = field(default_factory=lambda: np.empty(0))  # the value at which each category stands
+    groups: list[tuple[float, float, str]] = field(default_factory=list)  # the outer level: its two ends, and its name
+
+    def __post_init__(self) -> None:
+        self.places = self.places if len(self.places) else np.arange(len(self.names))
 
     def position(self, value: Any) -> Any:
         return (value - self.low) / (self.high - self.low)
@@ -33,7 +38,7 @@ class Scale:
     def values(self, positions: Array) -> list[Any]:
         values = self.low + positions * (self.high - self.low)
         if self.kind == "category":
-            return [self.names[round(value)] for value in values]
+            return [self.names[int(abs(self.places - value).argmin())] for value in values]
         if self.kind == "date":
             return [date.fromordinal(round((value - 1) * 365.2425) + 1).isoformat() for value in values]
         return list((10**values if self.kind == "log" else values).tolist())
@@ -70,7 +75,7 @@ def linear_scale(rng: Random, count: int, padding: float, zero: str = "any", yea
         first = rng.choice([0, 0, 0, rng.randint(1, 12), -rng.randint(1, count)])
     values = (first + np.arange(count)) * step
     before, after = (padding * step * count * rng.uniform(0.3, 1.5) for _ in "ab")
-    scale = Scale("linear", values[0] - (0 if zero == "start" else before), values[-1] + after)
+    scale = Scale("linear", values[0] - (0 if zero == "start" and rng.random() < 0.7 else before), values[-1] + after)
     power = math.floor(math.log10(abs(values).max())) if step >= 1e4 and rng.random() < 0.3 else 0
     if power:
         scale.multiplier = rng.choice([f"1e{power}", "×10" + str(power).translate(_RAISED)])
@@ -116,8 +121,26 @@ def date_scale(rng: Random, count: int, padding: float) -> Scale:
     return scale
 
 
-def category_scale(rng: Random, count: int, padded: bool) -> Scale:
-    slack = rng.choice([0.5, 0.5, 0.6, 1.0]) if padded else rng.choice([0.5, 0.5, 0.02])
-    scale = Scale("category", -slack, count - 1 + slack, names=words.categories(rng, count))
-    scale.ticks = [(scale.position(index), name) for index, name in enumerate(scale.names)]
+def category_scale(rng: Random, names: list[str], padded: bool, two_levels: bool = False) -> Scale:
+    """In `two_levels`, the first few names are repeated in each of some groups, where their number allows it."""
+    count, slack = len(names), rng.choice([0.5, 0.5, 0.6, 1.0]) if padded else rng.choice([0.5, 0.5, 0.02])
+    sizes = [size for size in range(2, 7) if two_levels and count % size == 0 and 1 < count // size < 7]
+    size = rng.choice(sizes or [count])
+    places = np.arange(count) + np.arange(count) // size * rng.choice([0, 0.5, 1])
+    scale = Scale("category", -slack, places[-1] + slack, names=names, places=places)
+    scale.ticks = [(scale.position(place), names[index % size]) for index, place in enumerate(places)]
+    if sizes:
+        outer = words.categories(rng, count // size)
+        scale.names = [f"{group} / {name}" for group in outer for name in names[:size]]
+        ends = scale.position(places.reshape(-1, size)[:, [0, -1]] + (-0.4, 0.4))
+        scale.groups = [(first, last, name) for (first, last), name in zip(ends, outer, strict=True)]
+    return scale
+
+
+def share_scale(rng: Random, padding: float) -> Scale:
+    """From none to all, as for survival."""
+    whole, count = rng.choice([1, 1, 100]), rng.choice([3, 5, 6, 6, 11])
+    scale = Scale("linear", -whole * padding * rng.randrange(2), whole * (1 + rng.choice([0, 0.03, 0.05, 0.1])))
+    write = _number_format(rng, whole / (count - 1), whole)
+    scale.ticks = [(scale.position(value), write(value)) for value in np.linspace(0, whole, count)]
     return scale

@@ -11,10 +11,16 @@ country region group in by per for and the with million billion dollars responde
 control treated model theory measured simulation experiment sample baseline high low men women north
 south urban rural coal gas wind solar other index score count value level weight height flow loss error
 accuracy efficiency absorbance wavelength biomass activity expression survival market production quarter
+leaf root shoot soil plant species treatment fertilizer nitrogen abundance richness cells protein patients placebo
+liver kidney serum uptake content dry net wild type mutant vehicle etch film binding shift Raman drain gain
 France Japan Brazil Kenya Canada India Germany Mexico Egypt Norway Chile Poland United States Kingdom
 """.split()
 UNITS = "nm s h min % °C K eV mg/L µg/ml m² cm⁻¹ kg a.u. mA/cm² MPa Hz days $ km/h Å mol⁻¹ V g/cm³ USD".split()
+UNITS += ["g m⁻²", "mg g⁻¹", "µmol m⁻² s⁻¹", "kg ha⁻¹ yr⁻¹", "10⁻⁸ A", "Ω cm", "Å/cycle", "arb. units", "ng/cm²"]
 FORMULAS = "SiO₂ Al₂O₃ H₂O CO₂ TiN O₂ N₂ CH₄ ZnO Fe Cu NH₃ Tₓ ΔG α β σ λ SiNₓ HfO₂ R² log₁₀ pH x y t T".split()
+CODES = """C N P K NP NK PK NPK CK CT W H L M F O I II III IV A B D E R S T U X +N +P −P +NP N+P N0 N1 N2 P0 P1 0N 1 2 0
+WT KO Ctrl Control Con Low High Mid Pre Post Yes No − + +/+ −/− LN HN Amb Sham All Dry Wet Old a b c i l""".split()
+SURNAMES = "Lee Novak Smith Haddad Rossi Chen Becker Patel Garcia Kim Olsen Mendes Ito Yilmaz Brown Wang".split()
 MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
 
 
@@ -42,8 +48,10 @@ def note(rng: Random) -> str:
             phrase(rng, 1, 4),
             f"{rng.choice(FORMULAS)} = {number} {rng.choice(UNITS)}",
             f"y = {number}x + {rng.random():.2f}",
-            f"({rng.choice('abcdef')})",
-            rng.choice("ABCDabcd"),
+            f"{rng.choice(['p', 'P', 'R²', 'r', 'n'])} {rng.choice('=<')} {rng.random() / 10:.3f}",
+            f"{rng.choice(CODES)} × {rng.choice(CODES)}{rng.choice([' *', '**', ': ***', ' ns'])}",
+            f"{number} {rng.choice(UNITS)}",
+            rng.choice(FORMULAS),
         ]
     )
 
@@ -51,6 +59,16 @@ def note(rng: Random) -> str:
 def _distinct(options: list[list[str]], rng: Random) -> list[str]:
     names = rng.choice(options)
     return [name if name not in names[:index] else f"{name} {index}" for index, name in enumerate(names)]
+
+
+def codes(rng: Random, count: int) -> list[str]:
+    """Names of a letter or a few, such as experiments give their treatments."""
+    return rng.sample(CODES, count) if count <= len(CODES) else [str(index) for index in range(count)]
+
+
+def studies(rng: Random, count: int) -> list[str]:
+    form = rng.choice(["{} {}", "{} et al. {}", "{} ({})", "{}, {}"])
+    return [form.format(rng.choice(SURNAMES), year) for year in rng.sample(range(1970, 2026), min(count, 56))]
 
 
 def series_names(rng: Random, count: int) -> list[str]:

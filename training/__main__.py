@@ -14,12 +14,13 @@ from training.export import SHIPPED, export, listed
 from training.labelled import labelled_in
 from training.learned import learned_task
 from training.loop import Run, train
+from training.marks import CROP
 from training.stream import Charts
-from training.tasks import TASKS, Task
+from training.tasks import TASKS, Task, sized
 from training.team import PRECISIONS, Team, joined, local_size
 from vizextract.batch.workers import cores
 from vizextract.errors import VizExtractError
-from vizextract.networks import LEARNED, Models
+from vizextract.networks import GRAIN, LEARNED, MANIFEST
 
 TUNING_RATE, TUNING_MIX = 0.3, 0.3  # the defaults of --rate and --mix in fine-tuning
 
@@ -41,17 +42,22 @@ def _parser() -> argparse.ArgumentParser:
     add("--every", type=float, default=60, help="seconds between checkpoints, each with its validation")
     add("--validation", type=int, help="batches to validate on")
     add("--precision", choices=PRECISIONS, default="auto")
+    add("--batch", type=int, default=1, help="multiplies the network's smallest batch")
+    add("--crop", type=int, help=f"for marks: the side of a crop, a multiple of {GRAIN} pixels (default: {CROP})")
+    add("--width", type=float, help="for marks and facets: multiplies the channels of each layer")
+    add("--pool", type=int, default=0, help="how many of the smallest batches to keep on the device and use again")
+    add("--compile", action="store_true", help="compile the network, which takes a minute or two and suits a GPU")
     add("--threads", type=int, help="torch's CPU threads (default: all)")
     add("--workers", type=int, default=max(cores() // local_size() - 2, 0), help="processes that draw charts")
     return parser
 
 
 def _check(options: argparse.Namespace) -> None:
-    for name in ("minutes", "slice", "rate", "every", "validation", "threads"):
+    for name in ("minutes", "slice", "rate", "every", "validation", "threads", "batch", "crop", "width"):
         if (value := getattr(options, name)) is not None and not value > 0:
             raise VizExtractError(f"--{name} must be above 0")
-    if not 0 <= options.mix < 1 or options.workers < 0 or math.isinf(options.minutes):
-        raise VizExtractError("--mix must be from 0 to under 1, --workers 0 or more, and --minutes finite")
+    if not 0 <= options.mix < 1 or min(options.workers, options.pool) < 0 or math.isinf(options.minutes):
+        raise VizExtractError("--mix must be from 0 to under 1, --workers and --pool 0 or more, and --minutes finite")
     if (options.network == LEARNED) != bool(options.relations):
         raise VizExtractError(f"your own relations are trained by: {LEARNED} --relations FILE")
     if options.charts and (options.set or options.config):
@@ -60,16 +66,22 @@ def _check(options: argparse.Namespace) -> None:
         raise VizExtractError(f"{options.network} learns from generated series, not from --charts")
     if options.network == "relations" and (options.set or options.config):
         raise VizExtractError("relations has series of its own, and takes no generator's settings")
+    if options.crop and (options.network != "marks" or options.crop % GRAIN):
+        raise VizExtractError(f"--crop is for marks, and must be a multiple of {GRAIN}")
+    if options.width and options.network not in ("marks", "facets"):
+        raise VizExtractError("--width is for marks and facets")
     if options.out.exists() and not options.out.is_dir():
         raise VizExtractError(f"{options.out} is not a folder")
     listed(options.out)
-    Models(options.start or SHIPPED)
+    if options.start and not (options.start / MANIFEST).exists():
+        raise VizExtractError(f"the models folder is incomplete: {options.start / MANIFEST} is missing")
 
 
 def _recipe(options: argparse.Namespace, charts: Charts, task: Task) -> dict[str, str]:
     code = options.relations.read_bytes() if options.relations else b""
     return {
         "--seed": str(options.seed),
+        "--width": str(options.width),
         "--start": str(options.start and options.start.name),
         "--config or --set": repr(charts.settings.choices),
         "--charts": hashlib.sha256(repr([path.name for path in charts.files]).encode()).hexdigest(),
@@ -80,7 +92,11 @@ def _recipe(options: argparse.Namespace, charts: Charts, task: Task) -> dict[str
 def _run(options: argparse.Namespace, team: Team) -> Run:
     _check(options)
     name, chosen = options.network, settings.from_options(options)
-    task = learned_task(options.relations, chosen, team.say) if name == LEARNED else TASKS[name]
+    task = (
+        learned_task(options.relations, chosen, team.say)
+        if name == LEARNED
+        else sized(name, options.crop, options.width)
+    )
     files = labelled_in(options.charts, task.needs) if options.charts else ()
     charts, tuning = Charts(options.fonts, chosen, files, options.mix), name != LEARNED and (files or chosen.choices)
     start = None if name == LEARNED else options.start or (SHIPPED if tuning else None)
@@ -90,6 +106,9 @@ def _run(options: argparse.Namespace, team: Team) -> Run:
         rate=options.rate or (TUNING_RATE if tuning else 1),
         precision=options.precision,
         workers=options.workers,
+        batch=options.batch,
+        pool=options.pool,
+        compiled=options.compile,
         validation=options.validation or task.validation,
         recipe=_recipe(options, charts, task),
     )  # fmt: skip

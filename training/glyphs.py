@@ -15,6 +15,7 @@ from training.losses import Batch, embedding_loss, weighted_mean
 from training.raster import recoloured
 from vizextract.geometry import Array, Box, along, distances, peaks
 from vizextract.reading.scene import glyphs
+from vizextract.reading.scene.maps import MarkerRole
 
 FIGURES_PER_BATCH = 4
 MARKERS, DECOYS = 30, 8  # patches from each figure
@@ -26,6 +27,8 @@ def marker_figure(seed: int, fonts: Path | None) -> Figure:
     rng = Random(seed)
     if rng.random() < 0.12:
         return generate(seed, fonts, content="chart", kind="line", vary_dash=True, line_width=rng.uniform(2, 6.5))
+    if rng.random() < 0.1:
+        return generate(seed, fonts, content="chart", genre="dots")
     fixed = {"palette": "black"} if rng.random() < 0.3 else {}
     kind, series = rng.choice(["scatter", "line+marker"]), rng.randint(2, 7)
     return generate(seed, fonts, content="chart", kind=kind, series=series, points=rng.randint(6, 22), **fixed)
@@ -37,7 +40,7 @@ def _decoys(figure: Figure, rng: np.random.Generator) -> Array:
     pools = [along(np.array([t.quad[[0, 3]].mean(0), t.quad[[1, 2]].mean(0)]), 5) for t in labels.texts]
     kinds = [np.vstack([*pools, labels.areas[0]]), np.vstack([*labels.x_ticks, *labels.y_ticks, labels.areas[0]])]
     for kind in ("line", "error", "marker"):
-        inks = [ink for ink in labels.inks if ink.kind == kind]
+        inks = [ink for ink in labels.inks if ink.kind == kind and len(ink.points)]
         places = [along(ink.points, 4) if kind == "line" else ink.points.reshape(-1, 2) for ink in inks]
         if places:
             places += [ink.points[[0, -1]] for ink in inks if kind == "line"] * 8
@@ -49,7 +52,7 @@ def _decoys(figure: Figure, rng: np.random.Generator) -> Array:
 
 def _markers(labels: Labels) -> tuple[Array, Array]:
     """A row of x, y, size, 1, look, shape and hollowness for each marker, and which of them can be seen."""
-    inks = [ink for ink in labels.inks if ink.kind == "marker"]
+    inks = [ink for ink in labels.inks if ink.kind == "marker" and ink.role < MarkerRole.CENSOR]
     rows = [(*point, ink.size, 1, ink.look % 99991, ink.style, ink.hollow) for ink in inks for point in ink.points]
     table = np.reshape(rows, (-1, 7))
     places = table[:, :2]
@@ -88,9 +91,10 @@ def batches(figures: Iterator[Figure], rng: Random) -> Iterator[dict[str, Array]
 
 def losses(outputs: tuple[Tensor, ...], batch: Batch) -> dict[str, Tensor]:
     (found,), (real, look, shape, hollow) = outputs, batch["facts"].unbind(1)
+    by_figure = (part.unflatten(0, (-1, MARKERS + DECOYS)) for part in (found[:, glyphs.EMBEDDING], real, look))
     filling = F.binary_cross_entropy_with_logits(found[:, glyphs.HOLLOW], hollow, reduction="none")
     return {
-        "embedding": 2 * embedding_loss(found[:, glyphs.EMBEDDING], real, look, FIGURES_PER_BATCH),
+        "embedding": 2 * embedding_loss(*by_figure),
         "real": F.binary_cross_entropy_with_logits(found[:, glyphs.REAL], real),
         "shape": weighted_mean(F.cross_entropy(found[:, glyphs.SHAPE], shape.long(), reduction="none"), real),
         "hollow": 0.5 * weighted_mean(filling, real),

@@ -10,19 +10,25 @@ import numpy as np
 
 from data_gen import Figure
 from data_gen.degrade import rescaled
-from data_gen.labels import FORMAT, Ink, Labels, Text
+from data_gen.labels import FORMAT, Ink, Labels, Region, Text
 from data_gen.spec import random_spec
 from vizextract.errors import InputError
 from vizextract.geometry import Array, Box
 from vizextract.inputs.files import files_under
 from vizextract.inputs.images import Raster
-from vizextract.reading.layout.maps import Role
+from vizextract.reading.layout.maps import REGION_KINDS, Role
 from vizextract.reading.scene.glyphs import SHAPES
-from vizextract.reading.scene.maps import DASHES
+from vizextract.reading.scene.maps import DASHES, MarkerRole
 
-AREA = 320_000  # pixels of a usual generated figure; larger images are shrunk to it
+AREA = 600_000  # pixels of a large generated figure; larger images are shrunk to it
 _STYLES = {"marker": SHAPES, "line": DASHES, "bar": ("vertical", "horizontal")}
-_SHAPES = {"marker": (2,), "line": (2,), "error": (2, 2), "bar": (4, 2), "patch": (4, 2), "cover": (4, 2)}
+_ANY = -1  # corners
+_SHAPES: dict[str, tuple[int, ...]] = {
+    **dict.fromkeys(("marker", "line"), (2,)),
+    **dict.fromkeys(("error", "whisker", "level"), (2, 2)),
+    **dict.fromkeys(("bar", "box", "patch", "cover"), (4, 2)),
+    **dict.fromkeys(("area", "band", "violin", "rule", "note", "picture"), (_ANY, 2)),
+}
 _SPEC = random_spec(Random(0), {})
 
 
@@ -30,6 +36,8 @@ def _array(entries: Any, shape: tuple[int, ...], what: str, reach: float) -> Arr
     """A list of points, strokes or quadrilaterals. The last may be given as left, top, right, bottom."""
     if shape == (4, 2):
         entries = [Box.around(np.reshape(one, (2, 2))).quad if np.shape(one) == (4,) else one for one in entries]
+    if shape[0] == _ANY:
+        shape = (max(len(entries[0]), 1) if len(entries) else 1, 2)
     array = np.array(entries, float) if len(entries) else np.empty((0, *shape))
     if array.shape[1:] != shape or not (abs(array) < reach).all():
         raise ValueError(f"each of {what} must be pixels in or near the image, of shape {shape}")
@@ -47,9 +55,8 @@ def _ink(record: dict[str, Any], looks: dict[str, int], reach: float) -> Ink:
         raise ValueError(f"a {kind} needs its size in pixels")
     look = looks.setdefault(str(record.get("look", f"own {len(looks)}")), len(looks) + 1)
     points = _array(record["points"], _SHAPES[kind], f"a {kind}'s points", reach)
-    return Ink(
-        kind, points, size, look, styles.index(style) if style in styles else int(style), bool(record.get("hollow"))
-    )
+    style = styles.index(style) if style in styles else int(style)
+    return Ink(kind, points, size, look, style, bool(record.get("hollow")), MarkerRole(record.get("role", 0)))
 
 
 def _text(record: dict[str, Any], reach: float) -> Text:
@@ -63,6 +70,12 @@ def _text(record: dict[str, Any], reach: float) -> Text:
     return Text(quad, Role[role], str(record.get("text", "")))
 
 
+def _region(record: dict[str, Any], reach: float) -> Region:
+    if record["kind"] not in REGION_KINDS:
+        raise ValueError(f"a region's kind cannot be {record['kind']!r}, only one of {', '.join(REGION_KINDS)}")
+    return Region(record["kind"], _array([record["quad"]], (4, 2), "a region's quad", reach)[0])
+
+
 def _labels(record: dict[str, Any], needs: tuple[str, ...], reach: float) -> Labels:
     if record.get("format", FORMAT) != FORMAT:
         raise ValueError(f"the labels have format {record['format']}, and {FORMAT} is needed")
@@ -72,7 +85,9 @@ def _labels(record: dict[str, Any], needs: tuple[str, ...], reach: float) -> Lab
     places: dict[str, Any] = {key: list(_array(record.get(key, []), one, key, reach)) for key, one in shapes.items()}
     looks: dict[str, int] = {}
     inks = [ink for one in record.get("inks", []) if len((ink := _ink(one, looks, reach)).points)]
-    return Labels(**places, texts=[_text(one, reach) for one in record.get("texts", [])], inks=inks)
+    texts = [_text(one, reach) for one in record.get("texts", [])]
+    regions = [_region(one, reach) for one in record.get("regions", [])]
+    return Labels(**places, texts=texts, inks=inks, regions=regions, whole=bool(record.get("whole")))
 
 
 def load(path: Path, needs: tuple[str, ...] = ()) -> Figure:

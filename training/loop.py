@@ -9,10 +9,10 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.utils.data import DataLoader
 
 from training.learner import Learner, stored
 from training.monitor import TRAIN, VALID, Row, show_progress, summary, validate, write_log
+from training.pool import batches_on
 from training.stream import Charts, Stream
 from training.tasks import Task
 from training.team import Team
@@ -20,7 +20,7 @@ from vizextract.errors import VizExtractError
 from vizextract.export.files import atomically
 from vizextract.geometry import Array
 
-FORMAT = 1  # of a checkpoint
+FORMAT = 2  # of a checkpoint
 WARM_UP_STEPS = 40
 COOLING = 0.6  # the last share of the budget, over which the rates fall to zero
 
@@ -39,6 +39,9 @@ class Run:
     rate: float  # as a share of the full learning rates
     precision: str
     workers: int
+    batch: int  # of the task's batches in each step
+    pool: int  # of those that are kept on the device to be used again
+    compiled: bool
     validation: int  # batches
     recipe: dict[str, str]  # the options that a resumption must share
 
@@ -50,6 +53,7 @@ class Run:
 @dataclass
 class Progress:
     step: int = 0
+    samples: int = 0
     seconds: float = 0.0
     cpu_seconds: float = 0.0  # of the leading process, without its workers
     history: list[Row] = field(default_factory=list)
@@ -96,14 +100,15 @@ def _learn(run: Run, learner: Learner, progress: Progress, team: Team) -> None:
     budget, recorded, recent = run.minutes * 60, progress.seconds, []
     stop = min(budget, progress.seconds + run.slice_minutes * 60)
     began, cpu_began = time.monotonic() - progress.seconds, time.process_time() - progress.cpu_seconds
-    for batch in DataLoader(stream, batch_size=None, num_workers=run.workers, pin_memory=team.device.type == "cuda"):
+    for batch in batches_on(team.device, stream, run.workers, run.batch, run.pool):
         pace = min((progress.step + 1) / WARM_UP_STEPS, 1, (1 - progress.seconds / budget) / COOLING)
         losses = learner.step(batch, run.rate * pace)
         progress.step, progress.seconds = progress.step + 1, team.agreed(time.monotonic() - began)
+        progress.samples += len(batch["input"]) * team.size
         progress.cpu_seconds = time.process_time() - cpu_began
         if team.leads:
             recent.append(losses)
-            show_progress(progress.seconds, budget, progress.step, losses["loss"].item())
+            show_progress(progress.seconds, budget, progress.step, losses["loss"])
             if progress.seconds >= min(recorded + run.every, stop):
                 _record(run, learner, progress, recent, held_out)
                 recorded, recent = time.monotonic() - began, []
@@ -114,7 +119,7 @@ def _learn(run: Run, learner: Learner, progress: Progress, team: Team) -> None:
 def train(run: Run, team: Team) -> tuple[nn.Module, dict[str, Any]]:
     """Train until the budget or the slice is spent. Returns the averaged network and facts about the run."""
     torch.manual_seed(run.seed)
-    learner = Learner(run.task, team, run.weights, team.precision(run.precision))
+    learner = Learner(run.task, team, run.weights, team.precision(run.precision), run.compiled)
     progress = _resume(run, learner, team)
     if progress.seconds < run.minutes * 60:
         torch.set_flush_denormal(True)
@@ -124,9 +129,10 @@ def train(run: Run, team: Team) -> tuple[nn.Module, dict[str, Any]]:
             torch.set_flush_denormal(False)  # it holds for the whole process
     cpu = f"{platform.machine()} CPU, {torch.get_num_threads()} thread(s)"
     last = progress.history[-1] if progress.history else {}
-    return learner.average.module.cpu(), {
+    return learner.average.cpu(), {
         "seed": run.seed,
         "steps": progress.step,
+        "samples": progress.samples,
         "minutes": round(progress.seconds / 60, 1),
         "cpu_minutes": round(progress.cpu_seconds / 60, 1),
         "hardware": torch.cuda.get_device_name() if team.device.type == "cuda" else cpu,

@@ -32,11 +32,26 @@ def weighted_mean(values: Tensor, weight: Tensor) -> Tensor:
     return (values * weight).sum() / (weight.sum() + 1)
 
 
-def embedding_loss(embedding: Tensor, kind: Tensor, look: Tensor, figures: int) -> Tensor:
-    """Within a figure and a kind of mark other than 0, pull marks of one look together and push others apart."""
-    embedding = embedding.reshape(figures, -1, embedding.shape[-1])
-    kind, look = kind.reshape(figures, -1, 1), look.reshape(figures, -1, 1)
+def bump_loss(logits: Tensor, target: Tensor, weight: Tensor) -> Tensor:
+    """The quality focal loss for each channel of maps of Gaussian bumps, whose whole shape is to be learned."""
+    entropy = F.binary_cross_entropy_with_logits(logits, target, reduction="none")
+    miss = (logits.sigmoid() - target).square() * entropy * weight
+    return miss.sum((0, 2, 3)) / ((target.square() * weight).sum((0, 2, 3)) + 20)
+
+
+def class_loss(logits: Tensor, target: Tensor, weight: Tensor) -> Tensor:
+    """The mean cross-entropy, with the classes along the last axis."""
+    chosen = target[..., None] == torch.arange(logits.shape[-1], device=logits.device)
+    return weighted_mean(-(logits.log_softmax(-1) * chosen).sum(-1), weight)
+
+
+def embedding_loss(embedding: Tensor, kind: Tensor, look: Tensor, pairs: Tensor | float = 1.0) -> Tensor:
+    """Within a figure and a kind of mark other than 0, pull marks of one look together and push others apart.
+
+    `embedding` is (figures, marks, channels), and `pairs` weighs each two marks of a figure.
+    """
+    kind, look = kind[..., None], look[..., None]
     distance = ((embedding[:, None] - embedding[:, :, None]).square().sum(-1) + 1e-6).sqrt()
-    rivals, alike = (kind == kind.mT) & (kind > 0), look == look.mT
-    pull = weighted_mean(F.smooth_l1_loss(distance, torch.zeros_like(distance), reduction="none"), rivals & alike)
-    return pull + weighted_mean(F.relu(2 - distance).square() / 2, rivals & ~alike)
+    rivals, alike = ((kind == kind.mT) & (kind > 0)) * pairs, look == look.mT
+    pull = weighted_mean(F.smooth_l1_loss(distance, torch.zeros_like(distance), reduction="none"), rivals * alike)
+    return pull + weighted_mean(F.relu(2 - distance).square() / 2, rivals * ~alike)

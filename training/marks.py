@@ -1,145 +1,121 @@
 """Batches and losses for the mark network."""
 
-from collections import deque
 from collections.abc import Iterator
 from random import Random
 
 import cv2
 import numpy as np
+import torch
 from torch import Tensor
 from torch.nn import functional as F
 
 from data_gen import Figure
-from data_gen.labels import Ink, Labels
-from training.losses import Batch, centre_loss, embedding_loss, mask_loss, weighted_mean
-from training.raster import bump, disc, fill, recoloured, stroke
+from training import mark_targets as rows
+from training.losses import Batch, bump_loss, centre_loss, class_loss, embedding_loss, mask_loss, weighted_mean
 from vizextract.geometry import Array, Box
-from vizextract.networks import network_input
-from vizextract.reading.layout.maps import Role
+from vizextract.networks import lightened
 from vizextract.reading.scene import maps
+from vizextract.reading.scene.view import AREA_PIXELS, MARGIN, MOST_ZOOM
 
-CROP = 160
-CROPS_PER_FIGURE = 3
-FIGURES_PER_BATCH = 4
-KEPT_FIGURES = 200  # half of each batch is cut from these again, since a few crops leave most of a figure unseen
-PROBES = 40  # places in a crop at which the coarse output is trained
-KINDS = {"marker": 1, "line": 2, "bar": 3, "patch": 3}  # 0 is an unused probe
-CROWD = 25  # markers in a crop beyond which each counts for less
+CROP = 480  # pixels; about the size of a plot area as it is read
+BATCH = 4
+NEARBY = 40  # pixels within which two lines must be told apart even if they look alike
+WITHOUT_MARKS = 0.2  # the share that is learned from, of the figures that are no chart
 
 
-def _paint(masks: Array, owner: Array, counted: Array, ink: Ink, number: int) -> None:
-    """Add one ink to the masks. `owner` keeps the number of the topmost ink in each pixel."""
-    patch = np.zeros_like(owner)
-    if ink.kind == "marker":
-        for point in ink.points[Box(0, 0, CROP, CROP).grown(ink.size).contains(ink.points)]:
-            disc(patch, point, ink.size * 0.47)
-        masks[maps.MARKER] |= patch
-    elif ink.kind in ("line", "error"):
-        stroke(patch, ink.points.reshape(-1, *ink.points.shape[-2:]), ink.size)
-        channel = masks[maps.LINE if ink.kind == "line" else maps.ERROR_BAR]
-        np.maximum(channel, patch, out=channel)
-    else:
-        for quad in ink.points:
-            fill(patch, quad)
-        if ink.kind == "bar":
-            masks[maps.BAR] |= patch
-            stroke(masks[maps.BAR_EDGE], ink.points, 1, closed=True)
-        elif ink.kind == "cover":
-            masks[:, patch > 0] = 0
-        else:
-            counted[cv2.dilate(patch, np.ones((7, 7), np.uint8)) > 0] = 0
-    owner[patch > 160] = number
+def _crop(figure: Figure, rng: Random, side: int) -> dict[str, Array]:
+    """A part of one plot area, at about the scale at which it would be read."""
+    image, labels = figure.image, figure.labels
+    area = Box.around(rng.choice(labels.areas)) if labels.areas else Box(0, 0, *image.shape[1::-1])
+    zoom = min((AREA_PIXELS / (area.width * area.height)) ** 0.5, MOST_ZOOM) * rng.uniform(0.75, rng.choice([1.2, 1.7]))
+    zoom = 1 if 0.8 < zoom < 1.35 and rng.random() < 0.6 else zoom
+    seen = Box.around(np.vstack([area.quad, *labels.swatches])) if len(labels.areas) == 1 else area
+    first, last = np.array(seen[:2]) * zoom - MARGIN, np.array(seen[2:]) * zoom + MARGIN - side
+    corner = (first + (last - first) * [rng.choice([0, 1, rng.random()]) for _ in "xy"]).round()
+    matrix = np.column_stack([np.eye(2) * zoom, -corner])
+    image = cv2.GaussianBlur(image, (0, 0), 0.4 / zoom) if zoom < 0.85 else image
+    on_centres = matrix + [[0, 0, (zoom - 1) / 2]] * 2
+    image, manner = lightened(image, area.grown(-4)), cv2.INTER_NEAREST if zoom == 1 else cv2.INTER_CUBIC
+    crop = cv2.warpAffine(image, on_centres, (side, side), flags=manner, borderMode=cv2.BORDER_REPLICATE)
+    return {"input": crop, **rows.targets(labels.warped(matrix), side, np.random.default_rng(rng.getrandbits(32)))}
 
 
-def targets(labels: Labels, rng: np.random.Generator) -> dict[str, Array]:
-    masks = np.zeros((maps.MASK_CHANNELS, CROP, CROP), np.uint8)
-    owner, counted = np.zeros((CROP, CROP), np.uint8), np.ones((CROP, CROP), np.float32)
-    inks = labels.inks[:255]
-    for number, ink in enumerate(inks, 1):
-        _paint(masks, owner, counted, ink, number)
-    fine = np.zeros((maps.FINE_CHANNELS, CROP // 2, CROP // 2), np.float32)
-    probes, markers = [], 0
-    for number, ink in enumerate(inks, 1):
-        if ink.kind == "marker":
-            places = ink.points[Box(0, 0, CROP - 1e-3, CROP - 1e-3).contains(ink.points)]
-            places = places[masks[maps.MARKER][tuple(places.astype(int).T[::-1])] > 0]
-            for place in places / 2:
-                (x, y), spread = place.astype(int), max(0.7, ink.size / 12)
-                bump(fine[maps.CENTRE], place, (spread, spread))
-                fine[:, y, x] = 1, *(place - (x, y) - 0.5)
-            markers += len(places)
-            places = places[owner[tuple(places.astype(int).T[::-1])] == number]
-        elif ink.kind in KINDS:
-            clear = (masks[maps.BAR_EDGE] < 128) & (masks[maps.MARKER] == 0)
-            places = np.argwhere((owner == number) & clear)[:, ::-1] + 0.5
-        else:
-            continue
-        for place in places[rng.integers(len(places), size=min(len(places), 6))] if len(places) else ():
-            size = np.log(ink.size / maps.USUAL_MARKER)
-            probes.append((*place, KINDS[ink.kind], ink.look % 99991, ink.style, size))
-    table = np.zeros((PROBES, 6), np.float32)
-    table[: len(probes)] = rng.permutation(np.reshape(probes, (-1, 6)))[:PROBES]
-    crowding = np.float32(min(1, CROWD / (markers + 1)))
-    return {"masks": masks, "counted": counted[None], "fine": fine, "probes": table, "crowding": np.array(crowding)}
+def _teaches(figure: Figure, rng: Random) -> bool:
+    """Pies, polar plots and the like have marks that the labels do not list."""
+    if any(region.kind != "colour bar" for region in figure.labels.regions):
+        return False
+    return bool(figure.labels.areas) or not figure.labels.whole or rng.random() < WITHOUT_MARKS
 
 
-def _focus(rng: Random, figure: Figure) -> Array:
-    """A place worth looking at: mostly on a mark."""
-    inks = [ink for ink in figure.labels.inks if len(ink.points) and ink.kind != "cover"]
-    if not inks or rng.random() < 0.14:  # on whatever is drawn, such as an arrow or a picture
-        contrast = abs(cv2.Laplacian(figure.image[::4, ::4, 1], cv2.CV_32F))
-        places = np.argwhere(contrast >= np.quantile(contrast, 0.95))
-        return np.asarray(places[rng.randrange(len(places)), ::-1] * 4.0)
-    if figure.labels.texts and rng.random() < 0.1:
-        text = rng.choice([text for text in figure.labels.texts if text.role >= Role.LEGEND] or figure.labels.texts)
-        return np.asarray(text.quad.mean(axis=0))
-    points = rng.choices(inks, [min(len(ink.points), 8) for ink in inks])[0].points.reshape(-1, 2)
-    return np.asarray(points[rng.randrange(len(points))] + [rng.uniform(-55, 55) for _ in "xy"])
-
-
-def _crops(figure: Figure, rng: Random) -> Iterator[dict[str, Array]]:
-    zoom = rng.choice([1, 1, rng.uniform(0.8, 1.5)]) / figure.spec.zoom ** rng.choice([0.5, 1, 1])
-    image = recoloured(rng, figure.image)
-    for _ in range(CROPS_PER_FIGURE):
-        matrix = np.column_stack([np.eye(2) * zoom, (CROP / 2 - _focus(rng, figure) * zoom).round()])
-        on_centres = matrix + [[0, 0, (zoom - 1) / 2]] * 2
-        crop = cv2.warpAffine(image, on_centres, (CROP, CROP), flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
-        inks = Labels(inks=figure.labels.inks).warped(matrix)
-        yield {"input": network_input(crop), **targets(inks, np.random.default_rng(rng.getrandbits(32)))}
-
-
-def batches(figures: Iterator[Figure], rng: Random) -> Iterator[dict[str, Array]]:
-    """Crops, with those of one figure next to each other."""
-    recent: deque[Figure] = deque(maxlen=KEPT_FIGURES)
+def batches(figures: Iterator[Figure], rng: Random, side: int = CROP) -> Iterator[dict[str, Array]]:
+    crops = (_crop(figure, rng, side) for figure in figures if _teaches(figure, rng))
     while True:
-        fresh = [next(figures) for _ in range(FIGURES_PER_BATCH // 2)]
-        recent.extend(fresh)
-        samples = [crop for figure in fresh + rng.sample(recent, len(fresh)) for crop in _crops(figure, rng)]
+        samples = [next(crops) for _ in range(BATCH)]
         yield {key: np.stack([sample[key] for sample in samples]) for key in samples[0]}
+
+
+def _at(coarse: Tensor, table: Tensor) -> Tensor:
+    """The (crops, rows, channels) coarse output at the places of a table."""
+    places = table[:, None, :, :2] / (coarse.shape[-1] * 4) * 2 - 1
+    return F.grid_sample(coarse, places, padding_mode="border", align_corners=False)[:, :, 0].mT
+
+
+def _probe_losses(coarse: Tensor, probes: Tensor) -> dict[str, Tensor]:
+    found, kind, look = _at(coarse, probes), probes[..., rows.KIND], probes[..., rows.LOOK]
+    is_line, squares = kind == rows.LINE, (probes[:, None, :, :2] - probes[:, :, None, :2]).square().sum(-1)
+    nearby = torch.exp(-squares / (2 * NEARBY**2))
+    return {
+        "embedding": 0.9 * embedding_loss(found[..., maps.EMBEDDING], kind, look),
+        "identity": 0.5 * embedding_loss(found[..., maps.IDENTITY], is_line, probes[..., rows.INSTANCE], nearby),
+        "dash": 0.3 * class_loss(found[..., maps.DASH], probes[..., rows.DASH], is_line),
+    }
+
+
+def _anchor_losses(coarse: Tensor, anchors: Tensor, whole: Tensor) -> dict[str, Tensor]:
+    found, kind, reach = _at(coarse, anchors), anchors[..., rows.KIND], anchors[..., rows.REACH]
+    is_marker, has_length = kind == rows.MARKER, ((kind == rows.TIP) | (kind == rows.QUARTILE)) * whole
+    has_width, has_end = (kind > rows.MARKER) * whole, (reach > 0).float()
+    ended = F.binary_cross_entropy_with_logits(found[..., maps.HAS_END], has_end, reduction="none").sum(-1)
+    reach_miss = (found[..., maps.LOG_REACH] - (reach.clamp(min=1) / maps.USUAL_MARKER).log()).abs()
+
+    def miss(channel: int, column: int, weight: Tensor) -> Tensor:
+        return weighted_mean((found[..., channel] - anchors[..., column]).abs(), weight)
+
+    return {
+        "size": 0.5 * miss(maps.LOG_SIZE, rows.LOG_SIZE, is_marker),
+        "role": 0.4 * class_loss(found[..., maps.ROLE], anchors[..., rows.ROLE], is_marker * whole),
+        "reach": 0.4 * weighted_mean(ended, (kind > 0) * whole) + 0.4 * weighted_mean(reach_miss, has_end),
+        "extent": 0.2 * class_loss(found[..., maps.HEADING], anchors[..., rows.HEADING], has_width)
+        + 0.4 * miss(maps.LOG_WIDTH, rows.LOG_SIZE, has_width)
+        + 0.3 * miss(maps.LOG_LENGTH, rows.LOG_LENGTH, has_length),
+    }
 
 
 def losses(outputs: tuple[Tensor, ...], batch: Batch) -> dict[str, Tensor]:
     masks, fine, coarse = outputs
-    line, marker, bar, edge, error = mask_loss(
-        masks.contiguous(), batch["masks"] / 255 * batch["counted"], batch["counted"]
+    counted, true = batch["counted"].float(), batch["fine"].float() / 255
+    crowding, whole = batch["weights"][:, 0, None, None], batch["weights"][:, 1, None, None, None]
+    in_pixels = counted.repeat_interleave(2, 2).repeat_interleave(2, 3)
+    line, marker, bar, edge, error = mask_loss(masks, batch["masks"] / 255 * in_pixels, in_pixels)
+    heat, weight = (
+        (batch["fine"][:, maps.CENTRE] == 255).float().maximum(true[:, maps.CENTRE]),
+        counted[:, 0] * crowding,
     )
-    heat, probes = batch["fine"][:, maps.CENTRE], batch["probes"]
-    weight = batch["counted"][:, 0, ::2, ::2] * batch["crowding"][:, None, None]
-    slip = (fine[:, maps.OFFSET] - batch["fine"][:, maps.OFFSET]).abs().sum(1)
-    found = F.grid_sample(coarse, probes[:, None, :, :2] / CROP * 2 - 1, padding_mode="border", align_corners=False)
-    found = found[:, :, 0].mT
-    kind, look, style, size = probes[..., 2:].unbind(-1)
-    is_marker, is_line = kind == KINDS["marker"], kind == KINDS["line"]
-
-    dash = F.cross_entropy(found[..., maps.DASH].mT, (style * is_line).long(), reduction="none")
+    slip = (fine[:, maps.OFFSET] + 0.5 - true[:, maps.OFFSET]).abs().sum(1)
+    bumps, others = slice(maps.TIP, maps.ENDS.stop), slice(maps.RULE, None)
+    tip, level, up, down, left, right = bump_loss(fine[:, bumps], true[:, bumps], counted * whole)
+    rule, note, text = mask_loss(fine[:, others], true[:, others] * whole, whole)
     return {
-        "line": 1.1 * line,
+        "line": 1.4 * line,
         "marker": 0.3 * marker,
         "bar": 0.8 * bar + 0.4 * edge,
-        "error": 0.6 * error,
+        "error": 0.5 * error,
         "centre": 1.3 * centre_loss(fine[:, maps.CENTRE], heat, weight),
         "offset": 0.4 * weighted_mean(slip, (heat == 1) * weight),
-        "embedding": 0.7 * embedding_loss(found[..., maps.EMBEDDING], kind * ~is_marker, look, FIGURES_PER_BATCH),
-        "size": 0.5 * weighted_mean((found[..., maps.LOG_SIZE] - size).abs(), is_marker),
-        "dash": 0.3 * weighted_mean(dash, is_line),
+        "tips": 1.5 * tip + 0.6 * level,
+        "ends": 0.7 * (up + down) + 0.2 * (left + right),
+        "furniture": 0.25 * rule + 0.3 * note + 0.25 * text,
+        "fills": 0.08 * mask_loss(coarse[:, maps.FILLS], batch["fills"] / 255 * whole, whole).sum(),
+        **_probe_losses(coarse, batch["probes"]),
+        **_anchor_losses(coarse, batch["anchors"], whole[:, 0, 0]),
     }

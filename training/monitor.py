@@ -13,6 +13,7 @@ from matplotlib.figure import Figure
 from torch import Tensor, nn
 
 from training.export import write
+from training.inputs import with_floats
 from training.previews import Tile
 from training.tasks import Task
 from vizextract.geometry import Array
@@ -23,12 +24,13 @@ TILES, COLUMNS = 24, 6
 TRAIN, VALID = "train ", "validation "  # the prefixes of a row's columns
 
 
-def show_progress(spent: float, budget: float, step: int, loss: float) -> None:
+def show_progress(spent: float, budget: float, step: int, loss: Tensor) -> None:
     """Only a terminal shows the bar."""
-    if sys.stderr.isatty():
+    if sys.stderr.isatty() and not (loss.is_cuda and step % 50):  # reading the loss makes the host wait
         done = min(spent / budget, 1)
         minutes, seconds = divmod(round(budget * (1 - done)), 60)
-        bar = f"[{'#' * round(done * BAR):{BAR}}] {done:4.0%} step {step}, loss {loss:.3f}, {minutes}:{seconds:02} left"
+        bar = f"[{'#' * round(done * BAR):{BAR}}] {done:4.0%} step {step}, loss {loss.item():.3f}"
+        bar += f", {minutes}:{seconds:02} left"
         print(bar, end="\x1b[K\r", file=sys.stderr, flush=True)
 
 
@@ -37,7 +39,7 @@ def validate(task: Task, network: nn.Module, batches: list[dict[str, Array]]) ->
     """The mean losses and measures of a network in evaluation mode, and some of its predictions."""
     device, tiles = next(network.parameters()).device, list[Tile]()
     values: dict[str, list[Tensor]] = defaultdict(list)
-    for arrays in batches:
+    for arrays in map(with_floats, batches):
         batch = {key: torch.as_tensor(array, device=device) for key, array in arrays.items()}
         outputs = network(batch["input"].contiguous(memory_format=torch.channels_last))
         losses = task.losses(outputs, batch)

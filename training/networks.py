@@ -33,10 +33,19 @@ class Conv(nn.Sequential):
         super().__init__(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
 
 
+def _silent(inputs: int, outputs: int) -> nn.Conv2d:
+    """A mixing of channels that starts at zero, so that a module that ends in it can be added to a trained network."""
+    mixing = nn.Conv2d(inputs, outputs, 1)
+    for parameter in mixing.parameters():
+        nn.init.zeros_(parameter)
+    return mixing
+
+
 class Residual(nn.Module):
     def __init__(self, width: int, dilation: int = 1) -> None:
         super().__init__()
         self.conv = Conv(width, width, dilation=dilation)
+        nn.init.constant_(self.conv[1].weight, 0.1)  # type: ignore[arg-type]
 
     def forward(self, x: Tensor) -> Tensor:
         return torch.add(x, self.conv(x))
@@ -47,11 +56,49 @@ class Strips(nn.Module):
 
     def __init__(self, width: int) -> None:
         super().__init__()
-        self.rows, self.columns, self.whole = (nn.Conv2d(width, width, 1) for _ in range(3))
+        self.rows, self.columns, self.whole = (_silent(width, width) for _ in range(3))
 
     def forward(self, x: Tensor) -> Tensor:
         rows, columns = x.mean(3, keepdim=True), x.mean(2, keepdim=True)
         return F.relu(x + self.rows(rows) + self.columns(columns) + self.whole(rows.mean(2, keepdim=True)))
+
+
+class Attention(nn.Module):
+    """Lets each cell compare itself with all the others, such as a mark with its legend or a label with its row."""
+
+    HEAD = 32  # channels
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.heads = max(width // self.HEAD, 1)
+        self.norm, self.mix = nn.BatchNorm2d(width), _silent(self.heads * self.HEAD, width)
+        self.attention = nn.Conv2d(width, 3 * self.heads * self.HEAD, 1)
+
+    def forward(self, x: Tensor) -> Tensor:
+        count, _, height, width = x.shape
+        parts = self.attention(self.norm(x)).reshape(count, 3, self.heads, self.HEAD, -1).transpose(3, 4)
+        query, key, value = parts.contiguous().unbind(1)
+        query, key = (F.normalize(part, dim=3).to(value.dtype) for part in (query, key))
+        found = F.scaled_dot_product_attention(query, key, value, scale=12.0)
+        return torch.add(x, self.mix(found.transpose(2, 3).reshape(count, -1, height, width)))
+
+
+class Context(nn.Module):
+    """Adds what a coarser stage, which sees the whole plot, makes of the features."""
+
+    def __init__(self, width: int, deep: int) -> None:
+        super().__init__()
+        self.stage = nn.Sequential(
+            Conv(width, deep, stride=2), Attention(deep), Residual(deep), Attention(deep), Residual(deep, 2)
+        )
+        self.mix = _silent(deep, width)
+
+    def forward(self, x: Tensor) -> Tensor:
+        return torch.add(x, F.interpolate(self.mix(self.stage(x)), scale_factor=2.0))
+
+
+def _widths(usual: list[int], factor: float) -> list[int]:
+    return [max(round(width * factor / 8), 1) * 8 for width in usual]
 
 
 class UNet(nn.Module):
@@ -78,10 +125,11 @@ class UNet(nn.Module):
         return x, coarser
 
 
-def _head(width: int, channels: int, rare: slice) -> nn.Conv2d:
+def _head(width: int, channels: int, *rare: slice) -> nn.Conv2d:
     head = nn.Conv2d(width, channels, 1)
     assert head.bias is not None
-    nn.init.constant_(head.bias[rare], RARE)
+    for part in rare:
+        nn.init.constant_(head.bias[part], RARE)
     return head
 
 
@@ -90,18 +138,27 @@ class FacetNet(nn.Module):
 
     outputs = ("fine", "coarse")
 
-    def __init__(self) -> None:
+    def __init__(self, width: float = 1.0) -> None:
         super().__init__()
+        widths = w2, w4, w8, w16, w32 = _widths([16, 48, 64, 128, 160], width)
         blocks: list[list[nn.Module]] = [
             [],
-            [Residual(32)],
-            [Residual(48), Residual(48)],
-            [Residual(80), Strips(80), Residual(80, 2)],
-            [Residual(112), Strips(112), Residual(112, 2), Residual(112, 4)],
+            [Residual(w4)],
+            [Residual(w8), Residual(w8), Residual(w8)],
+            [Residual(w16), Strips(w16), Residual(w16, 2), Residual(w16)],
+            [
+                Residual(w32),
+                Strips(w32),
+                Residual(w32, 2),
+                Residual(w32, 4),
+                Attention(w32),
+                Residual(w32),
+                Attention(w32),
+            ],
         ]
-        self.body = UNet([16, 32, 48, 80, 112], blocks)
-        self.fine = _head(16, facet_maps.FINE_CHANNELS, slice(None))
-        self.coarse = _head(32, facet_maps.COARSE_CHANNELS, slice(0))
+        self.body = UNet(widths, blocks)
+        self.fine = _head(w2, facet_maps.FINE_CHANNELS, slice(None))
+        self.coarse = _head(w4, facet_maps.COARSE_CHANNELS, facet_maps.REGIONS)
 
     def forward(self, image: Tensor) -> tuple[Tensor, Tensor]:
         fine, coarse = self.body(image)
@@ -113,18 +170,19 @@ class MarkNet(nn.Module):
 
     outputs = ("masks", "fine", "coarse")
 
-    def __init__(self) -> None:
+    def __init__(self, width: float = 1.0) -> None:
         super().__init__()
+        w2, w4, w8, w16, w32 = _widths([32, 64, 96, 128, 192], width)
         blocks: list[list[nn.Module]] = [
-            [Residual(24)],
-            [Residual(48)],
-            [Residual(64), Residual(64)],
-            [Residual(96), Residual(96, 2), Residual(96, 3)],
+            [Residual(w2)],
+            [Residual(w4)],
+            [Residual(w8), Residual(w8), Residual(w8, 2)],
+            [Residual(w16), Residual(w16, 2), Residual(w16, 3), Strips(w16), Context(w16, w32), Residual(w16)],
         ]
-        self.body = UNet([24, 48, 64, 96], blocks)
-        self.masks = _head(24, mark_maps.MASK_CHANNELS * 4, slice(None))
-        self.fine = _head(24, mark_maps.FINE_CHANNELS, slice(mark_maps.CENTRE + 1))
-        self.coarse = _head(48, mark_maps.COARSE_CHANNELS, slice(0))
+        self.body = UNet([w2, w4, w8, w16], blocks)
+        self.masks = _head(w2, mark_maps.MASK_CHANNELS * 4, slice(None))
+        self.fine = _head(w2, mark_maps.FINE_CHANNELS, slice(mark_maps.CENTRE + 1), slice(mark_maps.TIP, None))
+        self.coarse = _head(w4, mark_maps.COARSE_CHANNELS, mark_maps.FILLS)
 
     def forward(self, image: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         fine, coarse = self.body(image)
@@ -186,3 +244,16 @@ class RelationNet(nn.Module):
 
     def forward(self, sketches: Tensor) -> tuple[Tensor]:
         return (self.layers(sketches),)
+
+
+@torch.no_grad()
+def adopt(network: nn.Module, weights: dict[str, Tensor]) -> None:
+    """Start from the weights of this network, or of one with fewer channels, blocks or outputs.
+
+    Those go first in each layer and ignore the new channels, so the network begins by doing what the other did.
+    """
+    own = network.state_dict()
+    for name, given in weights.items():
+        if own[name].ndim > 1:
+            own[name][: len(given)] = 0
+        own[name][tuple(slice(length) for length in given.shape)] = given

@@ -40,7 +40,7 @@ def facets(outputs: list[Array], batch: dict[str, Array]) -> Iterator[Tile]:
 
 def marks(outputs: list[Array], batch: dict[str, Array]) -> Iterator[Tile]:
     named = {"lines": mark_maps.LINE, "markers": mark_maps.MARKER, "bars": mark_maps.BAR, "errors": mark_maps.ERROR_BAR}
-    for sample, masks, fine in list(zip(batch["input"], *map(sigmoid, outputs[:2]), strict=True))[::3]:
+    for sample, masks, fine in zip(batch["input"], *map(sigmoid, outputs[:2]), strict=True):
         layers = {name: masks[channel] for name, channel in named.items()}
         yield _image(sample), "input"
         yield _painted(sample, layers | {"centres": fine[mark_maps.CENTRE]})

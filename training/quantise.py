@@ -12,6 +12,7 @@ import onnx
 from onnxruntime.quantization import QuantFormat, QuantType, quantize_static
 
 from training.export import listed, register
+from training.inputs import with_floats
 from training.stream import Charts, Stream
 from training.tasks import TASKS
 from vizextract.errors import VizExtractError
@@ -26,7 +27,7 @@ class _Feed:
     """Batches as ONNX Runtime's calibration takes them."""
 
     def __init__(self, batches: Iterable[dict[str, Array]]) -> None:
-        self._feeds = ({"input": sample[None]} for batch in batches for sample in batch["input"])
+        self._feeds = ({"input": sample[None]} for batch in batches for sample in with_floats(batch)["input"])
 
     def get_next(self) -> dict[str, Array] | None:
         return next(self._feeds, None)

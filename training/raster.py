@@ -22,28 +22,37 @@ def fill(target: Array, quad: Array, value: int = 255) -> None:
     cv2.fillConvexPoly(target, _fixed(inner), (value,), cv2.LINE_8, _SHIFT)
 
 
-def stroke(target: Array, lines: Array, width: float, value: int = 255, closed: bool = False) -> None:
+def polygons(target: Array, outlines: Array, value: int = 255) -> None:
+    """Fill (n, m, 2) polygons of any shape."""
+    for outline in _fixed(outlines):
+        cv2.fillPoly(target, [outline], (value,), cv2.LINE_8, _SHIFT)
+
+
+def stroke(
+    target: Array, lines: Array, width: float, value: int = 255, closed: bool = False, smooth: bool = True
+) -> None:
     """Draw (n, m, 2) polylines. OpenCV's smooth strokes come out about a pixel wider than asked."""
-    cv2.polylines(target, list(_fixed(lines)), closed, (value,), max(1, round(width - 1)), cv2.LINE_AA, _SHIFT)
+    thickness, manner = max(1, round(width - smooth)), cv2.LINE_AA if smooth else cv2.LINE_8
+    cv2.polylines(target, list(_fixed(lines)), closed, (value,), thickness, manner, _SHIFT)
 
 
-def disc(target: Array, centre: Array, radius: float) -> None:
-    cv2.circle(target, tuple(_fixed(centre).tolist()), round(radius * (1 << _SHIFT)), (255,), -1, cv2.LINE_8, _SHIFT)
+def disc(target: Array, centre: Array, radius: float, value: int = 255) -> None:
+    cv2.circle(target, tuple(_fixed(centre).tolist()), round(radius * (1 << _SHIFT)), (value,), -1, cv2.LINE_8, _SHIFT)
 
 
 def bump(target: Array, centre: Array, spread: tuple[float, float]) -> None:
-    """Raise `target` to a Gaussian of height 1."""
+    """Raise a map of bytes to a Gaussian whose height is just short of 255."""
     low = np.maximum(centre - 3 * np.array(spread), 0).astype(int)
     high = np.minimum(centre + 3 * np.array(spread) + 1, target.shape[::-1]).astype(int)
     if (high > low).all():
         x, y = (np.exp(-0.5 * ((np.arange(low[i], high[i]) + 0.5 - centre[i]) / spread[i]) ** 2) for i in (0, 1))
         window = target[low[1] : high[1], low[0] : high[0]]
-        np.maximum(window, np.outer(y, x), out=window)
+        np.maximum(window, (np.outer(y, x) * 254.4 + 0.5).astype(np.uint8), out=window)
 
 
 def pooled(mask: Array, stride: int) -> Array:
-    """The share of each cell that a byte mask covers."""
-    return cv2.resize(mask, None, fx=1 / stride, fy=1 / stride, interpolation=cv2.INTER_AREA).astype(np.float32) / 255
+    """How much of each cell a byte mask covers."""
+    return cv2.resize(mask, None, fx=1 / stride, fy=1 / stride, interpolation=cv2.INTER_AREA)
 
 
 def recoloured(rng: Random, image: Array) -> Array:

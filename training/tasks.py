@@ -1,9 +1,9 @@
 """What each network is trained on, and how it is judged."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
-from random import Random
 from typing import Any
 
 from torch import Tensor, nn
@@ -23,8 +23,8 @@ Judge = Callable[[tuple[Tensor, ...], Batch], dict[str, Tensor]]
 
 @dataclass(frozen=True)
 class Task:
-    network: Callable[[], nn.Module]
-    batches: Callable[[Iterator[Figure], Random], Iterator[dict[str, Array]]]
+    network: Callable[..., nn.Module]
+    batches: Callable[..., Iterator[dict[str, Array]]]  # from figures and a random generator
     losses: Judge
     preview: Callable[[list[Array], dict[str, Array]], Iterator[previews.Tile]]
     example: tuple[int, ...]  # the shape of an input
@@ -56,3 +56,10 @@ TASKS = {
         RelationNet, relations.batches, relations.losses, previews.relations, *SKETCH, measures=relations.measures
     ),
 }  # fmt: skip
+
+
+def sized(name: str, crop: int | None, width: float | None) -> Task:
+    """A task with another size of crop, or another width of its network."""
+    task = TASKS[name]
+    task = replace(task, batches=partial(task.batches, side=crop)) if crop else task
+    return replace(task, network=partial(task.network, width)) if width else task

@@ -57,6 +57,7 @@ def joined() -> Iterator[Team]:
     device = torch.device("cuda", int(os.environ.get("LOCAL_RANK", 0))) if gpu else torch.device("cpu")
     if gpu:
         torch.cuda.set_device(device)
+        torch.backends.cudnn.benchmark = True
     if int(os.environ.get("WORLD_SIZE", 1)) == 1:
         yield Team(device)
         return

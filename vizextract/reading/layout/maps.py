@@ -33,7 +33,9 @@ AREA, BARS, FLAT = range(3)  # logits; FLAT says whether the plot area's bars ar
 LOG_EM = 3  # the log of the text's height over USUAL_EM
 DIRECTION = slice(4, 6)  # the unit vector along the text
 ROLES = slice(6, 6 + len(Role))  # logits
-COARSE_CHANNELS = ROLES.stop
+REGION_KINDS = ("pie", "heat map", "colour bar", "polar", "ternary", "3-D")
+REGIONS = slice(ROLES.stop, ROLES.stop + len(REGION_KINDS))  # logits
+COARSE_CHANNELS = REGIONS.stop
 
 USUAL_EM = 14.0  # pixels
 # TEXT marks only the core of each line, so that neighbours stay apart: this much is cut from each side, in ems.
