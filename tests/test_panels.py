@@ -44,7 +44,7 @@ def test_a_panel_of_another_quantity_borrows_neither_axis_nor_name():
     right.plot(X, RISING, "o-")
     right.set(ylabel="Intensity (a.u.)", yticks=[])
     _, second = extract(saved(figure)).charts
-    assert (second.status, second.series[0].name) == ("uncalibrated", None)
+    assert (second.y_axis.scale, second.series[0].name) == ("relative", None)
 
 
 def test_each_figure_of_a_page_has_its_own_caption_and_box():

@@ -157,8 +157,8 @@ def test_a_second_axis_without_ticks_is_never_verified():
     assert read(draw).status == "review"
 
 
-def test_without_tick_values_there_is_a_relation_but_no_number():
-    chart = read(lambda axes: (axes.plot(X, RISING, "o-"), axes.set_yticklabels([])))
+def test_without_readable_tick_values_there_is_a_relation_but_no_number():
+    chart = read(lambda axes: (axes.plot(X, RISING, "o-"), axes.set_yticks([20, 40, 60], ["low", "mid", "high"])))
     assert (chart.status, chart.series[0].points, chart.series[0].relation) == ("uncalibrated", (), "increasing")
     assert "y axis" in chart.reasons[0]
 

@@ -53,7 +53,7 @@ class LlmReader:
             raise VizExtractError(f"unknown provider {provider!r}; choose {' or '.join(PROVIDERS)}")
         if mode not in ("auto", "llm"):
             raise VizExtractError(f"unknown mode {mode!r}; choose auto or llm")
-        if not (find_spec(provider) and find_spec("scipy")):
+        if not find_spec(provider):
             raise VizExtractError('a model needs the extra llm: pip install ".[llm]" in the folder of vizextract')
         self.provider, self.model, self.mode, self.concurrency = provider, model, mode, concurrency
         self._report: Callable[[str], None] = logging.getLogger("vizextract").warning

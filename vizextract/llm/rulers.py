@@ -10,7 +10,7 @@ from vizextract.model.doubts import Doubt, of_axis
 from vizextract.reading.axes.calibrate import AxisFit, AxisFits, repeats
 from vizextract.reading.axes.fitting import fit_scale
 from vizextract.reading.axes.multipliers import with_multiplier
-from vizextract.reading.axes.numbers import parse_number
+from vizextract.reading.axes.numbers import Notation, parse_number
 from vizextract.reading.axes.scales import Scale
 from vizextract.reading.axes.ticks import Side, Tick, find_ticks
 from vizextract.reading.layout.panel import Panel
@@ -39,8 +39,9 @@ def _side(ruler: AxisFit, panel: Panel, axis: int) -> Side:
 
 def _models_scale(ruler: AxisFit, read: ReadAxis, side: Side, seen: PanelReading) -> tuple[Scale, list[Doubt]] | None:
     """The scale of the model's labels, with a doubt unless the local reading of them bears it out."""
+    notation = ruler.scale.notation if ruler.scale else Notation()
     ways = sorted(labellings(ruler, read.ticks, side, seen), key=lambda way: -len(confirmed(way, seen.reader)))
-    way, scale = next(((way, fit) for way in ways if (fit := fit_scale(relabelled(way)))), ([], None))
+    way, scale = next(((way, fit) for way in ways if (fit := fit_scale(relabelled(way), notation))), ([], None))
     if scale is None:
         return None
     agreed = confirmed(way, seen.reader)
@@ -102,4 +103,6 @@ def repair_rulers(seen: PanelReading, read: Extraction) -> tuple[AxisFits, list[
         second = second or AxisFit(seen.captions.right, find_ticks(panel, "right", seen.reader), None)
         second, doubts = _repaired(second, read.y2_axis, "right", seen)
         reasons += [of_axis("y2", doubt.at(second.place(panel.area, 1))) for doubt in doubts]
-    return AxisFits(sides[0], sides[1], second if second and second.scale else None), reasons
+    return replace(
+        seen.fits, across=sides[0], upright=sides[1], second=second if second and second.scale else None
+    ), reasons

@@ -5,9 +5,9 @@ from typing import Literal, cast
 
 from vizextract.geometry import Box
 
-AxisName = Literal["x", "y", "y2"]
+AxisName = Literal["x", "y", "y2", "y3", "x2", "z"]
 AXES: dict[AxisName, str] = {"x": "The x axis", "y": "The y axis", "y2": "The second y axis"}
-_AXIS_WORDS = {**AXES, "x2": "The second x axis", "y3": "The third y axis", "z": "The colour bar"}
+_AXIS_WORDS: dict[AxisName, str] = AXES | {"y3": "The third y axis", "x2": "The second x axis", "z": "The colour bar"}
 
 
 @dataclass(frozen=True)

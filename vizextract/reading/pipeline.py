@@ -8,6 +8,7 @@ from vizextract.model.hints import Hints
 from vizextract.networks import Models
 from vizextract.reading.axes.calibrate import AxisFits, calibrate
 from vizextract.reading.axes.given import given_areas, with_hints
+from vizextract.reading.axes.origin import crossed_area
 from vizextract.reading.axes.shared import share_axes
 from vizextract.reading.axes.touching import split_area
 from vizextract.reading.kinds.naming import name_series
@@ -36,7 +37,9 @@ class PanelReading:
 def _panels(picture: Picture, reader: Reader, models: Models, hints: Hints) -> list[Panel]:
     given = given_areas(picture, hints)
     panels = find_panels(picture.image, models, given)
-    if not given and len(areas := [area for panel in panels for area in split_area(panel, reader)]) > len(panels):
+    if not given and (crossed := crossed_area(panels, reader)):
+        panels = find_panels(picture.image, models, [crossed])
+    elif not given and len(areas := [area for panel in panels for area in split_area(panel, reader)]) > len(panels):
         panels = find_panels(picture.image, models, areas)
     return [with_exact_ticks(panel, picture.shapes) for panel in panels]
 
@@ -44,7 +47,8 @@ def _panels(picture: Picture, reader: Reader, models: Models, hints: Hints) -> l
 def _has_axes(own: AxisFits, shared: AxisFits) -> bool:
     """A photograph or a diagram may pass for a plot area, but nothing is written along it."""
     written = any(fit.label or len(fit.ticks) > 1 for fit in (own.across, own.upright))
-    return written or bool(shared.across.ticks and shared.upright.ticks)
+    confirmed = shared.upright.scale and not shared.upright.scale.doubts  # a facet whose x labels are not drawn
+    return written or bool(confirmed or (shared.across.ticks and shared.upright.ticks))
 
 
 def study(picture: Picture, models: Models, engine: Engine, hints: Hints) -> list[PanelReading]:

@@ -48,7 +48,7 @@ def rows_of(series: Series) -> list[Row]:
 
 
 def frame_for(chart: Chart, series: Series) -> Frame:
-    return frame_of(chart, series.axis, is_mirrored(chart, series))
+    return frame_of(chart, series.axis, is_mirrored(chart, series), series.x_axis)
 
 
 def scale_for(frame: Frame, column: str) -> tuple[Scale | Categories | None, int]:
@@ -99,7 +99,7 @@ def _measured(chart: Chart, index: int, rows: list[Row], models: Models, mirrore
     bare: dict[str, Any] = dict.fromkeys(PER_POINT)
     chart = placed(chart, index, replace(old, points=(), pixels=pixels, bases=bases, **bare))  # its feet count too
     track = Track(old.mark, pixels, old.color, None, bases=bases, guide=old.guide, name=old.name, doubts=[*old.doubts])
-    return remeasure(chart, track, old.axis, models, mirrored)
+    return remeasure(chart, track, old.axis, models, mirrored, old.x_axis)
 
 
 def _with_known(series: Series, rows: list[Row]) -> Series:

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from vizextract.geometry import Array
 from vizextract.model.doubts import UNEVEN, Doubt
-from vizextract.reading.axes.dates import ORDERS, parse_dates
-from vizextract.reading.axes.numbers import parse_number
+from vizextract.reading.axes.dates import ORDERS, parse_dates, parse_times
+from vizextract.reading.axes.numbers import Notation
 from vizextract.reading.axes.scales import EXACT, Kind, Scale
 from vizextract.reading.axes.ticks import Tick
 from vizextract.reading.text.reader import RAISED, SURE
@@ -19,6 +20,7 @@ TIGHT = 0.4  # pixels; a scale that every label fits so closely has no rival
 NARROW = 0.15  # decades; over fewer, a log scale is all but straight, and nobody draws one
 QUORUM = 0.6  # the share of the labels that must agree
 NO_TICKS = Doubt("ticks_not_found", "has labels whose ticks were not found")
+USUAL = Notation()
 MOST_TICKS = 60  # of more, only so many are used to propose scales
 FAINT_SIGNS = Doubt(
     "faint_signs", "has labels that seem to have a decimal point, a minus sign or a suffix, which the others lack"
@@ -37,22 +39,32 @@ def _mantissas(values: Array) -> Array:
     return np.column_stack([levels, levels])
 
 
-def _interpretations(ticks: list[Tick]) -> Iterator[tuple[Kind, Array]]:
-    """Each way to understand the labels, as (n, 2) levels: two readings a tick, and NaN for no number.
+class _Meaning(NamedTuple):
+    """One way to understand the labels. `levels` is (n, 2): two readings a tick, and NaN for no number."""
 
-    The likelier come first: `2.600` has a decimal point unless the other labels say otherwise.
-    """
+    kind: Kind
+    levels: Array
+    notation: Notation
+    clock: bool = False
+
+
+def _interpretations(ticks: list[Tick], notation: Notation) -> Iterator[_Meaning]:
+    """The likelier come first: `2.600` has the notation's decimal mark unless the other labels say otherwise."""
     texts = [[tick.readings[0].text, tick.readings[-1].text] for tick in ticks]
     if any(RAISED.search(text) for pair in texts for text in pair):  # then 10-5 is a power whose exponent was flattened
         texts = [[re.sub(r"10[-−~](?=\d\d?$)", "10^-", text) for text in pair] for pair in texts]
-    for point in ".," if any("," in text or "." in text for pair in texts for text in pair) else ".":
-        values = np.array([[parse_number(text, point) for text in pair] for pair in texts], float)
-        yield "linear", values
-        yield "log", np.log10(np.where(values > 0, values, np.nan))
-        yield "log", _mantissas(values[:, 0])
-        yield "log", _mantissas(values[::-1, 0])[::-1]
+    marked = any("," in text or "." in text for pair in texts for text in pair)
+    for point in dict.fromkeys(notation.point + ".," * marked):
+        own = notation._replace(point=point)
+        values = np.array([[own.parse(text) for text in pair] for pair in texts], float)
+        yield _Meaning("linear", values, own)
+        yield _Meaning("log", np.log10(np.where(values > 0, values, np.nan)), own)
+        yield _Meaning("log", _mantissas(values[:, 0]), own)
+        yield _Meaning("log", _mantissas(values[::-1, 0])[::-1], own)
+    columns = [list(column) for column in zip(*texts, strict=True)]
     for order in ORDERS:
-        yield "date", np.array([parse_dates(list(column), order) for column in zip(*texts, strict=True)], float).T
+        yield _Meaning("date", np.array([parse_dates(column, order) for column in columns], float).T, notation)
+    yield _Meaning("linear", np.array([parse_times(column) for column in columns], float).T, notation, clock=True)
 
 
 def _consensus(kind: Kind, ticks: list[Tick], levels: Array) -> tuple[Scale, Array] | None:
@@ -98,6 +110,12 @@ def _piecewise(kind: Kind, ticks: list[Tick], levels: Array) -> Scale | None:
     return Scale(kind, pixels, levels[:, 0], doubts=(UNEVEN,))
 
 
+def _one_odd_step(ticks: list[Tick], levels: Array, clear: Array) -> bool:
+    """Whether the labels step evenly, so that none is misread, although their tick marks do not."""
+    steps = np.diff(levels[:, 0])
+    return bool(clear.all() and np.allclose(steps, steps[0])) and all(tick.anchored for tick in ticks)
+
+
 def _outvoted(tick: Tick, level: float, scale: Scale, dissent: Array) -> bool:
     """Whether an odd label is surely misread. One that is in order beyond all the others may stand after a break."""
     side = int(tick.pixel > scale.pixels[-1]) - int(tick.pixel < scale.pixels[0])
@@ -113,24 +131,26 @@ def _faint_signs(ticks: list[Tick], scale: Scale) -> list[float]:
     factors, pointed = [], all("." in tick.text or "," in tick.text for tick in ticks)
     for tick, expected in zip(ticks, scale.level(np.array([tick.pixel for tick in ticks])), strict=True):
         for text in {reading.text for reading in tick.readings} if scale.kind == "linear" else ():
-            value, slack = parse_number(text), abs(scale.slope) * tick.em / 2
-            if abs((parse_number(text, ",") or np.inf) - expected) < slack:  # its point parts thousands
+            value, slack = scale.notation.parse(text), abs(scale.slope) * tick.em / 2
+            if (
+                abs((scale.notation._replace(point=",").parse(text) or np.inf) - expected) < slack
+            ):  # its point parts thousands
                 continue
             shorter = text if pointed else text.replace(".", ""), text.lstrip("-−"), text.rstrip("kKM")
-            for bare in map(parse_number, shorter):
+            for bare in map(scale.notation.parse, shorter):
                 if value and bare and abs(bare - expected) < slack < abs(value - expected):
                     factors.append(round(value / bare, 9))
     return factors
 
 
-def fit_scale(ticks: list[Tick]) -> Scale | None:
+def fit_scale(ticks: list[Tick], notation: Notation = USUAL) -> Scale | None:
     """The scale of these ticks; None where they are too few, are not numbers or contradict each other."""
     if len(ticks) < 2:
         return None
     fits = []
-    for kind, levels in _interpretations(ticks):
-        if fit := _consensus(kind, ticks, levels):
-            fits.append((*fit, levels))
+    for meaning in _interpretations(ticks, notation):
+        if fit := _consensus(meaning.kind, ticks, meaning.levels):
+            fits.append((replace(fit[0], notation=meaning.notation, worded=meaning.clock), fit[1], meaning.levels))
             if fit[0].agreeing == len(ticks) > 3 and fit[0].residual < TIGHT:
                 break
     if not fits:
@@ -142,12 +162,12 @@ def fit_scale(ticks: list[Tick]) -> Scale | None:
     for end in (0, -1):
         agree[end] |= scale.agreeing >= 3 and any(map(ticks[end].covers, scale.place(levels[end])))
     scale, dissent = replace(scale, agreeing=int(agree.sum())), clear & ~agree
-    if dissent.sum() >= 2 or (dissent.any() and scale.agreeing < 3):
+    if dissent.sum() >= 2 or (dissent.any() and (scale.agreeing < 3 or _one_odd_step(ticks, levels, clear))):
         kept = clear | (agree & numeric)
         if uneven := _piecewise(
             scale.kind, [tick for tick, keep in zip(ticks, kept, strict=True) if keep], levels[kept]
         ):
-            return uneven
+            return replace(uneven, notation=scale.notation, worded=scale.worded)
         expected = scale.level(np.array([tick.pixel for tick in ticks])[~agree])
         if (np.abs(levels[dissent, :1] - expected) < abs(scale.slope) * ticks[0].em / 2).any(axis=1).sum() >= 2:
             return None  # labels that stand in each other's places

@@ -71,4 +71,4 @@ def with_hints(fits: AxisFits, hints: Hints, picture: Picture, panel: Panel, hor
     for axis, given in enumerate((hints.x, hints.y)[:: -1 if horizontal else 1]):
         if given:
             sides[axis] = _ranged(sides[axis], given, picture.image, panel, axis, hints.area is not None)
-    return AxisFits(sides[0], sides[1], second)
+    return replace(fits, across=sides[0], upright=sides[1], second=second)

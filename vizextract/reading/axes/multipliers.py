@@ -14,9 +14,11 @@ from vizextract.reading.layout.panel import Panel, TextBox
 from vizextract.reading.text.reader import SURE, Reader
 
 REACH, LONGEST = 3.5, 9.0  # ems: from the end of the axis, and of the text
-_FACTOR = r"[1l][eE][-−]?\d{1,2}|1?[×xX*]?10[⁻-]?[⁰¹²³⁴-⁹]{1,2}"
-_MULTIPLIER = re.compile(rf"\(?(?P<factor>{_FACTOR})?(?P<offset>[-−+]\d[\d.]*(?:e[-−]?\d+)?)?\)?")
-_FLATTENED = re.compile(r"\(?[×xX]10\S{1,3}")  # one whose exponent was read as ordinary digits
+_FACTOR = r"[1l][eE][-−]?\d{1,2}|1?[×xX*·⋅∙.]?10[⁻-]?[⁰¹²³⁴-⁹]{1,2}"
+_MULTIPLIER = re.compile(
+    rf"\(?(?P<factor>{_FACTOR})?(?P<offset>[-−+]\d[\d.]*(?:[eE][-−+]?\d+|[×xX·]10[⁻-]?[⁰¹²³⁴-⁹]{1, 2})?)?\)?"
+)
+_FLATTENED = re.compile(r"\(?[×xX·⋅∙]10\S{1,3}")  # one whose exponent was read as ordinary digits
 
 
 def _candidates(panel: Panel, side: Side, ticks: list[Tick]) -> list[TextBox]:
@@ -53,7 +55,10 @@ def with_multiplier(scale: Scale, panel: Panel, side: Side, ticks: list[Tick], r
         readings = reader.readings(line, numeric=True)
         texts = [reading.text.replace(" ", "") for reading in readings]
         for found in filter(None, map(_MULTIPLIER.fullmatch, texts)):
-            factor, offset = parse_number(found["factor"] or "1"), parse_number(found["offset"] or "0")
+            factor, offset = (
+                parse_number(re.sub("^[·⋅∙.X]", "×", found["factor"] or "1")),
+                parse_number(found["offset"] or "0"),
+            )
             stated = found["factor"] or found[0].startswith("+") or "e" in found[0]
             if stated and factor and offset is not None:
                 sure = readings[0].confidence >= SURE

@@ -8,9 +8,9 @@ import numpy as np
 from vizextract.geometry import Array
 from vizextract.model.doubts import Doubt
 from vizextract.reading.axes.dates import iso_date
-from vizextract.reading.axes.numbers import rounded
+from vizextract.reading.axes.numbers import Notation, rounded
 
-Kind = Literal["linear", "log", "date"]
+Kind = Literal["linear", "log", "date", "relative"]
 
 EXACT = 0.02  # pixels to which a document's own coordinates are good
 
@@ -27,6 +27,9 @@ class Scale:
     residual: float = 0.0  # their root mean square distance from it, in pixels
     doubts: tuple[Doubt, ...] = ()
     grain: float = 1.0  # the least step that means anything, in pixels
+    notation: Notation = Notation()
+    unit: str | None = None  # where the labels themselves bear one
+    worded: bool = False  # its labels are more than numbers, so marks that stand only at them are in categories
 
     def level(self, pixels: Array) -> Array:
         piece = np.clip(np.searchsorted(self.pixels, pixels) - 1, 0, len(self.pixels) - 2)
@@ -74,6 +77,7 @@ class Categories:
 
     pixels: Array
     labels: list[str | None]
+    doubts: tuple[Doubt, ...] = ()
 
     def slots(self, pixels: Array) -> Array:
         return np.asarray(np.searchsorted((self.pixels[1:] + self.pixels[:-1]) / 2, pixels))

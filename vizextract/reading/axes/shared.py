@@ -82,5 +82,6 @@ def share_axes(image: Array, panels: list[Panel], fits: list[AxisFits]) -> list[
             sides[axis] = [replace(fit, label=labels[0]) for fit in side]
     uprights = [_doubted(own, TWO_AXES) if _has_twin(i, areas, fits) else own for i, own in enumerate(sides[1])]
     return [
-        AxisFits(across, upright, own.second) for across, upright, own in zip(sides[0], uprights, fits, strict=True)
+        replace(own, across=across, upright=upright)
+        for across, upright, own in zip(sides[0], uprights, fits, strict=True)
     ]

@@ -12,13 +12,19 @@ from vizextract.reading.axes.dates import days_of, iso_date
 from vizextract.reading.axes.scales import EXACT, Categories, Scale
 from vizextract.reading.text.captions import unit_of
 
+NOISE = 1e-12  # of an axis' range: the rounding error of a value
+
 
 def axis_of(fit: AxisFit, scale: Scale | Categories | None) -> Axis:
     values: list[Value]
     if isinstance(scale, Scale):
         pixels, numbers = scale.pixels.tolist(), scale.values(scale.pixels)
+        numbers[abs(numbers) < NOISE * np.ptp(numbers) * (scale.kind == "linear")] = 0
         timed = bool(abs(numbers - numbers.round()).max() > 1e-4)
-        values = [iso_date(v, 1 - timed) if scale.kind == "date" else float(f"{v:.12g}") for v in numbers]
+        values = [
+            iso_date(v, min(scale.precision, 0.1) if timed else 1) if scale.kind == "date" else float(f"{v:.12g}")
+            for v in numbers
+        ]
     elif scale:
         pixels, values = scale.pixels.tolist(), list(scale.labels)
     else:
@@ -27,7 +33,7 @@ def axis_of(fit: AxisFit, scale: Scale | Categories | None) -> Axis:
     if isinstance(scale, Scale):
         precision = float(f"{scale.precision * scale.grain:.2g}")
         labels = tuple((round(float(tick.pixel), PIXEL_DIGITS), tick.text) for tick in fit.ticks)
-        return Axis(fit.label, scale.kind, unit_of(fit.label), precision, ticks, labels)
+        return Axis(fit.label, scale.kind, unit_of(fit.label) or scale.unit, precision, ticks, labels)
     return Axis(fit.label, "category" if scale else None, unit_of(fit.label), None, ticks)
 
 

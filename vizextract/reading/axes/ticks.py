@@ -6,21 +6,26 @@ from typing import Literal
 
 import numpy as np
 
-from vizextract.geometry import Array, Box
+from vizextract.geometry import Array, Box, runs
 from vizextract.matching import match
+from vizextract.reading.axes.numbers import split_suffix
 from vizextract.reading.layout.blocks import follows, paragraphs
 from vizextract.reading.layout.maps import Role
 from vizextract.reading.layout.panel import Block, Panel, TextBox, block_box
-from vizextract.reading.text.reader import Reader, Reading
+from vizextract.reading.text.reader import RAISED, Reader, Reading
 
 Side = Literal["bottom", "top", "left", "right"]
 
 TRIED = 3  # labels are read both ways up
 MOST_LINES = 6  # of a wrapped label
+FEWEST_OUTSIDE = 3  # labels outside the plot area, which make those inside it mere notes
+FULL_ROW = 0.6  # of the fullest row's labels
 # Lengths are in ems.
 ANCHOR_REACH = 0.9  # from where a label points to its tick
 FLUSH = 0.4  # from a label's edge to a tick that it is flush with
 FURTHEST = 2.0  # from the plot area to the labels of a second axis
+SPACE = 0.7  # the widest space within a label
+DIGIT = 0.55  # the width of one
 ROW_SLACK = 1.3  # how far a label may stand out of line
 
 
@@ -119,30 +124,105 @@ def _stray_numbers(panel: Panel) -> list[TextBox]:
     return [TextBox(line.quad, Role.Y_TICK) for line in near if line.box.width < 3 * line.em]
 
 
-def find_ticks(panel: Panel, side: Side, reader: Reader) -> list[Tick]:
-    """The ticks of one side, in order of their pixels."""
+def _nearest_row(blocks: list[Block], side: Side) -> list[Block]:
+    """Of the rows of labels under an axis, the first that is nearly as full as any. The rest are a table, or groups."""
+    level = all(block[0].frame[0, 0] > 0.98 for block in blocks)
+    if side != "bottom" or not level:
+        return blocks
+    tops, em = np.array([block_box(block).top for block in blocks]), blocks[0][0].em
+    rows = runs(np.sort(tops), ROW_SLACK * em / 2)
+    row = next(row for row in rows if len(row) >= FULL_ROW * max(map(len, rows)))
+    return [block for block, top in zip(blocks, tops, strict=True) if top < row[-1] + ROW_SLACK * em]
+
+
+def _side_lines(panel: Panel, side: Side, rank: int) -> list[TextBox]:
     axis, area = int(side in ("left", "right")), panel.area
     far = (area.left + 0.85 * area.width) if axis else (area.top + 0.05 * area.height)
     lines = [
         line
         for line in panel.with_role(Role.Y_TICK if axis else Role.X_TICK)
         if (line.box.centre[1 - axis] > far) == (side in ("right", "bottom"))
-        and (side != "right" or line.box.left - area.right < FURTHEST * line.em)
     ]
-    lines += _stray_numbers(panel) if side == "right" else []
-    if not lines:
+    if side in ("bottom", "left"):
+        outside = [line for line in lines if not area.grown(-line.em).contains(line.box.centre)]
+        beyond = [line for line in outside if (line.box.right < area.left if axis else line.box.top > area.bottom)]
+        return outside if len(beyond) >= FEWEST_OUTSIDE else lines
+    if side == "top":
+        return lines
+    inner = [line for line in lines if line.box.left - area.right < FURTHEST * line.em]
+    return [line for line in lines if line not in inner] if rank else inner + _stray_numbers(panel)
+
+
+def _joined_at_ticks(lines: list[TextBox], places: Array) -> list[TextBox]:
+    """Level labels that were cut at a space, made whole: the two parts have one tick, and it is at their middle."""
+    whole: list[TextBox] = []
+    for line in sorted(lines, key=lambda text: text.box.left):
+        before = next(
+            (
+                one
+                for one in whole
+                if abs(one.box.centre[1] - line.box.centre[1]) < FLUSH * line.em
+                and one.box.gap(line.box) < SPACE * line.em
+            ),
+            None,
+        )
+        if before and min(before.frame[0, 0], line.frame[0, 0]) > 0.98:
+            box = before.box.joined(line.box)
+            under = places[(places > box.left) & (places < box.right)]
+            if len(under) == 1 and abs(under[0] - box.centre[0]) < FLUSH * line.em:
+                whole.remove(before)
+                line = TextBox(box.quad, line.role)
+        whole.append(line)
+    return whole
+
+
+def _with_suffixes(ticks: list[Tick], reader: Reader) -> list[Tick]:
+    """The numeral reader knows few letters, and drops or mistakes the others. So labels with any are read as words."""
+    lines = [tick.line for tick in ticks if tick.line and not RAISED.search(tick.text)]
+    if len(lines) < 2:
+        return ticks
+    roomiest = max(
+        lines, key=lambda line: line.seen_from(line).width / line.em - DIGIT * len(reader.readings(line)[0].text)
+    )
+    if not split_suffix(reader.in_words(roomiest).text)[1]:
+        return ticks
+    reread = []
+    for tick in ticks:
+        if tick.line in lines and split_suffix((words := reader.in_words(tick.line)).text)[1]:
+            words = words._replace(text=re.sub("^O(?=\\D*$)", "0", words.text))
+            (number, suffix), first = split_suffix(words.text), tick.readings[0]
+            lettered = bool(re.search(r"\d", first.text)) and split_suffix(first.text)[0] != number
+            other = Reading(split_suffix(first.text)[0] + suffix, first.confidence)
+            tick = replace(
+                tick,
+                readings=(words, other)
+                if lettered
+                else (words._replace(confidence=max(words.confidence, first.confidence)),),
+            )
+        reread.append(tick)
+    suffixed = sum(bool(split_suffix(tick.text)[1]) for tick in reread)
+    return reread if suffixed > 1 else ticks
+
+
+def find_ticks(panel: Panel, side: Side, reader: Reader, rank: int = 0) -> list[Tick]:
+    """The ticks of one side, in order of their pixels. `rank` is 1 for an axis that stands beyond the right one."""
+    axis, area = int(side in ("left", "right")), panel.area
+    if not (lines := _side_lines(panel, side, rank)):
         return []
     lines = _right_way_up(lines, reader)
     em = float(np.median([line.em for line in lines]))
     inner = np.median([line.box[{"left": 2, "right": 0, "top": 3, "bottom": 1}[side]] for line in lines])
     points = panel.y_ticks if axis else panel.x_ticks
     beside = np.minimum(abs(points[:, 1 - axis] - inner), abs(points[:, 1 - axis] - getattr(area, side))) < 3 * em
+    if rank:
+        beside = abs(points[:, 1 - axis] - inner) < FURTHEST * em
     places = points[beside, axis]
+    lines = lines if axis else _joined_at_ticks(lines, places)
     if np.median([abs(line.frame[axis, 0]) for line in lines]) > 0.98:
         blocks = paragraphs(lines)
     else:
         blocks = [(line,) for line in lines] if any(map(_slanted, lines)) else _wrapped_rows(lines, places, axis)
-    blocks = _in_line(blocks, side)
+    blocks = _in_line(_nearest_row(blocks, side), side)
 
     options = [(guess, match(abs(guess[:, None] - places), ANCHOR_REACH * em)) for guess in _pointers(blocks, axis)]
     guess, pairs = max(options, key=lambda option: len(option[1]))
@@ -156,4 +236,6 @@ def find_ticks(panel: Panel, side: Side, reader: Reader) -> list[Tick]:
             ticks.append(Tick(float(pixel), tuple(readings), index in pairs, em, line, pixel in panel.exact, axis))
     if sum(bool(re.search(r"\d", tick.text)) for tick in ticks) < len(ticks) / 2:  # among words, a 0 is likelier a D
         ticks = [replace(t, readings=(reader.in_words(t.line),)) if t.line else t for t in ticks]
+    else:
+        ticks = _with_suffixes(ticks, reader)
     return sorted(ticks, key=lambda tick: tick.pixel)

@@ -25,6 +25,11 @@ def find_inset(area: Box, texts: list[TextBox]) -> Box | None:
     row = _aligned([text for text in inside if text.role == Role.X_TICK], "top")
     if min(len(column), len(row), len(ticks) - len(inside) - 1) < FEWEST_LABELS:
         return None
+    if (
+        min(text.box.right for text in row) < column[0].box.left
+        and max(text.box.left for text in row) > column[0].box.right
+    ):
+        return None  # axes that cross at the origin
     box = Box.around(np.vstack([text.quad for text in column + row]))
     small = box.width < 0.8 * area.width and box.height < 0.8 * area.height
     return Box(*(box + MARGINS * column[0].em)) if small else None

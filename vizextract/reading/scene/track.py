@@ -54,7 +54,7 @@ class Track:
         doubts = [replace(doubt, box=doubt.box and Box.around(move(doubt.box.quad))) for doubt in self.doubts]
         return replace(self, **moved, x_errors=ends(self.x_errors, 0), y_errors=ends(self.y_errors, 1), doubts=doubts)  # type: ignore[arg-type]
 
-    def box_of(self, which: Array | int | slice = slice(None)) -> Box:
+    def box_of(self, which: Array | int | np.integer | slice = slice(None)) -> Box:
         """The box round some of its marks, or round all."""
         places = [own[which].reshape(-1, 2) for own in (self.points, self.bases, self.boxes) if own is not None]
         return Box.around(np.vstack(places)).grown(self.size / 2)

@@ -25,6 +25,11 @@ class Captions:
     left: str | None
     right: str | None
     letter: str | None = None  # of the panel
+    far_right: str | None = None  # the label of a third y axis
+
+    @property
+    def words(self) -> str:
+        return " ".join(filter(None, (self.title, self.bottom, self.top, self.left, self.right)))
 
 
 def _labels_the_top(line: TextBox, others: list[TextBox], area: Box) -> bool:
@@ -65,6 +70,15 @@ def _letter(panel: Panel, title: str | None, lines: Sequence[TextBox], reader: R
     return found[1] if found else None
 
 
+def _parted_by_ticks(panel: Panel) -> list[Block]:
+    """The axis labels on the right, from the inside out, if tick labels stand between the first and the last."""
+    blocks = paragraphs([line for line in panel.with_role(Role.Y_LABEL) if line.box.left > panel.area.right])
+    blocks.sort(key=lambda block: block_box(block).left)
+    places = [block_box(block).centre[0] for block in blocks]
+    parted = places and any(places[0] < line.box.centre[0] < places[-1] for line in panel.with_role(Role.Y_TICK))
+    return blocks if parted else []
+
+
 def read_captions(panel: Panel, reader: Reader, figure: Sequence[TextBox]) -> Captions:
     """`figure` is all the text of a figure whose panels may have letters; a letter is often taken for a neighbour's."""
     panel = replace(panel, texts=tuple(replace(line, role=_role(line, panel.area, reader)) for line in panel.texts))
@@ -78,6 +92,9 @@ def read_captions(panel: Panel, reader: Reader, figure: Sequence[TextBox]) -> Ca
         return longest(before), longest([block for block in blocks if block not in before])
 
     (top, bottom), (left, right) = sides(Role.X_LABEL, 1), sides(Role.Y_LABEL, 0)
+    far_right = None
+    if len(outer := _parted_by_ticks(panel)) == 2:
+        right, far_right = map(reader.text, outer)
     titles = panel.with_role(Role.TITLE)
     for line in titles + panel.with_role(Role.OTHER) if (left or right) and not (top or bottom) else ():
         if _labels_the_top(line, others := [other for other in titles if other is not line], panel.area):
@@ -86,7 +103,7 @@ def read_captions(panel: Panel, reader: Reader, figure: Sequence[TextBox]) -> Ca
     title = longest(paragraphs(titles))
     letter = _letter(panel, title, figure, reader) if figure else None
     title = None if letter and title and title.strip("(). ") == letter else title
-    return Captions(title, bottom, top, left, right, letter)
+    return Captions(title, bottom, top, left, right, letter, far_right)
 
 
 def unit_of(label: str | None) -> str | None:

@@ -15,7 +15,8 @@ from vizextract.reading.text.letters import spelled
 from vizextract.reading.text.numerals import OTHER, read_numeral
 
 Engine = Callable[[Array, Array], tuple[str, float]]  # an image and a quad to text and confidence
-SURE = 0.9
+SURE, LEGIBLE = 0.9, 0.5  # confidences
+WIDEST_DIGIT, SPARE = 0.7, 1.0  # ems: the most room that a number takes for each sign, and in all
 RAISED = re.compile("[⁰¹²³⁴-⁹]")
 _NUMERIC = (Role.X_TICK, Role.Y_TICK, Role.VALUE, Role.MULTIPLIER)
 
@@ -48,14 +49,22 @@ class Reader:
         numeral = self._numerals[line]
         if OTHER in numeral.text or not re.search(r"\d", numeral.text):
             return [self.in_general(line)]
+        if line.seen_from(line).width > (WIDEST_DIGIT * len(numeral.text) + SPARE) * line.em:  # it left words out
+            general = self.in_general(line)
+            if len(general.text) > len(numeral.text) and general.confidence > LEGIBLE:
+                return [general]
         if numeral.confidence >= SURE:
             return [numeral]
         general = self.in_general(line)  # which flattens exponents
         return (
             [numeral, general]
-            if RAISED.search(numeral.text) or general.confidence < numeral.confidence
+            if (RAISED.search(numeral.text) and "*" not in general.text) or general.confidence < numeral.confidence
             else [general, numeral]
         )
+
+    def has_read(self, line: TextBox) -> bool:
+        """Whether the general engine has been given a line."""
+        return line in self._general
 
     def in_words(self, line: TextBox) -> Reading:
         """What a line says that is not expected to be a number."""

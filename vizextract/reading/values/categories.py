@@ -39,6 +39,16 @@ def _one_bar_a_label(categories: Categories, tracks: list[Track], axis: int) -> 
     return all(len(set(own)) == len(own) for own in slots)
 
 
+def _grouped_at(categories: Categories, tracks: list[Track], axis: int) -> bool:
+    """Whether bars of several series stand side by side round each label, as they do in numbered categories."""
+    if len(tracks) < 2 or not _one_bar_a_label(categories, tracks, axis):
+        return False
+    places = np.concatenate([track.points[:, axis] for track in tracks])
+    offsets, pitch = places - categories.pixels[categories.slots(places)], np.diff(categories.pixels).min()
+    beside = np.ptp(offsets) > tracks[0].size / 2 and abs(offsets).max() < pitch / 2
+    return bool(beside and abs(offsets.min() + offsets.max()) < OFF_SLOT * pitch)
+
+
 def _rejoined(ticks: list[Tick], places: Array) -> list[Tick]:
     """Labels that were cut at a space or between their lines, made whole again: one for each place that has marks."""
     labels = []
@@ -57,6 +67,8 @@ def find_categories(fit: AxisFit, tracks: list[Track], axis: int) -> Categories 
     marked = [track for track in tracks if track.mark != "line" and not track.guide]
     bars = any(track.mark in SLOTTED for track in marked)
     places = _mark_places(marked, axis) if marked else np.empty(0)
+    if bars and fit.scale and fit.scale.worded:
+        fit = replace(fit, scale=None)
     if bars and not fit.scale and len(fit.ticks) > len(places) > 0:
         whole = _rejoined(fit.ticks, places)
         fit = (
@@ -69,11 +81,16 @@ def find_categories(fit: AxisFit, tracks: list[Track], axis: int) -> Categories 
     pitch = float(np.median(np.diff(ticks))) if len(ticks) > 1 else np.inf
     if bars and len(ticks) and not fit.scale and _one_bar_a_label(labelled := Categories(ticks, labels), marked, axis):
         return labelled
+    if bars and len(ticks) > 1 and _grouped_at(grouped := Categories(ticks, labels), marked, axis):
+        return grouped
     step = float(np.median(np.diff(places))) if len(places) > 1 else pitch
     pairs = match(np.abs(places[:, None] - ticks), OFF_SLOT * min(pitch, step) + 2)
     one_each = len(pairs) >= 0.9 * len(places) and len(pairs) >= 0.6 * len(ticks) > 0
     if fit.scale:
-        if not (one_each and (bars or (not fit.scale.agreeing and np.allclose(np.diff(ticks), pitch, rtol=0.08)))):
+        if not (
+            one_each
+            and (bars or fit.scale.worded or (not fit.scale.agreeing and np.allclose(np.diff(ticks), pitch, rtol=0.08)))
+        ):
             return None
     elif not bars and (len(ticks) < 2 or np.mean([parse_number(tick.text) is not None for tick in fit.ticks]) > 0.7):
         return None

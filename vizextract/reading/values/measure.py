@@ -17,6 +17,8 @@ from vizextract.reading.values.ranks import levelled, rho_of
 from vizextract.relations.judge import judge
 
 CONTRADICTS = 4  # times the slack within which a printed number agrees
+BETWEEN = 0.07  # of the plot's height: how far a smoothed line may bow between two categories
+UNSAMPLED = Doubt("category_labels", "it turns between the labelled categories, so it has points that are not given")
 LENGTH_SLACK = 3  # times that slack, where rounded printed numbers are themselves the scale
 DENSE = Doubt("dense_markers", "its markers are too dense to separate, so the points are only those that stand out")
 
@@ -55,8 +57,8 @@ class Frame:
         return np.array([x, np.sign(self.y.slope) if self.y and not self.by_length else 1 if self.horizontal else -1])
 
 
-def at_categories(track: Track, categories: Categories) -> Track:
-    """A bare line with one point for each category that it passes."""
+def at_categories(track: Track, categories: Categories, height: float) -> Track:
+    """A bare line with one point for each category that it passes. `height` is the plot area's."""
     (first, *_, last), reach = track.points[:, 0], np.diff(categories.pixels).min(initial=np.inf) * 0.3
     x = categories.pixels[(categories.pixels > first - reach) & (categories.pixels < last + reach)]
     spanning = len(categories.pixels) > 2 and abs(categories.pixels[[0, -1]] - (first, last)).max() < 2 * reach
@@ -65,7 +67,10 @@ def at_categories(track: Track, categories: Categories) -> Track:
     if not len(x):
         return track
     errors = None if track.y_errors is None else track.y_errors[abs(x[:, None] - track.points[:, 0]).argmin(axis=1)]
-    return replace(track, points=np.column_stack([x, np.interp(x, *track.points.T)]), y_errors=errors)
+    points = np.column_stack([x, np.interp(x, *track.points.T)])
+    strays = abs(np.interp(track.points[:, 0], *points.T) - track.points[:, 1]) > BETWEEN * height
+    doubts = [*track.doubts, UNSAMPLED.at(track.box_of(strays))] if strays.any() else track.doubts
+    return replace(track, points=points, y_errors=errors, doubts=doubts)
 
 
 def _straightened(track: Track, frame: Frame) -> Track:

@@ -4,7 +4,7 @@ import numpy as np
 
 from vizextract.geometry import Array
 from vizextract.matching import match
-from vizextract.reading.axes.numbers import parse_number
+from vizextract.reading.axes.numbers import Notation
 from vizextract.reading.axes.scales import Scale
 from vizextract.reading.layout.maps import Role
 from vizextract.reading.layout.panel import Panel, TextBox
@@ -19,21 +19,22 @@ LABELLED = 0.5  # the share of a series' marks with a number, from which those a
 Labels = dict[tuple[int, int], TextBox]  # by the places of the track and of its point
 
 
-def _number(readings: list[Reading]) -> float:
-    numbers = (parse_number(reading.text, point) for reading in readings for point in ".,")
+def _number(readings: list[Reading], notation: Notation) -> float:
+    notations = notation, notation._replace(point="," if notation.point == "." else ".")
+    numbers = (own.parse(reading.text) for reading in readings for own in notations)
     return next((number for number in numbers if number is not None), np.nan)
 
 
-def printed_values(labels: Labels, tracks: list[Track], reader: Reader) -> list[Array]:
+def printed_values(labels: Labels, tracks: list[Track], notation: Notation, reader: Reader) -> list[Array]:
     """For each track, the number printed at each of its points, or NaN."""
     values = [np.full(len(track.points), np.nan) for track in tracks]
     for (row, index), line in labels.items():
-        values[row][index] = _number(reader.readings(line, numeric=True))
+        values[row][index] = _number(reader.readings(line, numeric=True), notation)
     return values
 
 
 def without_misreadings(
-    printed: list[Array], measured: list[Array], slack: list[Array], labels: Labels, reader: Reader
+    printed: list[Array], measured: list[Array], slack: list[Array], labels: Labels, notation: Notation, reader: Reader
 ) -> list[Array]:
     """A number that is far from its mark's value stays only if it is surely what is printed, and surely that mark's.
 
@@ -43,7 +44,7 @@ def without_misreadings(
     for (row, index), line in labels.items():
         number, near = printed[row][index], slack[row][index]
         if abs(abs(number) - abs(measured[row][index])) > near:
-            second = _number([reader.in_words(line)])
+            second = _number([reader.in_words(line)], notation)
             column = [values[index] for values in measured if len(values) == len(measured[row])]
             foreign = np.isclose(abs(number), np.abs([*column, sum(column)]), 0, near / 2).any()
             if abs(abs(second) - abs(measured[row][index])) <= near:

@@ -30,9 +30,10 @@ def baseline_of(chart: Chart) -> float | None:
     return next((foot for foot in feet for edge in chart.layout.area[along::2] if abs(foot - edge) < AT_EDGE), None)
 
 
-def frame_of(chart: Chart, axis: Literal["y", "y2"], mirrored: bool = False) -> Frame:
+def frame_of(chart: Chart, axis: str, mirrored: bool = False, x_axis: str = "x") -> Frame:
     """Raises `InputError` where the chart's ticks make no scale."""
-    x, y = scale_of(chart.x_axis), scale_of(chart.y2_axis if axis == "y2" and chart.y2_axis else chart.y_axis)
+    x = scale_of(getattr(chart, f"{x_axis}_axis") or chart.x_axis)
+    y = scale_of(getattr(chart, f"{axis}_axis") or chart.y_axis)
     horizontal, y = chart.layout.horizontal, y if isinstance(y, Scale) else None
     y = replace(y, levels=-y.levels) if mirrored and y and y.kind == "linear" else y
     return Frame(x, y, horizontal, 0.0, skew_of(chart), baseline=baseline_of(chart))
@@ -46,9 +47,18 @@ def is_mirrored(chart: Chart, series: Series) -> bool:
     return bool(min(y for _, y in series.points) >= 0 and drawn.mean() < -AT_EDGE * frame.y.precision)
 
 
-def remeasure(chart: Chart, track: Track, axis: Literal["y", "y2"], models: Models, mirrored: bool = False) -> Series:
+def remeasure(
+    chart: Chart,
+    track: Track,
+    axis: Literal["y", "y2", "y3"],
+    models: Models,
+    mirrored: bool = False,
+    x_axis: Literal["x", "x2"] = "x",
+) -> Series:
     """The series of a track in the chart's picture. Raises `InputError` where the chart's ticks make no scale."""
     unprinted = np.full(len(track.points), np.nan)
     return replace(
-        measure(replace(track, exact=track.points), unprinted, frame_of(chart, axis, mirrored), models), axis=axis
+        measure(replace(track, exact=track.points), unprinted, frame_of(chart, axis, mirrored, x_axis), models),
+        axis=axis,
+        x_axis=x_axis,
     )
