@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from vizextract import VizExtractError
-from vizextract.catalog.corrections import UnknownChart, awaiting_review, save_correction, stored_chart
+from vizextract.catalog.corrections import UnknownChart, awaiting_review, save_correction, set_done, stored_chart
 from vizextract.catalog.database import open_catalog
 from vizextract.catalog.files import follow_move, hash_of
 from vizextract.catalog.schema import CHANGED
@@ -35,9 +35,20 @@ def test_the_queue_holds_doubtful_charts_until_they_are_done(shelf):
 def test_a_chart_comes_back_whole_with_its_path_and_hash(shelf):
     chart = shelf.chart("Ozone", caption="Figure 1", page=3)
     path = shelf.put("a.pdf", shelf.chart(), chart)
-    result, sha256, done = stored_chart(shelf.db, 2)
+    result, sha256, done, _, number = stored_chart(shelf.db, 2)
     assert [one.to_dict() for one in result.charts] == [chart.to_dict()]
     assert (result.source, sha256, done) == (str(path), hashlib.sha256(path.read_bytes()).hexdigest(), False)
+    assert number == 2
+
+
+def test_a_chart_that_was_only_reviewed_is_not_called_corrected_and_outlasts_new_models(shelf):
+    shelf.put("a.png", shelf.chart("seen", status="review"))
+    set_done(shelf.db, 1, True)
+    shelf.put("a.png", shelf.chart("new", status="review"), models="m2")
+    assert shelf.rows(TITLES) == [(1, "seen", "local", "m1")]
+    assert ": review, reviewed (chart 1)" in shelf.command("query").stdout
+    set_done(shelf.db, 1, False)
+    assert awaiting_review(shelf.db).ids == [1]
 
 
 def test_a_correction_replaces_series_and_points(shelf, corrected):

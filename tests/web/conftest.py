@@ -8,6 +8,7 @@ from contextlib import contextmanager
 
 import numpy as np
 import pytest
+from matplotlib.figure import Figure
 from PIL import Image
 from web.driving import GIVE, field
 
@@ -48,6 +49,16 @@ class Plain:
         }
         usual |= {"layout": Layout(whole, 1.0, Box(100.0, 50.0, 600.0, 550.0))}
         return Chart(series=series or (cls.series((1.0, 10.0), (2.0, 20.0), (3.0, 30.0)),), **usual | fields)
+
+    @staticmethod
+    def drawn(path, draw):
+        """Saves what `draw` puts on matplotlib axes that lie just where these charts have theirs."""
+        figure = Figure(figsize=(7, 6), dpi=100)
+        axes = figure.add_axes((1 / 7, 1 / 12, 5 / 7, 5 / 6))
+        draw(axes)
+        axes.set(xlim=(0, 10), ylim=(0, 100))
+        figure.savefig(path)
+        return path
 
     @staticmethod
     def shelve(db, name, *charts):
@@ -93,16 +104,28 @@ def browser():
         yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu"], timeout=PATIENCE)
 
 
-@pytest.fixture
-def page(browser):
-    """Fails its test if a script fails, or anything is asked of another host."""
+@contextmanager
+def _own_browser(browser):
+    """A page with storage of its own. Fails its test if a script fails, or anything is asked of another host."""
     faults = []
-    with browser.new_context(viewport={"width": 1366, "height": 768}) as context:
+    with browser.new_context(viewport={"width": 1280, "height": 800}) as context:
         context.set_default_timeout(PATIENCE)
         context.on("weberror", lambda error: faults.append(error.error))
         context.on("request", lambda r: re.match(r"(blob:)?http://127\.0\.0\.1:|data:", r.url) or faults.append(r.url))
         yield context.new_page()
     assert faults == []
+
+
+@pytest.fixture
+def page(browser):
+    with _own_browser(browser) as own:
+        yield own
+
+
+@pytest.fixture
+def other_page(browser):
+    with _own_browser(browser) as own:
+        yield own
 
 
 @pytest.fixture
@@ -113,12 +136,14 @@ def blank(tmp_path):
 
 @pytest.fixture
 def opened(page, server, blank):
-    """Opens a file as though it had been read as this chart."""
+    """Opens a file, a blank one unless `image` is given, as though it had been read as these charts."""
 
-    def opening(chart, name="blank.png"):
-        page.route("**/api/read", lambda route: route.fulfill(json=Result(name, (chart,)).to_dict()))
-        page.goto(server)
-        page.evaluate(GIVE, ["paste", name, list(blank.read_bytes())])
+    def opening(*charts, name="blank.png", image=blank):
+        page.route("**/api/read", lambda route: route.fulfill(json=Result(name, charts).to_dict()))
+        if page.url != server:
+            page.goto(server)
+        page.evaluate(GIVE, ["paste", name, list(image.read_bytes())])
+        page.wait_for_function("(name) => document.title.startsWith(name)", arg=name)
         field(page, "Title").wait_for()
 
     return opening

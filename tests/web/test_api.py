@@ -22,9 +22,9 @@ from vizextract.cli.app import app as command
 from vizextract.export.formats import WRITERS
 from vizextract.model.result import Result
 from vizextract.web.app import create_app
-from vizextract.web.crew import Crew
 from vizextract.web.guard import WAITING, Guard, Lane
 from vizextract.web.server import launcher
+from vizextract.web.worker_pool import WorkerPool
 
 
 @pytest.fixture(scope="module")
@@ -150,7 +150,7 @@ def test_a_correction_is_saved_once_and_never_over_another(plain, tmp_path):
     db = tmp_path / "charts.db"
     source = plain.shelve(db, "a.png", plain.chart(status="review"))
 
-    app = create_app(Options(), Crew(1), 1, db)
+    app = create_app(Options(), WorkerPool(1), 1, db)
 
     async def reviewing(own):
         own.headers["Authorization"] = f"Bearer {app.state.token}"
@@ -176,7 +176,7 @@ def test_a_correction_is_saved_once_and_never_over_another(plain, tmp_path):
 
 def test_the_catalog_answers_only_those_who_have_its_token(plain, tmp_path):
     plain.shelve(db := tmp_path / "charts.db", "a.png", plain.chart(status="review"))
-    app = create_app(Options(), Crew(1), 1, db)
+    app = create_app(Options(), WorkerPool(1), 1, db)
 
     async def asking(own):
         for query in ("", "?token=", "?token=wrong", "?token=%C3%A9"):
@@ -186,7 +186,7 @@ def test_the_catalog_answers_only_those_who_have_its_token(plain, tmp_path):
         return (await own.get(f"/api/catalog?token={app.state.token}")).json()["total"]
 
     assert talk(app, asking) == 1
-    assert app.state.token != create_app(Options(), Crew(1), 1, db).state.token
+    assert app.state.token != create_app(Options(), WorkerPool(1), 1, db).state.token
 
 
 def test_the_token_stays_off_the_browsers_command_line(tmp_path):
@@ -211,8 +211,8 @@ def test_a_call_ends_when_its_client_has_gone():
         async def is_disconnected(self):
             return True
 
-    with Crew(3600) as crew, pytest.raises(HTTPException, match="stopped"):
-        anyio.run(anyio.to_thread.run_sync, crew.call, Gone(), time.sleep, 3600)
+    with WorkerPool(3600) as pool, pytest.raises(HTTPException, match="stopped"):
+        anyio.run(anyio.to_thread.run_sync, pool.call, Gone(), time.sleep, 3600)
 
 
 def test_the_command_names_what_stops_it(tmp_path, monkeypatch):

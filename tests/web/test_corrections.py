@@ -86,7 +86,7 @@ def test_a_box_follows_its_median_and_each_part_can_be_typed(plain):
     chart = plain.chart(plain.series((2.0, 30.0), mark="box", boxes=((10.0, 20.0, 30.0, 40.0, 50.0),)))
     edits = e.MovePoint(0, 0, plain.at(2, 35)), e.SetValue(0, 0, "y_q3", 50), e.SetValue(0, 0, "y", 30)
     [series] = after(chart, *edits, e.AddPoint(0, plain.at(4, 60))).series
-    assert series.boxes == ((15, 25, 30, 50, 55), (60,) * 5)
+    assert series.boxes == ((15, 25, 30, 50, 55), (50, 55, 60, 65, 70))
 
 
 def test_new_points_go_in_order_and_a_series_goes_with_its_last(plain):
@@ -151,7 +151,7 @@ def test_one_changed_tick_changes_only_the_values_beside_it_and_says_so(plain):
     [
         (e.SetAxis("y", "linear", ((50, 100), (550, 0)), "1e3"), (2, 20_000), (10_000, 25_000), "increasing"),
         (e.SetAxis("y", "linear", ((50, 0), (550, 100))), (2, 80), (75, 90), "decreasing"),
-        (e.SetAxis("y", "log", ((50, "10¹⁰"), (550, 1))), (2, 100), (10, 316), "increasing"),
+        (e.SetAxis("y", "log", ((50, "10¹⁰"), (550, 1))), (2, 100), (10, 316.2), "increasing"),
         (
             e.SetAxis("x", "date", ((100, "1 Jan 2020"), (600, "2020-10-27"))),
             ("2020-03-01", 20),

@@ -56,7 +56,7 @@ def test_an_image_without_a_chart_is_digitised_by_hand(page, server, blank, plai
     for place in (8, 20), (2, 80), (5, 50):
         page.mouse.click(*on_screen(page, plain.at(*place)))
     expect(field(page, "y tick 2")).to_have_value("1000")
-    assert np.allclose(points(page)[""], [(2, 800), (5, 500), (8, 200)], rtol=0.02)
+    assert np.allclose(points(page)["Series 1"], [(2, 800), (5, 500), (8, 200)], rtol=0.02)
     expect(page.locator("#series")).to_contain_text("decreasing")
 
 
@@ -133,7 +133,7 @@ def test_chart_text_stays_text(page, opened, plain):
         plain.chart(
             series, title=text, x_axis=replace(plain.X, label=text), status="review", own_doubts=(Doubt("other", text),)
         ),
-        text,
+        name=text,
     )
     for part in "#verdict", "#rail", "#table":
         expect(page.locator(part)).to_contain_text(text)

@@ -3,9 +3,8 @@
 from contextlib import contextmanager
 
 import pytest
-from web.driving import enter, field, on_screen, points
+from web.driving import enter, field, on_screen, points, settle
 
-SETTLE = "async () => (await import('./state.js')).state.sheet.settled()"
 A, B, C = [(1, 10), (2, 20), (3, 30)], [(4, 40), (5, 50)], [(6, 60), (7, 70)]
 
 
@@ -15,7 +14,7 @@ def unanswered(page):
     page.route("**/api/correct", lambda route: route.fulfill(status=503, headers={"Retry-After": "0.1"}, json={}))
     yield
     page.unroute("**/api/correct")
-    page.evaluate(SETTLE)
+    settle(page)
 
 
 def finish(page, text):

@@ -4,6 +4,7 @@ All raise `VizExtractError` for a catalog that cannot be used, and `UnknownChart
 """
 
 import os
+from collections.abc import Iterable
 from dataclasses import replace
 from sqlite3 import Row
 from typing import NamedTuple
@@ -34,6 +35,8 @@ class Stored(NamedTuple):
     result: Result
     sha256: str
     done: bool
+    file_id: int
+    number: int  # among its file's charts, from 1
 
 
 def awaiting_review(catalog: Location, after: int = 0, limit: int | None = None) -> Queue:
@@ -57,7 +60,8 @@ def stored_chart(catalog: Location, chart_id: int) -> Stored:
     with open_catalog(catalog) as db:
         row = _row(db, chart_id)
         [result] = results_of(db, [row])
-    return Stored(replace(result, source=os.fsdecode(row["path"])), row["sha256"], bool(row["done"]))
+    result = replace(result, source=os.fsdecode(row["path"]))
+    return Stored(result, row["sha256"], bool(row["done"]), row["file_id"], row["number"])
 
 
 def save_correction(catalog: Location, chart_id: int, chart: Chart, done: bool = False) -> None:
@@ -67,3 +71,34 @@ def save_correction(catalog: Location, chart_id: int, chart: Chart, done: bool =
         row = _row(db, chart_id)
         facts = {name: row[name] for name in ("file_id", "number", "models")}
         put_chart(db, chart, row["id"], done=done or row["done"], **facts)
+
+
+def set_done(catalog: Location, chart_id: int, done: bool) -> None:
+    """Take a chart off the queue as it stands, or put it back."""
+    with open_catalog(catalog, "write") as db, transaction(db):
+        db.execute("UPDATE charts SET done = ? WHERE id = ?", [done, _row(db, chart_id)["id"]])
+
+
+def remove_chart(catalog: Location, chart_id: int) -> None:
+    with open_catalog(catalog, "write") as db, transaction(db):
+        db.execute("DELETE FROM charts WHERE id = ?", [_row(db, chart_id)["id"]])
+
+
+def hash_of_file(catalog: Location, file_id: int) -> str | None:
+    with open_catalog(catalog) as db:
+        row = db.execute("SELECT sha256 FROM files WHERE id = ?", [str(file_id)]).fetchone()
+    return row[0] if row else None
+
+
+def add_charts(catalog: Location, file_id: int, charts: Iterable[Chart]) -> list[int]:
+    """Add charts that a person has found after a file's others. Returns their ids."""
+    last = "SELECT coalesce(max(number), 0), max(id) FROM charts WHERE file_id = ?"
+    models = "SELECT coalesce(json_extract(settings, '$.models'), '') FROM files WHERE id = ?"
+    ids = []
+    with open_catalog(catalog, "write") as db, transaction(db):
+        facts = {"file_id": file_id, "models": db.execute(models, [file_id]).fetchone()[0], "done": 0}
+        for chart in charts:
+            number = db.execute(last, [file_id]).fetchone()[0] + 1
+            put_chart(db, replace(chart, reader="person"), None, number=number, **facts)
+            ids.append(db.execute(last, [file_id]).fetchone()[1])
+    return ids

@@ -104,22 +104,26 @@ def _take_earlier(chart: Chart, earlier: list[Row]) -> Row | None:
     return nearest
 
 
+def _is_a_persons(row: Row) -> bool:
+    return bool(row["reader"] == "person" or row["done"])
+
+
 def _replace_charts(db: Database, file_id: int, charts: tuple[Chart, ...], models: str) -> None:
-    """A chart in the place of an earlier one takes over its id, or yields to it if a person corrected it."""
+    """A chart in the place of an earlier one takes over its id, or yields to it if a person has been over it."""
     pages: defaultdict[int | None, list[Row]] = defaultdict(list)
     for row in db.execute("SELECT * FROM charts WHERE file_id = ? ORDER BY number", [file_id]):
         pages[row["page"]].append(row)
     corrected = []
     for number, chart in enumerate(charts, 1):
         same = _take_earlier(chart, pages[chart.page])
-        if same and same["reader"] == "person":
+        if same and _is_a_persons(same):
             corrected.append((number, same["id"]))
         else:
             put_chart(db, chart, same["id"] if same else None, file_id=file_id, number=number, models=models, done=0)
     left = [row for rows in pages.values() for row in rows]
-    corrected += enumerate((row["id"] for row in left if row["reader"] == "person"), len(charts) + 1)
+    corrected += enumerate((row["id"] for row in left if _is_a_persons(row)), len(charts) + 1)
     db.executemany("UPDATE charts SET number = ? WHERE id = ?", corrected)
-    db.executemany("DELETE FROM charts WHERE id = ? AND reader != 'person'", [[row["id"]] for row in left])
+    db.executemany("DELETE FROM charts WHERE id = ?", [[row["id"]] for row in left if not _is_a_persons(row)])
 
 
 def store(db: Database, reading: Reading, settings: str) -> None:

@@ -40,8 +40,8 @@ def _axes(row: Row) -> str:
 
 
 def chart_lines(db: Database, chart: Row) -> Iterator[str]:
-    corrected = ", corrected by a person" * (chart["reader"] == "person")
-    yield f"{place_of(chart)}: {chart['status']}{corrected} (chart {chart['id']})"
+    checked = ", corrected by a person" if chart["reader"] == "person" else ", reviewed" if chart["done"] else ""
+    yield f"{place_of(chart)}: {chart['status']}{checked} (chart {chart['id']})"
     for text in filter(None, (chart["title"], chart["caption"])):
         yield f"  {text[:MOST_CAPTION]}{'...' * (len(text) > MOST_CAPTION)}"
     yield f"  {_axes(chart)}"

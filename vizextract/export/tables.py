@@ -86,7 +86,7 @@ class Table:
     def charts(self) -> Iterator[list[Rows]]:
         """The rows of each chart that has any."""
         for result in self.results:
-            for number, chart in enumerate(result.charts, 1):
+            for number, chart in result.numbered():
                 if parts := self._of_chart(result, number, chart):
                     yield parts
             if result.error:

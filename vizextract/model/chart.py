@@ -23,10 +23,11 @@ if TYPE_CHECKING:
 else:
     Point = tuple[Value, Value]
 Interval = tuple[float | None, float | None]
+Beside = Literal["x_errors", "y_errors", "boxes", "outliers", "samples"]
 Label = bool | int | float | str | None  # what a relation function returns
 
 # The optional fields of a series: those with an entry for each point, and the rest.
-PER_POINT = ("x_errors", "y_errors", "boxes", "printed", "outliers", "samples", "z")
+PER_POINT = ("x_errors", "y_errors", "boxes", "printed", "outliers", "samples", "z", "unscaled")
 PER_SERIES = ("pooled", "censored", "at_risk")
 OPTIONAL_AXES = ("y2_axis", "y3_axis", "x2_axis", "z_axis")
 
@@ -54,7 +55,8 @@ class Series:
 
     `pixels` is an (n, 2) array of the same points in the chart's picture, there even when `points` is empty, and
     `bases` holds the other ends of bars. `confidence` is that of the relation. `checks` says how far the redrawn series
-    differs from the image.
+    differs from the image. Where an axis has no numbers for a point's error bars or box, `unscaled` holds how many
+    pixels from the point their ends lie, in rising order.
     """
 
     name: str | None
@@ -80,6 +82,7 @@ class Series:
     outliers: tuple[tuple[float, ...], ...] | None = None
     samples: tuple[tuple[float, ...], ...] | None = None
     z: tuple[float | None, ...] | None = None
+    unscaled: tuple[dict[Beside, tuple[float | None, ...]] | None, ...] | None = None
     pooled: tuple[int, ...] | None = None
     censored: tuple[float, ...] | None = None
     at_risk: tuple[tuple[float, int], ...] | None = None

@@ -26,6 +26,7 @@ class Result:
     """The charts of one source, in reading order. `source` is the path, where there was one.
 
     `error` says what could not be read; the other pages' charts are still there.
+    `numbers` are the charts' own, where some of the source's charts are left out.
     `content` is the source itself where no path leads to it.
     """
 
@@ -34,9 +35,16 @@ class Result:
     error: str | None = None
     doi: str | None = None
     content: Annotated[Source | None, UNSTORED] = field(default=None, repr=False)
+    numbers: tuple[int, ...] | None = None
+
+    def __post_init__(self) -> None:
+        if self.numbers is not None and len(self.numbers) != len(self.charts):
+            raise ValueError("a result's charts and their numbers differ in number")
 
     def to_dict(self) -> dict[str, Any]:
-        facts = {"schema": SCHEMA, "source": self.source, "error": self.error, "doi": self.doi}
+        facts: dict[str, Any] = {"schema": SCHEMA, "source": self.source, "error": self.error, "doi": self.doi}
+        if self.numbers:
+            facts["numbers"] = list(self.numbers)
         return facts | {"charts": plain(self.charts)}
 
     def to_json(self) -> str:
@@ -60,11 +68,16 @@ class Result:
             raise InputError(f"not JSON: {error}") from None
 
     def only(self, *charts: Chart) -> "Result":
-        return replace(self, charts=charts)
+        return replace(self, charts=charts, numbers=None)
+
+    def numbered(self) -> Iterator[tuple[int, Chart]]:
+        """Each chart with its number in the source, from 1."""
+        return zip(self.numbers or range(1, len(self.charts) + 1), self.charts, strict=True)
 
     def name_of(self, chart: Chart) -> str:
         """Where a chart is, in words."""
-        number = self.charts.index(chart) + 1 if len(self.charts) > 1 else None
+        is_alone = len(self.charts) == 1 and not self.numbers
+        number = None if is_alone else next(number for number, own in self.numbered() if own is chart)
         parts = {"chart": number, "page": chart.page, "figure": chart.figure, "panel": chart.panel}
         return ", ".join([self.source or "image", *(f"{name} {part}" for name, part in parts.items() if part)])
 

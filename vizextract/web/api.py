@@ -4,7 +4,7 @@ import json
 from dataclasses import replace
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Body, Form, Request, Response, UploadFile
+from fastapi import APIRouter, Body, Form, HTTPException, Request, Response, UploadFile
 from fastapi.responses import JSONResponse
 
 from vizextract.api import Options
@@ -12,20 +12,22 @@ from vizextract.errors import InputError
 from vizextract.export.formats import WRITERS
 from vizextract.model.chart import Chart
 from vizextract.model.stored import validated
-from vizextract.option_text import parse_hints, parse_pages
+from vizextract.option_text import parse_hints, parse_pages, parse_shape
 from vizextract.web import jobs
-from vizextract.web.corrections import corrected
-from vizextract.web.crew import Crew
+from vizextract.web.combining import Clash, Side
+from vizextract.web.corrections import corrected, with_both_changes
 from vizextract.web.edits import Edit
 from vizextract.web.shown import shown
 from vizextract.web.uploads import MOST_JSON, scratch, sent_chart
+from vizextract.web.worker_pool import WorkerPool
 
 Text = Annotated[str | None, Form()]
+Record = Annotated[dict[str, Any], Body()]
 
 MOST_EDITS = 100  # in one request
 
 
-def file_routes(options: Options, crew: Crew) -> APIRouter:
+def file_routes(options: Options, pool: WorkerPool) -> APIRouter:
     routes, (models, _) = APIRouter(prefix="/api"), options.tools()
 
     @routes.post("/read")
@@ -33,42 +35,62 @@ def file_routes(options: Options, crew: Crew) -> APIRouter:
         """The charts in an image or PDF, as `vizextract infer --json` gives them, with its `--pages` and `--region`."""
         own = replace(options, pages=parse_pages(pages), hints=parse_hints(region, None, None, None, None, None))
         with scratch() as kept:
-            text = crew.call(request, jobs.read_as_json, kept(file), file.filename, own)
+            text = pool.call(request, jobs.read_as_json, kept(file), file.filename, own)
         return Response(text, media_type="application/json")
 
     @routes.post("/blank")
     def blank(request: Request, file: UploadFile, page: Annotated[int, Form()] = 1) -> Response:
         """An empty chart of a whole page, to be digitised by hand."""
         with scratch() as kept:
-            chart: Chart = crew.call(request, jobs.blank_chart, kept(file), page)
+            chart: Chart = pool.call(request, jobs.blank_chart, kept(file), page)
         return JSONResponse(chart.to_dict())
 
     @routes.post("/picture")
     def picture(request: Request, file: UploadFile, result: UploadFile, chart: Annotated[int, Form()] = 0) -> Response:
         """The PNG that the pixels of one of a result's charts refer to."""
         with scratch() as kept:
-            png = crew.call(request, jobs.picture_as_png, kept(result, MOST_JSON), kept(file), chart)
+            png = pool.call(request, jobs.picture_as_png, kept(result, MOST_JSON), kept(file), chart)
         return Response(png, media_type="image/png")
 
     @routes.post("/correct")
-    def correct(
-        chart: Annotated[dict[str, Any], Body()], edits: Annotated[tuple[Edit, ...], Body(max_length=MOST_EDITS)] = ()
-    ) -> Response:
+    def correct(chart: Record, edits: Annotated[tuple[Edit, ...], Body(max_length=MOST_EDITS)] = ()) -> Response:
         """A chart after some edits, with what is needed to draw it."""
         own = sent_chart(chart)
         for edit in edits:
             own = corrected(own, edit, models, options.relations)
         return JSONResponse(shown(own))
 
+    @routes.post("/combine")
+    def combine(base: Record, mine: Record, theirs: Record, prefer: Annotated[Side | None, Body()] = None) -> Response:
+        """One chart with the changes that two have each made to `base`. `prefer` decides where they clash."""
+        try:
+            three = sent_chart(base), sent_chart(mine), sent_chart(theirs)
+            return JSONResponse(shown(with_both_changes(*three, models, options.relations, prefer)))
+        except Clash as clash:
+            raise HTTPException(409, str(clash)) from None
+
     @routes.post("/export/{format}")
-    def export(request: Request, format: str, result: UploadFile, file: UploadFile | None = None) -> Response:
-        """A result as a file. The html and tar formats need the file that it was read from."""
+    def export(
+        request: Request,
+        format: str,
+        result: UploadFile,
+        file: UploadFile | None = None,
+        table: Text = None,
+        step: Text = None,
+        error_bars: Text = None,
+        n: Text = None,
+        at_risk: Text = None,
+    ) -> Response:
+        """A result, or a list of them, as a file. The html and tar formats need the file that it was read from."""
         if f".{format}" not in WRITERS:
             raise InputError(f"the formats are {', '.join(suffix[1:] for suffix in WRITERS)}")
+        shape = parse_shape(table, step, error_bars, n, at_risk.split("|") if at_risk else None)
         with scratch() as kept:
-            content = crew.call(request, jobs.exported, kept(result, MOST_JSON), file and kept(file), f".{format}")
-        naming = {"Content-Disposition": f'attachment; filename="charts.{format}"'}
-        return Response(content, media_type="application/octet-stream", headers=naming)
+            paths = kept(result, MOST_JSON), file and kept(file)
+            content, missing = pool.call(request, jobs.exported, *paths, f".{format}", shape)
+        headers = {"Content-Disposition": f'attachment; filename="charts.{format}"'}
+        headers["Vizextract-Missing"] = json.dumps(missing)
+        return Response(content, media_type="application/octet-stream", headers=headers)
 
     @routes.post("/check")
     def check(
@@ -85,7 +107,7 @@ def file_routes(options: Options, crew: Crew) -> APIRouter:
             raise InputError("the options are not JSON") from None
         with scratch() as kept:
             paths = kept(result, MOST_JSON), file and kept(file), table and kept(table)
-            text = crew.call(request, jobs.checked, *paths, table and table.filename, how)
+            text = pool.call(request, jobs.checked, *paths, table and table.filename, how)
         return Response(text, media_type="application/octet-stream" if file else "application/json")
 
     return routes

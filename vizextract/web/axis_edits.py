@@ -5,18 +5,27 @@ from dataclasses import replace
 import numpy as np
 
 from vizextract.errors import InputError
+from vizextract.export.places import pixel_of
 from vizextract.geometry import Array
 from vizextract.model.chart import Axis, Chart, Series, Value
-from vizextract.model.doubts import AxisName
 from vizextract.model.stored import FURTHEST_PIXEL, PIXEL_DIGITS
 from vizextract.networks import Models
 from vizextract.reading.axes.scales import Categories, Scale
 from vizextract.reading.axes.stored import scale_of
 from vizextract.reading.values.measure import Frame
 from vizextract.reading.values.printed import AGREES
-from vizextract.reading.values.remeasure import frame_of, is_mirrored
-from vizextract.web.edits import SetAxis
-from vizextract.web.rows import Row, carried, placed, rows_of, scale_for, with_rows
+from vizextract.web.edits import AxisName, SetAxis
+from vizextract.web.rows import (
+    Row,
+    carried,
+    counts_backwards,
+    frame_for,
+    placed,
+    rows_of,
+    scale_for,
+    shortest_at,
+    with_rows,
+)
 from vizextract.web.typed import is_blank, number_of, text_of, value_of
 
 UNEVEN = 0.01  # of the axis' length: how far a tick may lie from where the outer two put its value
@@ -33,6 +42,16 @@ def with_axis(chart: Chart, name: AxisName, axis: Axis) -> Chart:
     return replace(chart, **{f"{name}_axis": axis})  # type: ignore[arg-type]
 
 
+def unread_axes(chart: Chart) -> list[AxisName]:
+    """The axes that lack a scale, of those without which there are no numbers."""
+    needed: tuple[AxisName, ...] = () if any(one.mark == "pie" for one in chart.series) else ("x", "y")
+    return [name for name in needed if axis_named(chart, name).scale is None]
+
+
+def is_same_scale(one: Axis, other: Axis) -> bool:
+    return (one.scale, one.ticks) == (other.scale, other.ticks)
+
+
 def is_uneven(axis: Axis) -> bool:
     return isinstance(scale := scale_of(axis), Scale) and scale.crookedness > UNEVEN
 
@@ -43,25 +62,31 @@ def _multiplied(number: float, times: float) -> float:
 
 def _tick_at(pixel: float, scale: Scale) -> Value:
     """The shortest value that stands for the pixel."""
-    value = float(scale.values(np.array([pixel]))[0])
     if scale.kind == "date":
-        return scale.written(value)
-    shortened = (float(f"{value:.{digits}g}") for digits in range(1, DIGITS + 1))
-    return next((short for short in (0.0, *shortened) if abs(short - value) < TICK_SLACK * scale.step(value)), value)
+        return scale.written(float(scale.values(np.array([pixel]))[0]))
+    return shortest_at(pixel, scale, TICK_SLACK)
 
 
-def _check(edit: SetAxis, times: float) -> None:
+def _check(chart: Chart, edit: SetAxis, times: float) -> None:
     of_numbers = edit.scale in ("linear", "log")
-    if edit.axis != "x" and not of_numbers:
-        raise InputError("a y axis is linear or log")
+    of_cells = any(one.mark == "cell" for one in chart.series)
+    further = {"x": ("date", "category"), "y": ("category",) if of_cells else ("relative",), "z": ()}[edit.axis[0]]
+    if not of_numbers and edit.scale not in further:
+        raise InputError(f"the {edit.axis} axis is one of {', '.join(('linear', 'log', *further))}")
     if not times or (times != 1 and not of_numbers):
         raise InputError("only an axis of numbers can be multiplied, and not by 0")
     if not edit.ticks or any(abs(pixel) > FURTHEST_PIXEL for pixel, _ in edit.ticks):
         raise InputError("an axis needs ticks that lie in the picture")
 
 
-def _axis(old: Axis, edit: SetAxis, times: float) -> Axis:
-    _check(edit, times)
+def _axis(chart: Chart, edit: SetAxis, times: float) -> Axis:
+    old = axis_named(chart, edit.axis)
+    if edit.scale == "relative" and not edit.ticks:
+        start, end = chart.layout.area[int(not chart.layout.horizontal) :: 2]
+        edit = replace(
+            edit, ticks=((start, 0.0), (end, 1.0)) if chart.layout.horizontal else ((end, 0.0), (start, 1.0))
+        )
+    _check(chart, edit, times)
     ticks = sorted(((round(pixel, PIXEL_DIGITS), typed) for pixel, typed in edit.ticks), key=lambda tick: tick[0])
     if edit.scale == "category":
         return replace(old, scale="category", precision=None, ticks=tuple((at, text_of(t) or None) for at, t in ticks))
@@ -104,15 +129,57 @@ def _as_printed(series: Series, rows: list[Row], scale: Scale | None) -> Series:
     return replace(series, points=tuple(points))
 
 
-def with_axis_set(chart: Chart, edit: SetAxis, models: Models) -> Chart:
-    times, before = number_of(edit.times), chart
-    chart = with_axis(chart, edit.axis, _axis(axis_named(chart, edit.axis), edit, times))
+def _value_after(value: float, old: Scale, new: Scale) -> float:
+    """A value of one scale as the value of another at the same pixel."""
+    pixel = pixel_of(value, old)
+    return shortest_at(pixel, new, TICK_SLACK * new.grain) if np.isfinite(pixel) else value
+
+
+def _with_times(series: Series, old: Frame, new: Frame) -> Series:
+    """A survival curve's censor marks and numbers at risk, at the same places of its changed x axis."""
+    before, after = old.x, new.x
+    if not (isinstance(before, Scale) and isinstance(after, Scale)) or "date" in (before.kind, after.kind):
+        return series
+    censored = series.censored and tuple(_value_after(time, before, after) for time in series.censored)
+    at_risk = series.at_risk and tuple((_value_after(time, before, after), count) for time, count in series.at_risk)
+    return replace(series, censored=censored, at_risk=at_risk)
+
+
+def _with_colour_bar(chart: Chart, axis: Axis) -> Chart:
+    before, after = scale_of(axis_named(chart, "z")), scale_of(axis)
+    if not (isinstance(before, Scale) and isinstance(after, Scale)):
+        raise InputError("the chart has no colour bar that was read")
+    series = list(chart.series)
+    for index, one in enumerate(series):
+        if one.z:
+            z = tuple(None if value is None else _value_after(value, before, after) for value in one.z)
+            series[index] = replace(one, z=z, status="review")
+    return replace(chart, z_axis=axis, series=tuple(series))
+
+
+def with_axis_replaced(chart: Chart, name: AxisName, axis: Axis, models: Models, times: float = 1.0) -> Chart:
+    """The chart with another axis, and its points measured by that. `times` multiplies the printed numbers."""
+    if name == "z":
+        return _with_colour_bar(chart, axis)
+    before, chart = chart, with_axis(chart, name, axis)
     for index, series in enumerate(before.series):
-        if edit.axis in ("x", series.axis) and len(series.pixels):
-            old, new = (frame_of(own, series.axis, is_mirrored(before, series)) for own in (before, chart))
-            rows = _rescaled(series, edit.axis[0], old, new, 1.0 if edit.axis == "x" else times)
+        if name in (series.x_axis, series.axis) and len(series.pixels):
+            old, new = (frame_for(own, series, counts_backwards(before, series)) for own in (before, chart))
+            rows = _rescaled(series, name[0], old, new, 1.0 if name == series.x_axis else times)
             after = _as_printed(with_rows(chart, index, rows, models, before).series[index], rows, new.y)
             if (old.signs == new.signs).all():  # no rank has changed, and the reader saw more than the points
                 after = replace(after, relation=series.relation, spearman=series.spearman, confidence=series.confidence)
-            chart = placed(chart, index, after)
+            chart = placed(chart, index, _with_times(after, old, new) if name == series.x_axis else after)
     return chart
+
+
+def with_axis_set(chart: Chart, edit: SetAxis, models: Models) -> Chart:
+    times = number_of(edit.times)
+    return with_axis_replaced(chart, edit.axis, _axis(chart, edit, times), models, times)
+
+
+def with_category_renamed(chart: Chart, name: AxisName, slot: int, label: str, models: Models) -> Chart:
+    axis = axis_named(chart, name)
+    ticks = sorted(axis.ticks, key=lambda tick: tick[0])
+    ticks[slot] = ticks[slot][0], label or None
+    return with_axis_replaced(chart, name, replace(axis, ticks=tuple(ticks)), models)

@@ -1,18 +1,19 @@
 """From a chart and a person's edit to the corrected chart."""
 
 from dataclasses import replace
-from operator import attrgetter
 
 import numpy as np
 
 from vizextract.errors import InputError
-from vizextract.model.chart import Chart, Status
-from vizextract.model.doubts import AXES, BY_A_PERSON, UNEVEN, AxisName, of_axis
+from vizextract.model.chart import PER_POINT, PER_SERIES, Chart, Series, Status
+from vizextract.model.doubts import BY_A_PERSON, UNEVEN, of_axis
 from vizextract.networks import Models
 from vizextract.reading.text.captions import unit_of
 from vizextract.relations.report import Relations
-from vizextract.web.axis_edits import axis_named, is_uneven, with_axis, with_axis_set
-from vizextract.web.edits import Accept, ChangeSeries, Edit, PointEdit, SetAxis, SetText, Turn
+from vizextract.web.axis_edits import axis_named, is_uneven, unread_axes, with_axis, with_axis_set
+from vizextract.web.combining import Side, combined
+from vizextract.web.doubt_edits import accepted, dismissed, settled_by_fields, settled_by_marks
+from vizextract.web.edits import AXIS_NAMES, Accept, ChangeSeries, Dismiss, Edit, PointEdit, SetAxis, SetText, Turn
 from vizextract.web.point_edits import with_points_edited
 from vizextract.web.series_edits import with_series_edited
 
@@ -22,7 +23,7 @@ LONGEST_LINE = 5e6  # pixels
 
 def check_size(chart: Chart) -> None:
     """Raises `InputError` for a chart that is past the limits on editing."""
-    ticks = max(len(axis_named(chart, name).ticks) for name in AXES)
+    ticks = max(len(axis_named(chart, name).ticks) for name in AXIS_NAMES)
     points = sum(max(len(one.pixels), len(one.points)) for one in chart.series)
     if points > MOST_POINTS or len(chart.series) > MOST_SERIES or ticks > MOST_TICKS:
         raise InputError(f"at most {MOST_POINTS:,} points, {MOST_SERIES} series and {MOST_TICKS} ticks can be edited")
@@ -47,17 +48,6 @@ def _turned(chart: Chart) -> Chart:
     return replace(chart, x_axis=chart.y_axis, y_axis=chart.x_axis, layout=layout)
 
 
-def _is_unread(chart: Chart, name: AxisName) -> bool:
-    return name != "y2" and axis_named(chart, name).scale is None
-
-
-def _accepted(chart: Chart) -> Chart:
-    """Only the reasons for an axis that has no scale are left."""
-    unread = [name for name in AXES if _is_unread(chart, name)]
-    doubts = tuple(doubt for doubt in chart.own_doubts if doubt.axis in unread)
-    return replace(chart, own_doubts=doubts, series=tuple(replace(one, doubts=()) for one in chart.series))
-
-
 def _recalibrated(chart: Chart, edit: SetAxis, models: Models) -> Chart:
     """The old doubts about the axis go with its old ticks."""
     chart = with_axis_set(chart, edit, models)
@@ -69,7 +59,9 @@ def _recalibrated(chart: Chart, edit: SetAxis, models: Models) -> Chart:
 
 def _edited(chart: Chart, edit: Edit, models: Models) -> Chart:
     if isinstance(edit, Accept):
-        return _accepted(chart)
+        return accepted(chart)
+    if isinstance(edit, Dismiss):
+        return dismissed(chart, edit)
     if isinstance(edit, SetAxis):
         return _recalibrated(chart, edit, models)
     if isinstance(edit, SetText):
@@ -77,12 +69,29 @@ def _edited(chart: Chart, edit: Edit, models: Models) -> Chart:
     if isinstance(edit, Turn):
         return _turned(chart)
     if isinstance(edit, PointEdit):
-        return with_points_edited(chart, edit, models)
-    return with_series_edited(chart, edit, models)
+        return settled_by_marks(chart, with_points_edited(chart, edit, models))
+    after = with_series_edited(chart, edit, models)
+    return (
+        settled_by_fields(chart, after, edit.series)
+        if isinstance(edit, ChangeSeries)
+        else settled_by_marks(chart, after)
+    )
 
 
 def _keeps_numbers(edit: Edit) -> bool:
-    return isinstance(edit, SetText | Accept) or (isinstance(edit, ChangeSeries) and not (edit.mark or edit.axis))
+    if isinstance(edit, ChangeSeries):
+        return replace(edit, name=None, guide=None) == ChangeSeries(edit.series)
+    return isinstance(edit, SetText | Accept | Dismiss)
+
+
+def as_a_persons(chart: Chart, status: Status | None = None) -> Chart:
+    """The chart marked as a person's. Without a `status`, its numbers have changed, so it is not verified."""
+    check_size(chart)
+    status = status or ("uncalibrated" if unread_axes(chart) else "review")
+    doubts = [doubt for doubt in chart.own_doubts if doubt != BY_A_PERSON]
+    if status == "review":
+        doubts.append(BY_A_PERSON)
+    return replace(chart, status=status, own_doubts=tuple(doubts), reader="person")
 
 
 def corrected(chart: Chart, edit: Edit, models: Models | None = None, relations: Relations | None = None) -> Chart:
@@ -92,25 +101,36 @@ def corrected(chart: Chart, edit: Edit, models: Models | None = None, relations:
     """
     check_size(chart)
     models = models or Models()
-    after = _edited(chart, edit, models)
-    check_size(after)
-    status: Status = "uncalibrated" if any(_is_unread(after, name) for name in AXES) else "review"
-    status = chart.status if _keeps_numbers(edit) else status
-    doubts = [doubt for doubt in after.own_doubts if doubt != BY_A_PERSON]
-    doubts += [BY_A_PERSON] * (status == "review")
-    after = replace(after, status=status, own_doubts=tuple(doubts), reader="person")
-    return after if isinstance(edit, SetText | Accept) else (relations or Relations()).applied(after, models)
+    after = as_a_persons(_edited(chart, edit, models), chart.status if _keeps_numbers(edit) else None)
+    return after if isinstance(edit, SetText | Accept | Dismiss) else (relations or Relations()).applied(after, models)
 
 
-def no_surer_than(chart: Chart, read: Chart) -> Chart:
+def _numbers(series: Series) -> tuple[object, ...]:
+    return tuple(getattr(series, name) for name in ("points", *PER_POINT, *PER_SERIES) if name != "unscaled")
+
+
+def no_surer_than(chart: Chart, read: Chart | None) -> Chart:
     """A chart that a person hands in, with only those numbers `verified` that were so in the chart as it was `read`."""
-    numbers = attrgetter("points", "x_errors", "y_errors", "boxes")
-    checked = {numbers(one) for one in read.series if one.status == "verified"}
+    checked = {_numbers(one) for one in (read.series if read else ()) if one.status == "verified"}
     series = tuple(
-        replace(one, status="review") if one.status == "verified" and numbers(one) not in checked else one
+        replace(one, status="review") if one.status == "verified" and _numbers(one) not in checked else one
         for one in chart.series
     )
-    same = read.status == "verified" and [*map(numbers, series)] == [*map(numbers, read.series)]
-    status = "review" if chart.status == "verified" and not same else chart.status
-    doubts = dict.fromkeys([*chart.own_doubts, *[BY_A_PERSON] * (status == "review")])
-    return replace(chart, series=series, status=status, own_doubts=tuple(doubts), reader="person")
+    same = read and read.status == "verified" and [*map(_numbers, series)] == [*map(_numbers, read.series)]
+    return as_a_persons(
+        replace(chart, series=series), None if chart.status == "verified" and not same else chart.status
+    )
+
+
+def with_both_changes(
+    base: Chart, mine: Chart, theirs: Chart, models: Models, relations: Relations, prefer: Side | None = None
+) -> Chart:
+    """One chart with the changes that each of two has made to `base`. Raises `Clash` as `combined` does."""
+    for chart in base, mine, theirs:
+        check_size(chart)
+    if mine.to_dict() == base.to_dict():
+        return theirs
+    both = relations.applied(combined(base, mine, theirs, models, prefer), models)
+    if mine.status == theirs.status == "verified":
+        return no_surer_than(both, theirs)
+    return as_a_persons(both)

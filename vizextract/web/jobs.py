@@ -4,13 +4,15 @@ import io
 import json
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Literal
+from textwrap import shorten
+from typing import Any, Literal
 
 from PIL import Image
 
 from vizextract.api import Options, read
 from vizextract.errors import InputError
 from vizextract.export.formats import write
+from vizextract.export.shapes.shape import Shape
 from vizextract.factcheck.check import check
 from vizextract.factcheck.links import Links
 from vizextract.factcheck.sources import Table
@@ -20,6 +22,9 @@ from vizextract.model.chart import Axis, Chart, Layout
 from vizextract.model.doubts import Doubt, of_axis
 from vizextract.model.result import Result
 from vizextract.model.stored import FURTHEST_PIXEL
+from vizextract.reading.axes.skew import page_slopes
+
+MOST_MESSAGES, LONGEST_MESSAGE = 3, 400  # about what a table lacks, which travel in a header
 
 
 @dataclass(frozen=True)
@@ -49,7 +54,8 @@ def blank_chart(source: Source, page: int) -> Chart:
         if not 1 <= page <= document.pages:
             raise InputError(f"page {page} is not among its {document.pages}")
         [picture] = document.pictures(page, Box(0, 0, FURTHEST_PIXEL, FURTHEST_PIXEL))
-    layout, unread = Layout(picture.region, picture.zoom, Box(0, 0, *picture.image.shape[1::-1])), Axis(None, None)
+    whole, unread = Box(0, 0, *picture.image.shape[1::-1]), Axis(None, None)
+    layout = Layout(picture.region, picture.zoom, whole, skew=page_slopes(picture.image))
     doubts = tuple(of_axis(name, Doubt("axis_unread", "has not been calibrated")) for name in "xy")
     return Chart(None, unread, unread, (), "uncalibrated", doubts, picture.region, layout, page=picture.page)
 
@@ -62,11 +68,24 @@ def picture_as_png(sent: Path, image: Path, number: int) -> bytes:
     return png.getvalue()
 
 
-def exported(sent: Path, image: Path | None, suffix: str) -> bytes:
+def exported(sent: Path, image: Path | None, suffix: str, shape: Shape | None) -> tuple[bytes, dict[str, Any]]:
+    """The file of one result or of a list of them, and what a table lacks."""
     if suffix == ".tar" and image is None:
         raise InputError("a WebPlotDigitizer project needs the file")
-    write([_sent_result(sent, image)], file := io.BytesIO(), suffix)
-    return file.getvalue()
+    try:
+        sent_json = json.loads(sent.read_bytes())
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"not JSON: {error}") from None
+    records = sent_json if sent_json and isinstance(sent_json, list) else [sent_json]
+    if image and len(records) > 1:
+        raise InputError("a file can be sent with only one result")
+    results = [replace(Result.from_dict(record), content=image or b"") for record in records]
+    table = write(results, file := io.BytesIO(), suffix, shape)
+    messages = [*table.errors, *table.messages] if table else []
+    told = [shorten(message, LONGEST_MESSAGE) for message in messages[:MOST_MESSAGES]]
+    if len(messages) > MOST_MESSAGES:
+        told.append(f"There are {len(messages) - MOST_MESSAGES} more; a workbook lists them all.")
+    return file.getvalue(), {"empty": bool(table and table.lacks_every_chart), "messages": told}
 
 
 def checked(sent: Path, image: Path | None, table: Path | None, name: str | None, how: Checking) -> str:

@@ -1,23 +1,27 @@
 """A series taken apart into its points, and put together again with only the changed ones measured."""
 
+import math
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 
 from vizextract.export.places import pixel_of
 from vizextract.geometry import Array
 from vizextract.model.chart import PER_POINT, Chart, Series, Value
+from vizextract.model.stored import PIXEL_DIGITS
 from vizextract.networks import Models
 from vizextract.reading.axes.scales import Categories, Scale
 from vizextract.reading.scene.track import Track
 from vizextract.reading.values.measure import Frame
 from vizextract.reading.values.remeasure import frame_of, is_mirrored, remeasure
 from vizextract.relations.trend import relation_of, spearman
-from vizextract.web.edits import Pixel
+from vizextract.web.edits import LISTS, Pixel
 
 Ends = tuple[float | None, ...]
 STILL = 2e-3  # pixels; a smaller step is only rounding
+RESCALED = 0.005  # pixels by which a number may stray when its axis changes; so little that changing back restores it
+BESIDE = {"x": ("x_errors",), "y": ("y_errors", "boxes", "outliers", "samples")}  # the fields that each axis measures
 
 
 @dataclass(frozen=True)
@@ -26,7 +30,7 @@ class Row:
 
     pixel: Pixel
     base: Pixel | None = None
-    known: dict[str, Value] = field(default_factory=dict)
+    known: dict[str, Value] = field(default_factory=dict, hash=False)
     x_errors: Ends | None = None
     y_errors: Ends | None = None
     boxes: Ends | None = None
@@ -34,21 +38,42 @@ class Row:
     outliers: tuple[float, ...] | None = None
     samples: tuple[float, ...] | None = None
     z: float | None = None
+    unscaled: dict[Any, Ends] | None = field(default=None, hash=False)
+    pooled: bool = False
 
     def without(self, name: str) -> "Row":
         return replace(self, known={key: value for key, value in self.known.items() if key != name})
 
+    def is_stacked(self, frame: Frame) -> bool:
+        return self.base is not None and self.base[frame.axes[1]] != frame.baseline
+
 
 def rows_of(series: Series) -> list[Row]:
-    none = [None] * len(series.pixels)
-    bases = none if series.bases is None else series.bases.tolist()
-    known = [{"x": x, "y": y} for x, y in series.points] or [{} for _ in none]
-    extras = [getattr(series, name) or none for name in PER_POINT]
-    return [Row(*parts) for parts in zip(series.pixels.tolist(), bases, known, *extras, strict=False)]
+    columns: dict[str, Any] = {name: getattr(series, name) for name in PER_POINT if getattr(series, name)}
+    if series.bases is not None:
+        columns["base"] = [*map(tuple, series.bases.tolist())]
+    if series.points:
+        columns["known"] = [{"x": x, "y": y} for x, y in series.points]
+    pooled = set(series.pooled or ())
+    return [
+        Row((left, top), pooled=point in pooled, **{name: column[point] for name, column in columns.items()})
+        for point, (left, top) in enumerate(series.pixels.tolist())
+    ]
 
 
-def frame_for(chart: Chart, series: Series) -> Frame:
-    return frame_of(chart, series.axis, is_mirrored(chart, series), series.x_axis)
+def _on_own_axes(chart: Chart, series: Series) -> tuple[Chart, Series]:
+    """A chart whose first axes are those of the series, and the series on them."""
+    own = replace(chart, x_axis=chart.x_axis_of(series), y_axis=chart.axis_of(series))
+    return own, replace(series, axis="y", x_axis="x")
+
+
+def counts_backwards(chart: Chart, series: Series) -> bool:
+    return is_mirrored(*_on_own_axes(chart, series))
+
+
+def frame_for(chart: Chart, series: Series, mirrored: bool | None = None) -> Frame:
+    own, _ = _on_own_axes(chart, series)
+    return frame_of(own, "y", counts_backwards(chart, series) if mirrored is None else mirrored)
 
 
 def scale_for(frame: Frame, column: str) -> tuple[Scale | Categories | None, int]:
@@ -60,20 +85,65 @@ def straightened(pixel: Pixel, frame: Frame) -> Array:
     return np.asarray(frame.skew.straightened(np.array([pixel], float))[0])
 
 
-def _carried(ends: Ends | None, old: Scale | Categories | None, new: Scale | Categories | None, step: float) -> Any:
-    if ends is None or not isinstance(old, Scale) or not isinstance(new, Scale) or new.kind == "date":
-        return None
-    values = new.values(np.array([pixel_of(end, old) + step for end in ends])).tolist()
-    numbers = tuple(new.number(value) if np.isfinite(value) else None for value in values)
-    return numbers if (old.slope > 0) == (new.slope > 0) else numbers[::-1]
+def _has_numbers(scale: Scale | Categories | None) -> TypeGuard[Scale]:
+    return isinstance(scale, Scale) and scale.kind != "date"
+
+
+def shortest_at(pixel: float, scale: Scale, slack: float) -> float:
+    """The value with the fewest digits that lies within `slack` pixels of a place on a scale of numbers."""
+    low, high = sorted(scale.values(np.array([pixel - slack, pixel + slack])).tolist())
+    if not 0 < high - low < math.inf:
+        return low
+    digits = math.ceil(-math.log10(high - low))
+    shorter = round((low + high) / 2, digits - 1)
+    return (shorter if low <= shorter <= high else round((low + high) / 2, digits)) + 0.0
+
+
+def _pixels_of(numbers: Ends, scale: Scale) -> list[float]:
+    """In rising order for an error bar or a box, with NaN for a missing end."""
+    return [pixel_of(number, scale) for number in numbers][:: 1 if scale.slope > 0 else -1]
+
+
+def _numbers_at(pixels: list[float], scale: Scale, exact: bool = False) -> Ends:
+    """The reverse of `_pixels_of`. Unless they are `exact`, they are rounded as the reader's are."""
+    numbers: list[float | None] = []
+    for pixel, value in zip(pixels, scale.values(np.array(pixels)).tolist(), strict=True):
+        if not math.isfinite(value):
+            numbers.append(None)
+        else:
+            numbers.append(shortest_at(pixel, scale, RESCALED * scale.grain) if exact else scale.number(value))
+    return tuple(numbers[:: 1 if scale.slope > 0 else -1])
 
 
 def carried(row: Row, name: str, old: Frame, new: Frame, step: float = 0.0) -> Row:
-    """The row with its x or y to be measured again, `step` pixels further on, and its error bars and box following."""
-    if name == "x":
-        return replace(row.without("x"), x_errors=_carried(row.x_errors, old.x, new.x, step))
-    errors, boxes = (_carried(ends, old.y, new.y, step) for ends in (row.y_errors, row.boxes))
-    return replace(row.without("y"), y_errors=errors, boxes=boxes)
+    """The row with its x or y to be measured again, `step` pixels further on, and the numbers beside it following.
+
+    Those that the new axis has no numbers for are kept as distances from the point.
+    """
+    (before, axis), (after, _) = scale_for(old, name), scale_for(new, name)
+    changes: dict[str, Any] = {}
+    for own in (own for own in BESIDE[name] if getattr(row, own) and _has_numbers(before)):
+        assert isinstance(before, Scale)
+        pixels = [pixel + step for pixel in _pixels_of(getattr(row, own), before)]
+        if _has_numbers(after):
+            changes[own] = _numbers_at(pixels, after, exact=not step)
+        else:
+            reaches = np.subtract(pixels, straightened(row.pixel, old)[axis]).round(PIXEL_DIGITS).tolist()
+            ends = tuple(reach if math.isfinite(reach) else None for reach in reaches)
+            changes |= {own: None, "unscaled": (changes.get("unscaled") or row.unscaled or {}) | {own: ends}}
+    return replace(row.without(name), **changes)
+
+
+def _scaled(row: Row, frame: Frame) -> Row:
+    """The row with numbers for those of its distances that now have an axis of numbers."""
+    changes: dict[str, Any] = {}
+    for name, reaches in (row.unscaled or {}).items():
+        scale, axis = scale_for(frame, name)
+        if _has_numbers(scale):
+            start = float(straightened(row.pixel, frame)[axis])
+            changes[name] = _numbers_at([math.nan if reach is None else start + reach for reach in reaches], scale)
+    left = {name: reaches for name, reaches in (row.unscaled or {}).items() if name not in changes}
+    return replace(row, unscaled=left or None, **changes) if changes else row
 
 
 def moved(row: Row, to: Pixel, frame: Frame) -> Row:
@@ -97,9 +167,12 @@ def _measured(chart: Chart, index: int, rows: list[Row], models: Models, mirrore
     old, pixels = chart.series[index], np.array([row.pixel for row in rows], float)
     bases = None if rows[0].base is None else np.array([row.base or row.pixel for row in rows], float)
     bare: dict[str, Any] = dict.fromkeys(PER_POINT)
-    chart = placed(chart, index, replace(old, points=(), pixels=pixels, bases=bases, **bare))  # its feet count too
+    chart = placed(
+        chart, index, replace(old, pooled=None, points=(), pixels=pixels, bases=bases, **bare)
+    )  # its feet count too
     track = Track(old.mark, pixels, old.color, None, bases=bases, guide=old.guide, name=old.name, doubts=[*old.doubts])
-    return remeasure(chart, track, old.axis, models, mirrored, old.x_axis)
+    new = remeasure(_on_own_axes(chart, old)[0], track, "y", models, mirrored)
+    return replace(new, axis=old.axis, x_axis=old.x_axis, censored=old.censored, at_risk=old.at_risk, doubts=old.doubts)
 
 
 def _with_known(series: Series, rows: list[Row]) -> Series:
@@ -110,7 +183,10 @@ def _with_known(series: Series, rows: list[Row]) -> Series:
     columns = {name: column for name, column in columns.items() if column.count(None) < len(rows)}
     if "boxes" in columns:  # a box whose numbers were never known is flat
         columns["boxes"] = tuple(row.boxes or (y,) * 5 for row, (_, y) in zip(rows, points, strict=False))
-    return replace(series, points=points, **columns)
+    for name in set(LISTS) & set(columns):
+        columns[name] = tuple(numbers or () for numbers in columns[name])
+    pooled = tuple(point for point, row in enumerate(rows) if row.pooled)
+    return replace(series, points=points, pooled=pooled or None, **columns)
 
 
 def with_rows(chart: Chart, index: int, rows: list[Row], models: Models, was: Chart | None = None) -> Chart:
@@ -118,9 +194,11 @@ def with_rows(chart: Chart, index: int, rows: list[Row], models: Models, was: Ch
     if not rows:
         return placed(chart, index, None)
     was = was or chart
-    series = _with_known(_measured(chart, index, rows, models, is_mirrored(was, was.series[index])), rows)
+    mirrored = counts_backwards(was, was.series[index])
+    series = _measured(chart, index, rows, models, mirrored)
+    frame = frame_for(chart, series, mirrored)
+    series = _with_known(series, [_scaled(row, frame) for row in rows] if series.points else rows)
     if series.printed and series.points:  # printed numbers rank finer than pixels do, as for the reader
-        frame = frame_of(chart, series.axis)
         rho = spearman(series.pixels[:, frame.axes[0]] * frame.signs[0], np.array([y for _, y in series.points]))
         series = replace(series, spearman=round(rho, 3) + 0.0, relation=relation_of(rho))
     return placed(chart, index, series)

@@ -14,7 +14,7 @@ import uvicorn
 from vizextract.api import Options
 from vizextract.errors import VizExtractError
 from vizextract.web.app import create_app
-from vizextract.web.crew import Crew
+from vizextract.web.worker_pool import WorkerPool
 
 LOOPBACK = "127.0.0.1"
 GRACE = 3  # seconds for the requests under way, once it is told to stop
@@ -23,10 +23,10 @@ GRACE = 3  # seconds for the requests under way, once it is told to stop
 class _Server(uvicorn.Server):
     """Ends the workers first, so that Ctrl+C need not wait for a long document."""
 
-    crew: Crew
+    pool: WorkerPool
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
-        self.crew.stopping = True
+        self.pool.stopping = True
         super().handle_exit(sig, frame)
 
 
@@ -55,10 +55,10 @@ def launcher(address: str, folder: Path) -> str:
 
 
 def run(options: Options, catalog: Path | None, port: int, jobs: int, timeout: float, browse: bool) -> None:
-    with Crew(timeout) as crew, TemporaryDirectory() as private:
-        app = create_app(options, crew, jobs, catalog)
+    with WorkerPool(timeout) as pool, TemporaryDirectory() as private:
+        app = create_app(options, pool, jobs, catalog)
         server = _Server(uvicorn.Config(app, log_level="warning", ws="none", timeout_graceful_shutdown=GRACE))
-        server.crew = crew
+        server.pool = pool
         with _listening(port) as listener:
             address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
             if catalog:

@@ -4,37 +4,48 @@ from typing import Any
 
 import numpy as np
 
-from vizextract.export.places import pixel_of
-from vizextract.model.chart import Chart, Series
-from vizextract.model.doubts import AXES, BY_A_PERSON
-from vizextract.reading.axes.scales import Scale
+from vizextract.model.chart import Chart
+from vizextract.model.doubts import BY_A_PERSON, Doubt
+from vizextract.model.stored import plain
 from vizextract.web.axis_edits import axis_named, is_uneven
+from vizextract.web.bar_edits import is_stacked
 from vizextract.web.corrections import check_size
-from vizextract.web.edits import BOX_PARTS
-from vizextract.web.rows import frame_for
+from vizextract.web.doubt_edits import can_dismiss
+from vizextract.web.edits import AXIS_NAMES
+from vizextract.web.whiskers import censor_marks, whiskers_of
+
+VERSION = 2  # of these keys; the page asks again for a chart that it has stored with other ones
+MOST_IN_DOUBT = 3  # points in a doubt's box, for the doubt to be about one of them
 
 
-def _whiskers(chart: Chart, series: Series) -> list[tuple[int, float, float, str]]:
-    """For each end of an error bar and part of a box: its point, how far across and down from it, and its name."""
-    frame, whiskers = frame_for(chart, series), []
-    level = frame.skew.straightened(series.pixels)
-    y_names = BOX_PARTS if series.boxes else ("y_low", "y_high")
-    kinds = (series.x_errors, ("x_low", "x_high"), frame.x), (series.boxes or series.y_errors, y_names, frame.y)
-    for axis, (column, names, scale) in zip(frame.axes, kinds, strict=True):
-        if not (column and isinstance(scale, Scale)):
-            continue
-        for point, ends in enumerate(column):
-            for name, end in zip(names, ends or (), strict=False):
-                if name != "y" and np.isfinite(reach := round(pixel_of(end, scale) - level[point, axis], 2)):
-                    whiskers.append((point, 0.0, reach, name) if axis else (point, reach, 0.0, name))
-    return whiskers
+def _point_of(chart: Chart, doubt: Doubt) -> dict[str, int] | None:
+    """The point that a doubt is about, where its box holds only a few."""
+    if doubt.box is None or doubt.axis:
+        return None
+    found = [
+        (float(np.hypot(*(one.pixels[point] - doubt.box.centre))), index, point)
+        for index, one in enumerate(chart.series)
+        if doubt.series in (index, None)
+        for point in np.flatnonzero(doubt.box.contains(one.pixels))[: MOST_IN_DOUBT + 1].tolist()
+    ]
+    if not 0 < len(found) <= MOST_IN_DOUBT:
+        return None
+    _, series, point = min(found)
+    return {"series": series, "point": point}
 
 
 def shown(chart: Chart) -> dict[str, Any]:
     check_size(chart)
+    doubts = [doubt for doubt in chart.doubts if doubt != BY_A_PERSON]
     return {
+        "version": VERSION,
         "chart": chart.to_dict(),
-        "doubts": [doubt.message for doubt in chart.doubts if doubt != BY_A_PERSON],
-        "uneven": [name for name in AXES if is_uneven(axis_named(chart, name))],
-        "whiskers": [_whiskers(chart, series) for series in chart.series],
+        "doubts": [doubt.message for doubt in doubts],
+        "doubt_details": [
+            plain(one) | {"near": _point_of(chart, one), "dismissible": can_dismiss(chart, one)} for one in doubts
+        ],
+        "uneven": [name for name in AXIS_NAMES if is_uneven(axis_named(chart, name))],
+        "whiskers": [whiskers_of(chart, series) for series in chart.series],
+        "censored": [censor_marks(chart, series) for series in chart.series],
+        "stacked": [is_stacked(chart, series) for series in chart.series],
     }

@@ -1,14 +1,22 @@
 """Numbers and dates as people type them."""
 
 import math
+import re
 from contextlib import suppress
 
 from vizextract.errors import InputError
+from vizextract.export.shapes.shape import risk_table_fault
 from vizextract.reading.axes.dates import ORDERS, days_of, iso_date, parse_dates
 from vizextract.reading.axes.numbers import parse_number
 from vizextract.web.edits import Typed
 
 LARGEST = 1e100
+# The reader of tick labels forgives what a recogniser gets wrong, such as "lol" for 101. Typed text is held to more.
+_TYPED_NUMBER = re.compile(
+    r"[-+−–]? ?[$€£¥₹]?[-−–]?(\d{1,3}([ \u00a0\u202f']\d{3})+([.,]\d+)?|[\d.,]*\d\.?)"  # digits, perhaps grouped
+    r"([eE][-+−–]?\d+|( ?[×x*·] ?10)?(\^[-−–]?\d+|[⁻⁺]?[⁰¹²³⁴-⁹]+))?"  # a power of ten
+    r" ?([kKMBGT]|bn|mn)? ?(%|°[CF]?|[$€£])?"
+)
 
 
 def is_blank(typed: Typed) -> bool:
@@ -21,6 +29,10 @@ def text_of(typed: Typed) -> str:
 
 def number_of(typed: Typed) -> float:
     text, number = text_of(typed), math.nan
+    if re.fullmatch(r"[-+\d.,]+ ?m", text):
+        raise InputError(f"the m of {text} could be milli, million or a unit; write the number in full")
+    if not _TYPED_NUMBER.fullmatch(text):
+        raise InputError(f"{text!r} is not a number")
     try:
         number = float(text)
     except ValueError:
@@ -46,10 +58,31 @@ def date_of(typed: Typed) -> str:
     return iso_date(days, precision=1 if days.is_integer() else 0)
 
 
-def value_of(typed: Typed, scale: str) -> float | str:
-    """A value that has a place on such a scale."""
-    if scale == "date":
-        return date_of(typed)
+def number_on(typed: Typed, scale: str | None) -> float:
+    """A number that has a place on such a scale."""
     if (number := number_of(typed)) <= 0 and scale == "log":
         raise InputError(f"{number:g} has no place on a log axis")
     return number
+
+
+def value_of(typed: Typed, scale: str) -> float | str:
+    return date_of(typed) if scale == "date" else number_on(typed, scale)
+
+
+def _parts_of(typed: Typed) -> list[str]:
+    """The parts of a list, which semicolons separate, or commas with a space after them."""
+    return [part for part in re.split(r";|,\s", text_of(typed)) if part.strip()]
+
+
+def numbers_on(typed: Typed, scale: str | None) -> tuple[float, ...]:
+    return tuple(number_on(part, scale) for part in _parts_of(typed))
+
+
+def numbers_at_risk(typed: Typed) -> tuple[tuple[float, int], ...]:
+    pairs = [part.split(":") for part in _parts_of(typed)]
+    if not all(len(pair) == 2 and re.fullmatch("[0-9]{1,9}", pair[1].strip()) for pair in pairs):
+        raise InputError("write each time with its number at risk, like 0: 120; 12: 85")
+    table = tuple((number_of(time), int(count)) for time, count in pairs)
+    if table and (fault := risk_table_fault(table)):
+        raise InputError(f"the numbers at risk {fault}")
+    return table

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vizextract.geometry import Array, Box
+from vizextract.geometry import Array, Box, resized
 
 MOST_SLOPE = 0.035  # two degrees
 STRETCHES = 12
 FURTHEST = 300  # pixels from an axis
+PAGE_SIDE = 680  # pixels at which a whole page is looked at
 CLEAR_GAIN = 1.15  # how much sharper an axis must look when turned
 
 
@@ -38,6 +39,14 @@ def _slope(band: Array) -> float:
     sheared = cv2.remap(edges, np.ascontiguousarray(x), y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     sharpness = (sheared.sum(axis=1).reshape(len(slopes), -1) ** 2).sum(axis=1)
     return float(slopes[np.argmax(sharpness)]) if max(sharpness) > CLEAR_GAIN * sharpness[len(slopes) // 2] else 0.0
+
+
+def page_slopes(image: Array) -> tuple[float, float]:
+    """The slopes of a whole page whose axes have not been found, by all its upright and level edges."""
+    shrinking = min(PAGE_SIDE / max(image.shape[:2]), 1)
+    image = resized(image, *(max(round(side * shrinking), 1) for side in image.shape[1::-1]))
+    lean, rise = _slope(image.swapaxes(0, 1)), _slope(image)
+    return (round(lean, 5), round(rise, 5)) if lean * rise < 0 else (0.0, 0.0)
 
 
 def find_skew(image: Array, area: Box) -> Skew:

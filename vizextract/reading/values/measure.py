@@ -121,6 +121,19 @@ def _boxes(track: Track, frame: Frame) -> tuple[Any, ...] | None:
     return tuple(tuple(map(frame.y.number, sorted(five))) for five in frame.y.values(track.boxes[..., frame.axes[1]]))
 
 
+def _unscaled(track: Track, frame: Frame) -> tuple[Any, ...] | None:
+    """For each point, the pixels from it to the ends of its error bars and its box, for a person to calibrate."""
+    (across, upright), errors = frame.axes, (track.x_errors, track.y_errors)
+    boxes = None if track.boxes is None else np.sort(track.boxes[..., upright])
+    parts = ("x_errors", errors[across], across), ("y_errors", errors[upright], upright), ("boxes", boxes, upright)
+    found: list[dict[str, Any]] = [{} for _ in track.points]
+    for name, ends, axis in parts:
+        for own, reaches in zip(found, () if ends is None else ends - track.points[:, axis, None], strict=False):
+            if np.isfinite(reaches).any():
+                own[name] = tuple(None if np.isnan(end) else round(end, PIXEL_DIGITS) for end in reaches.tolist())
+    return tuple(own or None for own in found) if any(found) else None
+
+
 def _with_printed(measured: Array, printed: Array, scale: Scale, slack: float) -> tuple[Array, Array, dict[int, str]]:
     """The values to report, which of them are printed ones, and what to say of each that is far from its mark."""
     miss = np.abs(np.abs(printed) - np.abs(measured)) / [scale.step(value) + 1e-300 for value in measured]
@@ -175,5 +188,6 @@ def measure(track: Track, printed: Array, frame: Frame, models: Models) -> Serie
         x_errors=_intervals(errors[frame.axes[0]], frame.x) if points else None,
         y_errors=_intervals(errors[frame.axes[1]], frame.y) if points and not frame.by_length else None,
         boxes=_boxes(track, frame) if points else None,
+        unscaled=None if points else _unscaled(track, frame),
         printed=tuple(None if np.isnan(n) else n for n in printed.tolist()) if np.isfinite(printed).any() else None,
     )

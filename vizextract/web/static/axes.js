@@ -5,12 +5,13 @@ import { $, button, checkbox, field, h, icon, iconButton, render, select } from 
 import { submit } from "./editing.js";
 import { chart, state, useTool, watch } from "./state.js";
 import {
-  apply,
   axisNames,
   calibrate,
   draftOf,
   dropDraft,
+  isPie,
   makesScale,
+  multiply,
   revise,
   setDraft,
   withEnds,
@@ -23,7 +24,14 @@ const SCALES = [
   ["log", "Log"],
   ["date", "Dates"],
   ["category", "Categories"],
+  ["relative", "No values"],
 ];
+
+function scalesFor(name) {
+  const ofCells = chart().series.some(({ mark }) => mark === "cell");
+  const more = { x: ["date", "category"], y: [ofCells ? "category" : "relative"], z: [] }[name[0]];
+  return SCALES.filter(([scale]) => ["linear", "log", ...more].includes(scale));
+}
 
 function tick(name, [, value], number) {
   const typed = (text) => ({ ticks: draftOf(name).ticks.map((own, n) => (n === number ? [own[0], text] : own)) });
@@ -41,8 +49,8 @@ function rescaling(name, { scale, ticks }) {
   const respace = (first, last) => revise(name, { ticks: withEnds(draftOf(name).ticks, first, last) });
   const from = field(`${name} axis from`, written(ticks[0][1]), (text) => respace(text));
   const to = field(`${name} axis to`, written(ticks.at(-1)[1]), (text) => respace(undefined, text));
-  const multiply = (times) => times.trim() && apply(name, times);
-  const times = field(`Multiply the ${name} axis by`, "", multiply, { placeholder: "1" });
+  const byFactor = (times) => times.trim() && multiply(name, times);
+  const times = field(`Multiply the ${name} axis by`, "", byFactor, { placeholder: "1" });
   return h(
     "div",
     { class: "line rescale", title: "Rescales the whole axis; the ticks between are spaced evenly" },
@@ -75,16 +83,17 @@ function card(name) {
   const relabel = (text) => submit({ op: "set_text", part: name, text });
   const longest = Math.max(...draft.ticks.map(([, own]) => written(own).length));
   const letters = clamp(longest, draft.scale === "date" ? LETTERS.date : LETTERS.number, LETTERS.most);
-  const rescale = (scale) => (draft.ticks.length ? revise : setDraft)(name, { scale });
+  const rescale = (scale) =>
+    scale === "relative" ? submit({ op: "set_axis", axis: name, scale, ticks: [] }) : revise(name, { scale });
   return h(
     "section",
-    { key: name, class: "axis", "aria-label": `${name} axis` },
+    { key: name, id: `axis-${name}`, class: "axis", "aria-label": `${name} axis` },
     h(
       "div",
       { class: "line" },
       h("h2", null, name),
       field(`${name} axis label`, axis?.label, relabel, { class: "bare", placeholder: "No label", disabled: !axis }),
-      select(`${name} axis scale`, SCALES.slice(0, name === "x" ? 4 : 2), draft.scale, rescale),
+      select(`${name} axis scale`, scalesFor(name), draft.scale, rescale),
     ),
     h(
       "div",
@@ -93,24 +102,28 @@ function card(name) {
     ),
     trouble(name, draft),
     draft.scale !== "category" && draft.ticks.length > 1 && axis?.scale && rescaling(name, draft),
-    h(
-      "div",
-      { class: "line" },
-      button("Calibrate by hand", () => calibrate(name), { icon: "target", class: axis?.scale ? null : "primary" }),
-      draft.ticks.length > 0 && button("Add a tick", () => useTool("tick", { axis: name }), { icon: "plus" }),
-    ),
+    name !== "z" &&
+      h(
+        "div",
+        { class: "line" },
+        button("Calibrate by hand", () => calibrate(name), { icon: "target", class: axis?.scale ? null : "primary" }),
+        draft.ticks.length > 0 && button("Add a tick", () => useTool("tick", { axis: name }), { icon: "plus" }),
+      ),
   );
 }
 
 function cards() {
+  if (isPie()) return h("p", { class: "empty" }, "A pie has no axes. Its labels and shares are under Data.");
   const { series, x_axis: x, y_axis: y, layout } = chart();
   const turn = checkbox("x is upright, as for level bars", layout.horizontal, () => submit({ op: "turn" }));
+  const [further, link] = [["y2", "y3"].find((name) => !axisNames().includes(name)), { class: "link" }];
   return [
     axisNames().map(card),
     h(
       "div",
       { key: "more", class: "line more" },
-      axisNames().length < 3 && button("Add a second y axis", () => calibrate("y2"), { class: "link" }),
+      further && button(`Add a ${further === "y2" ? "second" : "third"} y axis`, () => calibrate(further), link),
+      !axisNames().includes("x2") && button("Add a second x axis", () => calibrate("x2"), link),
       !series.length && !x.scale && !y.scale && turn,
     ),
   ];

@@ -5,6 +5,7 @@ import { $, button, field, h, icon, iconButton, render, select, toast } from "./
 import { offer, resultOf } from "./downloads.js";
 import { filePart } from "./files.js";
 import { change, chart, state, watch } from "./state.js";
+import { keep } from "./store.js";
 
 const MEANINGS = {
   supported: "The chart agrees with its source, and does not distort it.",
@@ -27,23 +28,29 @@ const READING = {
   dates: ["Order of dates", choices("dmy", "mdy")],
 };
 
-let job = null; // the table and the options
-let outcome = {}; // the verdict or error, with the chart and job that it is about
+let outcome = {}; // the verdict or error, with the sheet, chart and check that it is about
 let running = false;
 
 export const isTable = ({ name }) => /\.(csv|tsv|txt|dat|xlsx?|xlsm|ods|parquet|jsonl?)$/i.test(name);
 
-function ask(next) {
-  job = next;
+/** A check holds a table and options. It belongs to its chart, and is stored with it. */
+function ask(check, sheet = state.sheet) {
+  sheet.check = check;
+  keep({ [`of:${sheet.file.id}:check:${sheet.index}`]: check ?? undefined });
   change({ tab: "check" });
 }
 
-export function checkAgainst(table) {
-  if (state.file) ask({ table, options: {} });
-  else toast("open a chart first, and then drop its table");
+export async function checkAgainst(table) {
+  const { file } = state;
+  await file?.whenRead;
+  const sheet = state.file === file ? state.sheet : file.sheets[0];
+  if (!sheet) return toast("open a chart first, and then drop its table");
+  if (table.size > state.about.most_bytes) return toast(`the table has more than ${state.about.most_bytes / 1e6} MB`);
+  ask({ table: new File([await table.arrayBuffer()], table.name), options: {} }, sheet); // a copy cannot change on disk
 }
 
-function send(file) {
+function send(sheet, file) {
+  const job = sheet.check;
   const parsed = (name, text) =>
     ["where", "expect"].includes(name) ? text.split(";").map((part) => part.trim()) : text;
   const given = (names) =>
@@ -53,29 +60,26 @@ function send(file) {
         .map(([name, text]) => [name, parsed(name, text)]),
     );
   const options = JSON.stringify({ ...given(READING), links: given(LINKS) });
-  const result = jsonPart(resultOf(state.file, [state.sheet]));
+  const result = jsonPart(resultOf(sheet.file, [sheet]));
   return sendForm("check", { result, options, file, table: job.table && [job.table, job.table.name] });
 }
 
 async function run() {
-  const about = { chart: chart(), job };
+  const about = { sheet: state.sheet, chart: chart(), job: state.sheet.check };
   running = true;
   try {
-    outcome = { ...about, verdict: await (await send()).json() };
+    outcome = { ...about, verdict: await (await send(about.sheet)).json() };
   } catch (error) {
-    outcome = {
-      ...about,
-      error: error instanceof TypeError ? "the table has changed on disk; drop it again" : error.message,
-    };
+    outcome = { ...about, error: error.message };
   }
   running = false;
   draw();
 }
 
 async function report() {
-  const { file } = state;
-  await send(await filePart(file)).then(
-    (answer) => offer(answer, file, "check.html"),
+  const { file, sheet } = state;
+  await send(sheet, await filePart(file)).then(
+    (answer) => offer(answer, file.name, "check.html"),
     (error) => toast(error.message),
   );
 }
@@ -102,7 +106,8 @@ function findings({ verdict, findings, reasons, notes, links }) {
       h("span", null, `${agreeing} of ${compared} agree`),
       h("small", null, target),
     );
-  const meaning = !job.table && verdict === "supported" ? "Nothing in the drawing distorts." : MEANINGS[verdict];
+  const meaning =
+    !state.sheet.check.table && verdict === "supported" ? "Nothing in the drawing distorts." : MEANINGS[verdict];
   return [
     h(
       "div",
@@ -127,6 +132,7 @@ function findings({ verdict, findings, reasons, notes, links }) {
 }
 
 function option([name, [label, hint]]) {
+  const job = state.sheet.check;
   const value = job.options[name] ?? "";
   const set = (text) => ask({ ...job, options: { ...job.options, [name]: text.trim() } });
   const input = Array.isArray(hint) ? select(label, hint, value, set) : field(label, value, set, { placeholder: hint });
@@ -136,7 +142,8 @@ function option([name, [label, hint]]) {
 function results(fresh) {
   const error =
     outcome.error && h("div", { class: "callout", role: "alert" }, icon("alert"), h("p", null, outcome.error));
-  const known = outcome.job?.table === job.table && outcome.chart?.box.join() === chart().box.join();
+  const job = state.sheet.check;
+  const known = outcome.sheet === state.sheet && outcome.job.table === job.table;
   return [
     h(
       "div",
@@ -156,9 +163,11 @@ function results(fresh) {
 }
 
 function draw() {
+  const job = state.sheet?.check;
   const fresh = outcome.chart === chart() && outcome.job === job;
-  if (state.view && state.tab === "check" && job && !fresh && !running) run();
+  if (state.view && job && !fresh && !running) run();
   render($("check"), state.view && (job ? results(fresh) : invitation()));
+  change({ differences: (fresh && outcome.verdict?.marks) || [] });
 }
 
 watch("view tab", draw);

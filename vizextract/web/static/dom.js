@@ -10,6 +10,9 @@ export const icon = (name) => h("span", { class: `icon icon-${name}`, "aria-hidd
 
 export const count = (n, thing) => `${n.toLocaleString("en")} ${thing}${n === 1 ? "" : "s"}`;
 
+/** A click handler that ignores the second click of a double click, which would hit whatever has taken its place. */
+export const once = (action) => (event) => event.detail < 2 && action();
+
 export function button(label, onclick, props = {}) {
   return h("button", { type: "button", onclick, ...props }, props.icon && icon(props.icon), label);
 }
@@ -30,10 +33,10 @@ export function checkbox(label, checked, set, props = {}) {
 }
 
 /**
- * A text field. Enter and leaving it commit; Escape takes the typing back.
+ * A text field. Enter commits and leaves it, unless it `stays`. Leaving it commits, and Escape takes the typing back.
  * No redraw replaces typed text until the promise that `commit` may return for it has settled.
  */
-export function field(label, value, commit, props = {}) {
+export function field(label, value, commit, { stays = false, onkeydown: onkey, ...props } = {}) {
   const oninput = ({ target }) => (target.typing = true);
   const onblur = async ({ target }) => {
     const isNew = target.typing && (target.value !== target.given || target.unanswered);
@@ -44,9 +47,12 @@ export function field(label, value, commit, props = {}) {
     if (target.unanswered === answer) target.unanswered = null;
     setValue(target, target.given);
   };
-  const onkeydown = ({ key, target }) => {
+  const onkeydown = (event) => {
+    const { key, target } = event;
     if (key === "Escape") Object.assign(target, { value: target.given, typing: false });
-    if (key === "Escape" || key === "Enter") target.blur();
+    if (key === "Enter" && stays) onblur(event);
+    else if (key === "Escape" || key === "Enter") target.blur();
+    else onkey?.(event);
   };
   const plain = { type: "text", spellcheck: "false", autocomplete: "off", "aria-label": label };
   return h("input", { ...plain, value: String(value ?? ""), oninput, onblur, onkeydown, ...props });
@@ -64,7 +70,9 @@ function patch(element, { props, children }) {
   for (const name of Object.keys({ ...element.props, ...props })) {
     const value = props[name];
     if (name === "value") setValue(element, String(value ?? ""));
-    else if (name.startsWith("on") || name === "checked") element[name] = value ?? null;
+    else if (name === "checked") element.checked = Boolean(value);
+    else if (name.startsWith("on"))
+      element[name] = value ? (event) => void value(event) : null; // false would cancel it
     else if (name === "key" || name === "icon" || value === element.props?.[name]) continue;
     else if (name === "style") element.style.cssText = value ?? "";
     else if (value === false || value == null) element.removeAttribute(name);
@@ -94,12 +102,20 @@ export function render(parent, ...content) {
   });
 }
 
-const [ERROR_SHOWN, NOTE_SHOWN] = [8000, 3000]; // milliseconds
+const [LONG_SHOWN, BRIEFLY_SHOWN] = [8000, 3000]; // milliseconds
 let toastTimer;
 
-export function toast(message, kind = "error") {
+/** `offer` is the label and the action of a button beside the message. */
+export function toast(message, kind = "error", offer = null) {
   const sentence = message && message[0].toUpperCase() + message.slice(1);
-  render($("toast"), message && h("p", { class: kind }, sentence));
+  const accept = () => {
+    toast(null);
+    offer[1]();
+  };
+  render(
+    $("toast"),
+    message && h("p", { class: kind }, sentence, offer && button(offer[0], accept, { class: "link" })),
+  );
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => render($("toast")), kind === "error" ? ERROR_SHOWN : NOTE_SHOWN);
+  toastTimer = setTimeout(() => render($("toast")), kind === "error" || offer ? LONG_SHOWN : BRIEFLY_SHOWN);
 }

@@ -18,14 +18,11 @@ export function pixelsOf(index) {
 }
 
 /** `view` is the one whose numbers the edit uses. Resolves to the error, if there is one. */
-export function submit(edit, { view = state.view, silent = false } = {}) {
-  return state.sheet.submit({ edit, target: targetOf(view, edit), silent });
+export function submit(edit, { view = state.view } = {}) {
+  return state.sheet.submit({ edit, target: targetOf(view, edit) });
 }
 
-export function travel(steps) {
-  if (Object.keys(state.drafts).length) change({ drafts: {} });
-  else state.sheet?.submit({ travel: steps });
-}
+export const travel = (steps) => state.sheet?.submit({ travel: steps });
 
 export function inPicture([x, y]) {
   const { width, height } = state.picture;
@@ -33,16 +30,22 @@ export function inPicture([x, y]) {
 }
 
 export function addPoint(at) {
-  if (state.tool.mark || !activeSeries()) {
-    const [series, mark] = [chart().series.length, state.tool.mark ?? "scatter"];
-    const begun = state.pending.some(({ edit }) => edit?.op === "add_series");
-    if (!begun) {
-      submit({ op: "add_series", mark, at }).then((error) => error && useTool("add", { mark }));
-      useTool("add");
-      return choose(series);
-    }
-  }
-  submit({ op: "add_point", series: state.series, at });
+  const { mark, stacked, what } = state.tool;
+  if (what) return submit({ op: "add_detail", series: state.series, what, at });
+  const isBegun = state.pending.some(({ edit }) => edit?.op === "add_series");
+  if ((!mark && activeSeries()) || isBegun) return submit({ op: "add_point", series: state.series, at });
+  const edit = { op: "add_series", mark: mark ?? "scatter", stacked, at };
+  submit(edit).then((error) => error && useTool("add", { mark, stacked }));
+  useTool("add");
+  choose(chart().series.length);
+}
+
+/** A click with one of the tools that read the picture. A curve is traced from each click to the next. */
+export function pointAt(at) {
+  const { name, from } = state.tool;
+  if (name !== "trace_curve") return submit({ op: name, series: activeSeries() && state.series, at });
+  if (from) submit({ op: name, start: from, at });
+  useTool(name, { from: at });
 }
 
 /** Puts a point between the selected one and the next, for those who do not use a mouse. */
@@ -54,18 +57,34 @@ export function insertPoint() {
   addPoint(inPicture([(from[0] + to[0]) / 2, (from[1] + to[1]) / 2]));
 }
 
+/** The whisker of the view that `state.end` names. */
+export function selectedEnd() {
+  const isIt = ([point, , , end, entry]) =>
+    state.selected.has(point) && end === state.end.end && entry === state.end.entry;
+  return state.end && state.view.whiskers[state.series]?.find(isIt);
+}
+
 export function nudge(across, down) {
   if (state.selected.size !== 1) return;
   const [point] = state.selected;
   const [x, y] = pixelsOf(state.series)[point];
-  submit({ op: "move_point", series: state.series, point, to: inPicture([x + across, y + down]) });
+  const [, right = 0, below = 0, end, entry] = selectedEnd() ?? [];
+  const to = inPicture([x + right + across, y + below + down]);
+  submit({ op: "move_point", series: state.series, point, end, entry, to });
 }
 
 export function deleteSelected() {
-  if (state.selected.size) submit({ op: "delete_points", series: state.series, points: [...state.selected] });
-  choose(state.series);
+  const [{ series, end }, points] = [state, [...state.selected]];
+  if (end) submit({ op: "set_value", series, point: points[0], column: end.end, entry: end.entry, value: null });
+  else if (points.length) submit({ op: "delete_points", series, points });
+  choose(series);
 }
 
+export function deleteErrorBars() {
+  submit({ op: "delete_error_bars", series: state.series, points: [...state.selected] });
+}
+
+/** Without a series to go `into`, the selected points begin a new one. */
 export function handOver(into) {
   submit({ op: "merge", series: state.series, into, points: [...state.selected] });
   choose(state.series);
@@ -73,7 +92,7 @@ export function handOver(into) {
 
 /** The other series that the active one's points can go to. */
 export function partners() {
-  const kind = ({ mark }) => (mark === "bar" || mark === "box" ? mark : "points");
+  const kind = ({ mark }) => (["line", "line+marker", "scatter"].includes(mark) ? "points" : mark);
   const fits = (series, index) => index !== state.series && kind(series) === kind(activeSeries());
   return chart().series.flatMap((series, index) => (fits(series, index) ? [index] : []));
 }

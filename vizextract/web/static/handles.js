@@ -1,15 +1,17 @@
-// The upper canvas: the ticks' values, the selection, whatever is being dragged, and the magnifier.
+// The upper canvas: the doubts, the ticks' values, the selection, whatever is being dragged, and the magnifier.
 
 import { camera, chartCorners, clamp, toScreen } from "./camera.js";
 import { colorsOf } from "./colors.js";
-import { pixelsOf } from "./editing.js";
+import { pixelsOf, selectedEnd } from "./editing.js";
 import { cleared, radiusOf, rings, stroke } from "./paint.js";
-import { activeSeries, chart, state } from "./state.js";
-import { axisNames, draftOf, sideOf, written } from "./ticks.js";
+import { activeSeries, chart, doubtKey, state } from "./state.js";
+import { draftOf, drawnAxes, sideOf, written } from "./ticks.js";
 
-const [INK, ACCENT, DOUBT] = ["#1b2130", "#4c51d6", "#b45309"];
+const [INK, ACCENT, DOUBT, WRONG] = ["#1b2130", "#4c51d6", "#b45309", "#c81e28"];
 const BOX = ["y_low", "y_q1", "y", "y_q3", "y_high"];
 const PILL = 20; // its height
+const FLAG = 18; // the side of a doubt's number
+const DOUBT_MARGIN = 5; // screen pixels round a doubt's box
 const LOUPE = { side: 132, gap: 14, power: 3.5 };
 
 /** What the pointer is doing: `at` it in the picture, and the `point`, `tick` or `box` that it is on or drags. */
@@ -17,6 +19,9 @@ export const hand = {};
 
 /** The boxes of the ticks' values, as last drawn. */
 export let pills = [];
+
+/** The boxes of the doubts' numbers, as last drawn. */
+export let flags = [];
 
 const shortened = (text, most) => (text.length > most ? `${text.slice(0, most - 1)}…` : text);
 
@@ -32,10 +37,10 @@ function pill(pen, text, [x, y, width, height], fill, color, edge = fill) {
 function pillBox(name, along, width) {
   const [[left, top], [right, bottom]] = chartCorners();
   if (sideOf(name)) {
-    const x = name === "y2" ? right + 8 : left - 8 - width;
+    const x = { y2: right + 8, y3: right + 8 + 3 * PILL }[name] ?? left - 8 - width;
     return [clamp(x, 6, camera.width - width - 6), along - PILL / 2, width, PILL];
   }
-  return [along - width / 2, clamp(name === "y2" ? top - 8 - PILL : bottom + 8, 6, camera.height - 76), width, PILL];
+  return [along - width / 2, clamp(name.length > 1 ? top - 8 - PILL : bottom + 8, 6, camera.height - 76), width, PILL];
 }
 
 function guide(pen, name, pixel, color, width) {
@@ -64,14 +69,44 @@ function paintTicks(pen, name) {
   });
 }
 
-/** What a point's label says: x and y, or the value of one `end` of its error bar or box. */
-export function valuesOf(series, point, end) {
-  if (!end) return series.points[point];
+function paintDoubt(pen, doubt, place) {
+  const [[left, top], [right, bottom]] = [doubt.box.slice(0, 2), doubt.box.slice(2)].map(toScreen);
+  const [x, y, isCurrent] = [left - DOUBT_MARGIN, top - DOUBT_MARGIN, doubtKey(doubt) === state.doubt];
+  pen.beginPath();
+  pen.roundRect(x, y, right + DOUBT_MARGIN - x, bottom + DOUBT_MARGIN - y, 4);
+  pen.setLineDash(isCurrent ? [] : [5, 3]);
+  Object.assign(pen, { strokeStyle: DOUBT, lineWidth: isCurrent ? 2.5 : 1.25 }).stroke();
+  pen.setLineDash([]);
+  const box = [x, y - FLAG, FLAG, FLAG];
+  while (flags.some(({ box: [a, b] }) => Math.abs(a - box[0]) < FLAG && Math.abs(b - box[1]) < FLAG))
+    box[0] += FLAG + 1;
+  flags.push({ doubt, box });
+  pill(pen, place + 1, box, isCurrent ? DOUBT : "#fff3df", isCurrent ? "#fff" : DOUBT, DOUBT);
+}
+
+/** A ring round each point that the fact check finds wrong, with a line to where the source has it. */
+function paintDifferences(pen) {
+  for (const { pixel, expected } of state.differences.filter((one) => one.expected)) {
+    stroke(pen, [pixel, expected].map(toScreen), WRONG, 1.5, [2, 3]);
+    rings(pen, [toScreen(expected)], WRONG, 3, true);
+  }
+  rings(
+    pen,
+    state.differences.map(({ pixel }) => toScreen(pixel)),
+    WRONG,
+    12,
+  );
+}
+
+/** What a point's label says: its values, or that of one `end` of its error bar or box, or of one observation. */
+export function valuesOf(series, point, end, entry) {
+  if (!end) return series.points[point]?.concat(series.z ? [series.z[point]] : []);
+  if (entry !== undefined) return [series[end]?.[point]?.[entry]];
   if (series.boxes && BOX.includes(end)) return [series.boxes[point][BOX.indexOf(end)]];
   return [series[`${end[0]}_errors`]?.[point]?.[Number(end.endsWith("high"))]];
 }
 
-function paintPoint(pen, { series, point, end, from, to, values }, color) {
+function paintPoint(pen, { series, point, end, entry, from, to, values }, color) {
   const [own, pixels] = [chart().series[series], pixelsOf(series)];
   if (!pixels[point]) return;
   const [x, y] = toScreen(to ?? from);
@@ -81,7 +116,7 @@ function paintPoint(pen, { series, point, end, from, to, values }, color) {
   }
   rings(pen, [[x, y]], color, end ? 5 : 9);
   if (to) rings(pen, [[x, y]], color, 1.5, true);
-  const text = (to ? values : valuesOf(own, point, end))
+  const text = (to ? values : valuesOf(own, point, end, entry))
     ?.map((value) => shortened(String(value ?? "?"), 24))
     .join(",  ");
   const width = pen.measureText(text).width + 16;
@@ -110,17 +145,25 @@ function paintLoupe(pen, place) {
 
 export function paintHandles(canvas) {
   const pen = cleared(canvas);
-  pills = [];
+  [pills, flags] = [[], []];
   if (!state.view || state.bare) return;
   const colors = colorsOf(chart());
   pen.font = `600 11.5px ${getComputedStyle(canvas).fontFamily}`;
-  for (const name of axisNames()) paintTicks(pen, name);
+  state.view.doubt_details.forEach((doubt, place) => doubt.box && paintDoubt(pen, doubt, place));
+  for (const name of drawnAxes()) paintTicks(pen, name);
+  paintDifferences(pen);
   if (activeSeries()) {
     const pixels = pixelsOf(state.series);
+    const [, across = 0, down = 0] = selectedEnd() ?? [];
     const selected = [...state.selected].map((point) => pixels[point]).filter(Boolean);
-    rings(pen, selected.map(toScreen), INK, radiusOf(state.series) + 4);
+    rings(
+      pen,
+      selected.map(([x, y]) => toScreen([x + across, y + down])),
+      INK,
+      radiusOf(state.series) + 4,
+    );
   }
-  const coming = state.pending.map(({ edit }) => edit?.at).filter(Boolean);
+  const coming = [...state.pending.map(({ edit }) => edit?.at), state.tool.from].filter(Boolean);
   rings(pen, coming.map(toScreen), colors[state.series] ?? ACCENT, 5.5);
   if (hand.point && colors[hand.point.series]) paintPoint(pen, hand.point, colors[hand.point.series]);
   if (hand.box) {
@@ -129,7 +172,7 @@ export function paintHandles(canvas) {
     pen.fillRect(left, top, right - left, bottom - top);
     pen.strokeRect(left, top, right - left, bottom - top);
   }
-  const placing = ["add", "tick"].includes(state.tool.name) && hand.at;
+  const placing = !["move", "box", "part"].includes(state.tool.name) && hand.at;
   if (placing && state.tool.axis) guide(pen, state.tool.axis, hand.at[sideOf(state.tool.axis)], DOUBT, 1.5);
   if (hand.point?.to || placing) paintLoupe(pen, hand.point?.to ?? hand.at);
 }

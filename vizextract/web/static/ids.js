@@ -6,9 +6,10 @@ const fresh = () => Math.random();
 /** The view with ids. `before` is the view that `edit` made it from. */
 export function identified(view, before, edit) {
   const [old, { series }] = [before?.ids ?? [], view.chart];
-  const kept = series.length < old.length ? old.toSpliced(edit.series, 1) : old;
+  const without = edit?.series === undefined ? [] : old.toSpliced(edit.series, 1);
+  const kept = series.length < old.length ? without : old;
   const isWhole = (own, index) => kept[index]?.points.length === own.pixels.length;
-  const atPixel = series.every(isWhole) ? null : byPixel(before, edit);
+  const atPixel = series.every(isWhole) ? null : byPixel(before, edit, series);
   const ids = series.map((own, index) =>
     isWhole(own, index)
       ? kept[index]
@@ -18,10 +19,11 @@ export function identified(view, before, edit) {
 }
 
 /** Gives a function that hands out the id of a point that stood at a pixel, each id once. */
-function byPixel(view, edit) {
+function byPixel(view, edit, after) {
   const deleted = new Set(edit?.op === "delete_points" ? edit.points : []);
   const standing = new Map();
-  for (const index of new Set([edit?.into, edit?.series])) {
+  const changed = [...after.keys()].filter((index) => view?.ids[index]?.points.length !== after[index].pixels.length);
+  for (const index of new Set([edit?.into, edit?.series, ...changed])) {
     view?.chart.series[index]?.pixels.forEach((pixel, point) => {
       if (!standing.has(pixel.join())) standing.set(pixel.join(), []);
       if (!deleted.has(point)) standing.get(pixel.join()).push(view.ids[index].points[point]);

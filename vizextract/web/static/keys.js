@@ -1,10 +1,11 @@
 // The keyboard. One table both binds the keys and lists them.
 
 import { bringIntoView, fit, pan, zoom, ZOOM_STEP } from "./camera.js";
+import { finishAndGoOn, stepInQueue } from "./catalog.js";
 import { $, h, render } from "./dom.js";
+import { dismiss, nextDoubt } from "./doubts.js";
 import { deleteSelected, insertPoint, nudge, pixelsOf, travel } from "./editing.js";
 import { step } from "./files.js";
-import { finishAndGoOn, stepInQueue } from "./queue.js";
 import { activeSeries, change, chart, choose, state, useTool } from "./state.js";
 
 const [NUDGE, PAN] = [0.5, 40]; // pixels of the picture, and of the screen
@@ -32,22 +33,31 @@ function zoomAbout(factor) {
 const [zoomIn, zoomOut] = [ZOOM_STEP, 1 / ZOOM_STEP].map((factor) => () => zoomAbout(factor));
 const nextSeries = (way) =>
   activeSeries() && choose((state.series + way + chart().series.length) % chart().series.length);
-const nextChart = (way) => (state.queue && state.file?.review ? stepInQueue(way) : step(way));
+const nextChart = (way) => (state.queue && state.file?.review && !state.file.isForeign ? stepInQueue(way) : step(way));
 const arrows = Object.fromEntries(Object.keys(ARROWS).map((key) => [key, arrow]));
+const tool = (name) => () => useTool(name);
+const unlessHeld = (action) => (event) => event.repeat || action();
 const cancel = () => (state.tool.name === "move" ? choose(state.series) : useTool("move"));
 
 // The keys as shown, what they do, and the action of each.
 const KEYS = [
+  ["D", "Next doubt; with Shift, the one before", { d: ({ shiftKey }) => nextDoubt(shiftKey ? -1 : 1) }],
+  ["X", "Dismiss that doubt", { x: unlessHeld(() => dismiss()) }],
   [
-    "V A B",
-    "Move, add, or select in a box",
-    { v: () => useTool("move"), a: () => useTool("add"), b: () => useTool("box") },
+    "M C R E",
+    "Point at a marker, curve, bar or error bar",
+    { m: tool("find_markers"), c: tool("trace_curve"), r: tool("snap_bar"), e: tool("snap_error_bar") },
   ],
+  ["V A B", "Move, add, or select in a box", { v: tool("move"), a: tool("add"), b: tool("box") }],
   ["[ ]", "Previous or next series", { "[": () => nextSeries(-1), "]": () => nextSeries(1) }],
   [", .", "Previous or next point", { ",": () => nextPoint(-1), ".": () => nextPoint(1) }],
   ["← ↑ → ↓", "Nudge the point; further with Shift", arrows],
   ["I", "Insert a point after it", { i: insertPoint }],
-  ["Delete", "Delete the selected points", { Delete: deleteSelected, Backspace: deleteSelected }],
+  [
+    "Delete",
+    "Delete the selected points, or end of an error bar",
+    { Delete: deleteSelected, Backspace: deleteSelected },
+  ],
   ["Esc", "Cancel, or select nothing", { Escape: cancel }],
   ["+ − 0", "Zoom in, out, or to fit", { "+": zoomIn, "=": zoomIn, "-": zoomOut, 0: fit }],
   ["H", "Hide or show the overlay", { h: () => change({ bare: !state.bare }) }],
@@ -57,7 +67,7 @@ const KEYS = [
     { "Ctrl+z": ({ shiftKey }) => travel(shiftKey ? 1 : -1), "Ctrl+y": () => travel(1) },
   ],
   ["K J", "Previous or next chart", { k: () => nextChart(-1), j: () => nextChart(1) }],
-  ["Ctrl+Enter", "Mark a catalog's chart as done", { "Ctrl+Enter": finishAndGoOn }],
+  ["Ctrl+Enter", "Mark a catalog's chart as done", { "Ctrl+Enter": unlessHeld(finishAndGoOn) }],
   ["O", "Open files", { o: () => $("chooser").click() }],
   ["?", "This list", { "?": () => $("help").showModal() }],
 ];
@@ -68,7 +78,9 @@ addEventListener("keydown", (event) => {
   const withAltGr = event.getModifierState("AltGraph");
   const name = ((event.ctrlKey || event.metaKey) && !withAltGr ? "Ctrl+" : "") + key;
   const typing = event.target.matches("input[type=text]") || (event.target.matches("select") && key in ARROWS);
-  if ((typing && name !== "Ctrl+Enter") || document.querySelector("dialog[open], :popover-open")) return;
+  const isForPage =
+    name === "Ctrl+Enter" || (["Ctrl+z", "Ctrl+y"].includes(name) && event.target.given === event.target.value);
+  if ((typing && !isForPage) || document.querySelector("dialog[open], :popover-open")) return;
   if (!ACTIONS.has(name) || (event.altKey && key in ARROWS) || !(state.view || "o?jk".includes(name))) return;
   event.preventDefault();
   ACTIONS.get(name)(event);

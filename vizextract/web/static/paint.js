@@ -59,26 +59,42 @@ export function rings(pen, places, color, radius, filled = false) {
 export function radiusOf(index) {
   const { mark, pixels } = chart().series[index];
   const small =
-    pixels.length > CROWD * (camera.fitted ? 1 : camera.scale) || (mark === "line" && pixels.length > CROWD_ON_LINE);
+    pixels.length > CROWD * (camera.fitted ? 1 : camera.scale) ||
+    (["line", "area"].includes(mark) && pixels.length > CROWD_ON_LINE);
   return (small ? 2.5 : 5.5) + (index === state.series ? 0.5 : 0);
 }
 
 function paintSeries(pen, index, color) {
-  const { mark, bases, guide } = chart().series[index];
+  if (chart().series[index].mark === "cell" && chart().series[index].pixels.length > CROWD) return; // they would hide it
+  const { mark, bases, guide, pooled } = chart().series[index];
   const places = pixelsOf(index).map(toScreen);
   const width = index === state.series ? 2 : 1.25;
-  if (mark.startsWith("line")) {
+  if (mark.startsWith("line") || mark === "area") {
     for (let from = 0; from < places.length; from += PIECE) {
       stroke(pen, places.slice(from, from + PIECE + 1), color, width, guide ? [6, 4] : []);
     }
   }
-  bases?.forEach((base, point) => stroke(pen, [toScreen(base), places[point]], color, 1, [2, 3]));
-  rings(pen, bases?.map(toScreen) ?? [], color, 1.5, true);
-  for (const [point, across, down] of state.view.whiskers[index]) {
+  if (mark === "bar") {
+    bases?.forEach((base, point) => stroke(pen, [toScreen(base), places[point]], color, 1, [2, 3]));
+    rings(pen, bases?.map(toScreen) ?? [], color, 1.5, true);
+  }
+  for (const [point, across, down, , entry] of state.view.whiskers[index]) {
     const [x, y] = [places[point][0] + across * camera.scale, places[point][1] + down * camera.scale];
     const [dx, dy] = across ? [0, 4] : [4, 0];
-    stroke(pen, [places[point], [x, y], [x - dx, y - dy], [x + dx, y + dy]], color, 1.25);
+    if (entry === undefined) stroke(pen, [places[point], [x, y], [x - dx, y - dy], [x + dx, y + dy]], color, 1.25);
+    else rings(pen, [[x, y]], color, 2.5, true);
   }
+  for (const [x, y] of state.view.censored[index].map(toScreen))
+    stroke(
+      pen,
+      [
+        [x, y - 6],
+        [x, y + 6],
+      ],
+      color,
+      1.5,
+    );
+  rings(pen, pooled?.map((point) => places[point]) ?? [], color, radiusOf(index), true);
   rings(pen, places, color, radiusOf(index));
 }
 

@@ -1,14 +1,25 @@
 // The list of series, each with its relations.
 
 import { colorsOf } from "./colors.js";
-import { $, button, checkbox, count, field, h, icon, iconButton, render, select } from "./dom.js";
+import { $, button, checkbox, count, field, h, icon, iconButton, once, render, select } from "./dom.js";
 import { partners, submit } from "./editing.js";
 import { chart, choose, nameOf, state, useTool, watch } from "./state.js";
+import { axisNames } from "./ticks.js";
 
 const MARKS = [
   ["scatter", "Markers"],
   ["line", "Line"],
   ["line+marker", "Line and markers"],
+];
+const NEW_SERIES = [...MARKS, ["bar", "Bars"], ["stacked", "Stacked bars"], ["box", "Boxes"], ["area", "Area"]];
+const CHART_KINDS = [
+  ["points", "Markers"],
+  ["lines", "Lines"],
+  ["bars", "Bars"],
+  ["boxes", "Boxes"],
+  ["areas", "Areas"],
+  ["pie", "Pie"],
+  ["heatmap", "Heat map"],
 ];
 const ABSENT = [false, null, "neither", "not"];
 const WORDS = { peak: "has a peak", has_outliers: "has outliers" };
@@ -33,11 +44,30 @@ function relationsOf(index) {
   return [...own, ...[...others].map(([words, names]) => `${words} ${names.join(", ")}`)];
 }
 
+/** The numbers of a survival curve that belong to no point. */
+function survival(series, set) {
+  const list = (label, name, text, placeholder) =>
+    h(
+      "label",
+      null,
+      label,
+      field(label, text, (typed) => set({ [name]: typed }), { placeholder }),
+    );
+  const atRisk = series.at_risk?.map(([time, n]) => `${time}: ${n}`).join("; ");
+  return h(
+    "div",
+    { class: "lists" },
+    list("Censored at", "censored", series.censored?.join("; "), "such as 3.5; 12"),
+    list("At risk", "at_risk", atRisk, "such as 0: 120; 12: 85"),
+  );
+}
+
 function details(series, index) {
   const set = (fields) => submit({ op: "change_series", series: index, ...fields });
   const merge = (into) => submit({ op: "merge", series: index, into: Number(into) });
   const others = partners().map((other) => [other, nameOf(other)]);
-  const sides = ["y", "y2"].map((axis) => [axis, axis]);
+  const axes = (letter) => axisNames().flatMap((name) => (name[0] === letter ? [[name, name]] : []));
+  const isSurvival = series.mark === "line" && (series.censored || series.at_risk || state.tool.what === "censored");
   const chips = relationsOf(index).map((words) => h("span", null, words));
   const remove = () => submit({ op: "delete_series", series: index });
   const ofGuide = { title: "A fitted or reference line, which is not measured data" };
@@ -49,11 +79,14 @@ function details(series, index) {
       "div",
       { class: "line" },
       MARKS.some(([mark]) => mark === series.mark) && select("Mark", MARKS, series.mark, (mark) => set({ mark })),
-      chart().y2_axis && select("Axis", sides, series.axis, (axis) => set({ axis })),
+      axes("y").length > 1 && select("Axis", axes("y"), series.axis, (axis) => set({ axis })),
+      axes("x").length > 1 && select("x axis of the series", axes("x"), series.x_axis, (x) => set({ x_axis: x })),
       others.length > 0 && select("Merge into", [["", "Merge into…"], ...others], "", merge),
-      checkbox("Guide", series.guide, (guide) => set({ guide }), ofGuide),
-      iconButton("trash", "Delete the series", remove, { class: "quiet square end" }),
+      series.bases && checkbox("Stacked", state.view.stacked[index], (stacked) => set({ stacked })),
+      !series.bases && checkbox("Guide", series.guide, (guide) => set({ guide }), ofGuide),
+      iconButton("trash", "Delete the series", once(remove), { class: "quiet square end" }),
     ),
+    isSurvival && survival(series, set),
   );
 }
 
@@ -91,13 +124,16 @@ function list() {
   const colors = colorsOf(chart());
   const entries = chart().series.map((series, index) => entry(series, index, colors[index]));
   const add = button("Add points", () => useTool("add"), { class: "link" });
-  const kinds = [["", "New series…"], ...MARKS, ["bar", "Bars"]];
+  const begin = (kind) => useTool("add", kind === "stacked" ? { mark: "bar", stacked: true } : { mark: kind });
+  const readAgain = (kind) => submit({ op: "read_again", kind });
+  const again = { class: "quiet end", title: "Reads the chart again as that kind, and keeps your edits" };
   return [
     h(
       "div",
       { class: "heading" },
       h("h2", null, "Series"),
-      select("New series", kinds, "", (mark) => useTool("add", { mark }), { class: "quiet" }),
+      select("Read again as", [["", "Read again as…"], ...CHART_KINDS], "", readAgain, again),
+      select("New series", [["", "New series…"], ...NEW_SERIES], "", begin, { class: "quiet" }),
     ),
     h("ul", null, entries),
     !entries.length && h("p", { class: "empty" }, "No series yet. ", add),

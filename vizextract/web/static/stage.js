@@ -1,21 +1,13 @@
-// The middle of the page: the canvases, the tools over them, and what stands there when no chart is open.
+// The middle of the page: the canvases, and what stands there when no chart is open.
 
-import { camera, fit, zoom, ZOOM_STEP } from "./camera.js";
-import { $, button, count, field, h, icon, iconButton, render, select } from "./dom.js";
-import { deleteSelected, handOver, partners } from "./editing.js";
-import { close, digitiseByHand } from "./files.js";
+import { camera, fit } from "./camera.js";
+import { digitiseByHand } from "./charts.js";
+import { $, button, field, h, icon, render } from "./dom.js";
+import { close, tryAgain } from "./files.js";
 import { paintHandles } from "./handles.js";
 import { paintPicture } from "./paint.js";
 import { listen } from "./pointer.js";
-import { activeSeries, change, nameOf, state, useTool, watch } from "./state.js";
-import { draftOf } from "./ticks.js";
-
-const TOOLS = [
-  ["move", "Move", "Move points, ticks or the picture (V)"],
-  ["add", "Add", "Add points to the active series (A)"],
-  ["box", "Select", "Select the points in a box (B, or Shift and drag)"],
-  ["part", "Read part", "Read one panel or region again on its own, as a further chart"],
-];
+import { change, state, watch } from "./state.js";
 
 function eachFrame(paint) {
   let asked = false;
@@ -25,48 +17,6 @@ function eachFrame(paint) {
       paint();
     });
   };
-}
-
-function tools() {
-  const pressed = (is) => ({ "aria-pressed": String(is) });
-  const own = ([name, label, title]) =>
-    button(label, () => useTool(name), { class: "quiet", icon: name, title, ...pressed(state.tool.name === name) });
-  return [
-    h(
-      "div",
-      { class: "tray", role: "toolbar", "aria-label": "Tools" },
-      TOOLS.filter(([name]) => name !== "part" || !state.file.review).map(own),
-    ),
-    h(
-      "div",
-      { class: "tray", role: "toolbar", "aria-label": "View" },
-      iconButton("minus", "Zoom out (−)", () => zoom(1 / ZOOM_STEP)),
-      button(`${Math.round(camera.scale * 100)}%`, fit, { class: "quiet zoom", title: "Fit the chart (0)" }),
-      iconButton("plus", "Zoom in (+)", () => zoom(ZOOM_STEP)),
-      iconButton("eye", "Hide the overlay (H)", () => change({ bare: !state.bare }), pressed(state.bare)),
-    ),
-  ];
-}
-
-function hint() {
-  const { name, axis, mark } = state.tool;
-  const done = button("Done", () => useTool("move"), { class: "quiet" });
-  if (name === "tick") {
-    const { scale, ticks } = draftOf(axis);
-    const what = scale === "category" ? "each category" : ticks.length ? "another known place" : "a known place";
-    return [`Click ${what} on the ${axis} axis, then type its ${scale === "category" ? "label" : "value"}.`, done];
-  }
-  if (name === "add" && (mark || !activeSeries())) return ["Click the first point of the new series.", done];
-  if (name === "add") return [h("span", null, "Click to add points to ", h("b", null, nameOf(state.series))), done];
-  if (name === "part") return ["Drag a box round one chart, with its axes' labels.", done];
-  if (name === "box") return ["Drag a box round the points.", done];
-  if (!state.selected.size || !activeSeries()) return null;
-  const others = partners().map((index) => [index, nameOf(index)]);
-  return [
-    h("span", null, `${count(state.selected.size, "point")} of `, h("b", null, nameOf(state.series))),
-    others.length > 0 && select("Move to series", [["", "Move to…"], ...others], "", (into) => handOver(Number(into))),
-    button("Delete", deleteSelected, { class: "quiet", icon: "trash", title: "Delete the points (Delete)" }),
-  ];
 }
 
 function welcome() {
@@ -83,7 +33,7 @@ function welcome() {
       { class: "landing" },
       h("img", { src: "welcome.svg", alt: "", width: 220, height: 120 }),
       h("h1", null, "Drop a chart here"),
-      h("p", null, "An image or a PDF, or paste a screenshot. It stays on this computer."),
+      h("p", null, "An image, a PDF or a folder, or paste a screenshot. It stays on this computer."),
       button("Choose files", () => $("chooser").click(), { class: "primary" }),
     ),
     h(
@@ -100,7 +50,15 @@ function notice() {
   const error = file?.error ?? sheet?.error;
   if (!file) return welcome();
   if (error) {
-    const leave = file.error && button("Close it", () => close(file));
+    const again = button("Try again", () => tryAgain(file));
+    const leave =
+      file.error &&
+      h(
+        "div",
+        { class: "line" },
+        again,
+        button("Close it", () => close(file)),
+      );
     return card(icon("alert"), h("h2", null, `${file.name} cannot be shown`), h("p", { role: "alert" }, error), leave);
   }
   if (sheet) return card(h("span", { class: "spinner" }));
@@ -139,9 +97,7 @@ watch(
   eachFrame(() => paintPicture($("picture"))),
 );
 watch(
-  "view pending selected camera bare hand drafts tab tool",
+  "view pending selected camera bare hand drafts tab tool doubt differences",
   eachFrame(() => paintHandles($("handles"))),
 );
-watch("view tool camera bare", () => render($("tools"), state.view && tools()));
-watch("view tool selected drafts", () => render($("hint"), state.view && hint()));
 watch("view file files", () => render($("notice"), !state.view && notice()));

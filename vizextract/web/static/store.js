@@ -7,6 +7,9 @@ const unsaved = new Map();
 const otherTabs = new BroadcastChannel("vizextract");
 let outdated = false;
 
+/** Whether another tab has changed the store since this one read it. */
+export const isOutdated = () => outdated;
+
 otherTabs.onmessage = () => {
   outdated = true;
 };

@@ -1,7 +1,7 @@
 // The active series' points. Only the rows in sight exist, so that thousands cost no more than ten.
 
 import { bringIntoView } from "./camera.js";
-import { $, button, field, h, iconButton, render } from "./dom.js";
+import { $, button, field, h, iconButton, once, render } from "./dom.js";
 import { submit } from "./editing.js";
 import { activeSeries, change, chart, choose, state, watch } from "./state.js";
 
@@ -10,19 +10,37 @@ const SPARE = 6; // rows beyond each edge
 const scroller = $("table");
 let withErrors = false;
 
-/** Each column's name in the exports, its heading, and how to get its value. */
+const listed = (values) => values?.join("; ");
+
+/** Each column's name in an edit, its heading, and how to get its value. */
 function columnsOf(series) {
-  const { x_axis: x, [`${series.axis}_axis`]: y } = chart();
+  const { [`${series.x_axis}_axis`]: x, [`${series.axis}_axis`]: y, z_axis: z } = chart();
   const part = (list, end) => (point) => series[list]?.[point]?.[end];
   const ends = (axis) =>
     ["low", "high"].map((end, n) => [`${axis}_${end}`, `${axis} ${end}`, part(`${axis}_errors`, n)]);
   const box = Object.entries({ low: 0, q1: 1, q3: 3, high: 4 }).map(([end, n]) => [`y_${end}`, end, part("boxes", n)]);
+  const lists = ["samples", "outliers"].filter((name) => series[name]);
+  const [xName, yName] = series.mark === "pie" ? ["slice", "%"] : [x?.label ?? "x", y?.label ?? "y"];
   return [
-    ["x", x.label ?? "x", part("points", 0)],
-    ["y", y?.label ?? "y", part("points", 1)],
+    ["x", xName, part("points", 0)],
+    ["y", yName, part("points", 1)],
+    ...(series.z ? [["z", z?.label ?? "z", (point) => series.z[point]]] : []),
     ...(series.x_errors ? ends("x") : []),
-    ...(series.boxes ? box : series.y_errors || withErrors ? ends("y") : []),
+    ...(series.boxes ? box : series.y_errors || (withErrors && canHaveErrors(series)) ? ends("y") : []),
+    ...lists.map((name) => [name, name, (point) => listed(series[name][point])]),
   ];
+}
+
+const canHaveErrors = ({ mark }) => !["pie", "cell", "box"].includes(mark);
+
+/** Up and Down lead to the same column of the next row. */
+function leaveRow(event, column, point) {
+  const next = point + { ArrowUp: -1, ArrowDown: 1 }[event.key];
+  if (!activeSeries().points[next]) return;
+  event.preventDefault();
+  const input = scroller.querySelector(`[aria-label="${column} of point ${next + 1}"]`);
+  input?.focus();
+  input?.select();
 }
 
 function row(columns, point) {
@@ -33,22 +51,29 @@ function row(columns, point) {
   };
   const cell = ([column, , valueAt]) => {
     const commit = (value) => submit({ op: "set_value", series, point, column, value }, { view });
-    const readonly = column === "x" && chart().x_axis.scale === "category";
     const input = field(`${column} of point ${point + 1}`, valueAt(point), commit, {
       class: "bare",
-      readonly,
+      stays: true,
+      onkeydown: (event) => leaveRow(event, column, point),
       onfocus: pick,
     });
     return h("span", { role: "cell" }, input);
   };
   const remove = () => submit({ op: "delete_points", series, points: [point] });
   const facts = { role: "row", "aria-rowindex": point + 2, "aria-selected": String(state.selected.has(point)) };
+  const wrong = state.differences.find((one) => one.series === series && one.point === point);
   return h(
     "div",
-    { key: view.ids[series].points[point], style: `top: ${point * ROW}px`, ...facts },
+    {
+      key: view.ids[series].points[point],
+      class: wrong && "wrong",
+      title: wrong?.words,
+      style: `top: ${point * ROW}px`,
+      ...facts,
+    },
     h("span", { class: "figure", onclick: pick }, point + 1),
     columns.map(cell),
-    iconButton("close", `Delete point ${point + 1}`, remove, { tabindex: -1 }),
+    iconButton("close", `Delete point ${point + 1}`, once(remove), { tabindex: -1 }),
   );
 }
 
@@ -68,7 +93,9 @@ function table(series) {
       { role: "row", class: "header" },
       h("span"),
       columns.map(([, heading]) => h("span", { role: "columnheader", title: heading }, heading)),
-      columns.length === 2 && iconButton("whisker", "Add error bars", showErrors),
+      !columns.some(([name]) => name === "y_low") &&
+        canHaveErrors(series) &&
+        iconButton("whisker", "Add error bars", showErrors),
     ),
     h(
       "div",
@@ -93,5 +120,5 @@ function follow() {
 }
 
 scroller.onscroll = draw;
-watch("view series selected tab", draw);
+watch("view series selected tab differences", draw);
 watch("selected", follow);

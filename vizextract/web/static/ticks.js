@@ -4,6 +4,9 @@ import { $ } from "./dom.js";
 import { submit } from "./editing.js";
 import { change, chart, state, useTool } from "./state.js";
 
+const AXES = ["x", "y", "y2", "y3", "x2", "z"];
+const NOISE = 1e-9; // of the largest tick; a value below this is a zero with a rounding error
+
 const isFilled = ([, value]) => String(value ?? "").trim() !== "";
 
 export const makesScale = ({ scale, ticks }) => ticks.filter(isFilled).length >= (scale === "category" ? 1 : 2);
@@ -16,10 +19,15 @@ export function written(value) {
   return power.length + 2 < String(short).length ? power : String(short);
 }
 
-export const axisNames = () => ["x", "y", ...(chart().y2_axis || state.drafts.y2 ? ["y2"] : [])];
+export const axisNames = () => AXES.filter((name) => chart()[`${name}_axis`] || state.drafts[name]);
+
+/** The axes whose ticks stand along the plot area. A pie has none, and a colour bar stands apart. */
+export const drawnAxes = () => (isPie() ? [] : axisNames().filter((name) => name !== "z"));
+
+export const isPie = () => chart().series.some(({ mark }) => mark === "pie");
 
 /** Which coordinate of a pixel runs along an axis. */
-export const sideOf = (name) => Number((name === "x") === chart().layout.horizontal);
+export const sideOf = (name) => Number(name.startsWith("x") === chart().layout.horizontal);
 
 /** Ticks run from the left or the bottom; upright categories run from the top. */
 function inOrder(name, draft) {
@@ -27,34 +35,32 @@ function inOrder(name, draft) {
   return { ...draft, ticks: draft.ticks.toSorted((a, b) => way * (a[0] - b[0])) };
 }
 
+function withoutNoise(ticks) {
+  const largest = Math.max(...ticks.map(([, value]) => Math.abs(value)));
+  return ticks.map(([pixel, value]) => [pixel, Math.abs(value) < NOISE * largest ? 0 : value]);
+}
+
 export function draftOf(name) {
   const { scale, ticks } = chart()[`${name}_axis`] ?? { ticks: [] };
-  return state.drafts[name] ?? inOrder(name, { scale: scale ?? "linear", ticks });
+  const stored = { scale: scale ?? "linear", ticks: scale === "linear" ? withoutNoise(ticks) : ticks };
+  return state.drafts[name] ?? inOrder(name, stored);
 }
 
-export function setDraft(name, fields) {
-  change({ drafts: { ...state.drafts, [name]: inOrder(name, { ...draftOf(name), error: null, ...fields }) } });
+const changed = (name, fields) => inOrder(name, { ...draftOf(name), error: null, ...fields });
+
+export const setDraft = (axis, fields) => void state.sheet.submit({ axis, draft: changed(axis, fields) });
+
+export const dropDraft = (axis) => void state.sheet.submit({ axis, draft: null });
+
+/** Changes an axis, or only its draft if the ticks make no scale yet. */
+export function revise(axis, fields, times = 1) {
+  const draft = changed(axis, fields);
+  const edit = makesScale(draft) ? { op: "set_axis", axis, scale: draft.scale, ticks: draft.ticks, times } : null;
+  state.sheet.submit({ axis, draft, edit, target: {} });
 }
 
-export function dropDraft(name) {
-  const { [name]: _, ...drafts } = state.drafts;
-  change({ drafts });
-}
-
-export async function apply(name, times = 1) {
-  const draft = draftOf(name);
-  if (!makesScale(draft)) return;
-  const edit = { op: "set_axis", axis: name, scale: draft.scale, ticks: draft.ticks, times };
-  const error = await submit(edit, { silent: state.drafts[name] === draft });
-  if (state.drafts[name] !== draft) return;
-  if (error) setDraft(name, { error: error.message });
-  else dropDraft(name);
-}
-
-export function revise(name, fields) {
-  setDraft(name, fields);
-  apply(name);
-}
+export const multiply = (axis, times) =>
+  state.drafts[axis] ? revise(axis, {}, times) : submit({ op: "set_axis", axis, ...draftOf(axis), times });
 
 /** The ticks with only the outer two keeping their values, so that the server spaces the others evenly. */
 export function withEnds(ticks, first = ticks[0][1], last = ticks.at(-1)[1]) {
@@ -71,7 +77,7 @@ export function focusTick(name, number) {
 }
 
 export function calibrate(name) {
-  setDraft(name, { ticks: [] });
+  setDraft(name, draftOf(name).scale === "relative" ? { ticks: [], scale: "linear" } : { ticks: [] });
   useTool("tick", { axis: name });
   change({ tab: "axes" });
 }

@@ -13,7 +13,7 @@ from vizextract.batch.workers import Workers
 POLL = 0.25  # seconds
 
 
-class Crew:
+class WorkerPool:
     """Each of its `Workers` has one process, which can so be ended alone. Setting `stopping` ends every call."""
 
     def __init__(self, timeout: float) -> None:
@@ -26,8 +26,8 @@ class Crew:
             worker = self._idle.pop()
         except IndexError:
             worker = Workers(self.timeout)
-        with ThreadPoolExecutor(1) as pool:
-            job = pool.submit(worker.call, function, *arguments)
+        with ThreadPoolExecutor(1) as thread:
+            job = thread.submit(worker.call, function, *arguments)
             while wait([job], POLL).not_done:
                 if self.stopping or from_thread.run(request.is_disconnected):
                     worker.close()
