@@ -21,7 +21,7 @@ ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", ROOT / "models" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 STAND_INS = ("chart.png", "figures/chart.png", "paper.pdf", "papers/paper.pdf")
 INPUTS = ("paths", "chart", "source", "files", "folder", "results", "calibration", "relations", "models")
-OUTSIDE = {"serve", "--scheduler", "--provider"}
+OUTSIDE = {"serve", "mcp", "--scheduler", "--provider"}
 VERDICTS = (0, 1, 3)  # the exit codes of a check that was made
 
 

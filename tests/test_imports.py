@@ -26,6 +26,7 @@ PRODUCT_LAYERS = """
     api
     catalog evaluation factcheck
     web __init__
+    mcp
     cli
     __main__
 """

@@ -1,3 +1,4 @@
+import codecs
 import csv
 from dataclasses import replace
 from datetime import datetime
@@ -10,8 +11,10 @@ from export.built import CHARTS, KINDS, chart, result, series
 from hypothesis import given
 from hypothesis import strategies as st
 
+from vizextract import MissingDataWarning, Result, save, to_dataframe
 from vizextract.export import sheets, tables
 from vizextract.export.shapes.tidy import COLUMNS
+from vizextract.model.doubts import Doubt
 
 read_excel = partial(pd.read_excel, engine="openpyxl")
 pytestmark = pytest.mark.filterwarnings("ignore::vizextract.MissingDataWarning")
@@ -75,12 +78,12 @@ def test_csv_defuses_formulas_and_leaves_numbers_alone(tmp_path):
 
 
 def test_xlsx_keeps_text_as_text_and_dates_as_dates(tmp_path):
-    labels = ["=1+1", "#N/A", "007", "1-2", "-A1"]
+    labels = ["=1+1", "#N/A", "007", "1-2", "-A1", "<r>&<</r>", "{=1}"]
     texts = chart(series(tuple((label, 1.0) for label in labels), [], "bar", "bell\x07"), x=KINDS)
     sheet = openpyxl.load_workbook(saved(tmp_path / "a.xlsx", texts, CHARTS["date"])).active
     cells = [(row[list(COLUMNS).index("x")]) for row in sheet.iter_rows(min_row=2)]
-    assert [(cell.value, cell.data_type) for cell in cells[:5]] == [(label, "s") for label in labels]
-    assert cells[5].value == datetime(2020, 1, 31)
+    assert [(cell.value, cell.data_type) for cell in cells[:7]] == [(label, "s") for label in labels]
+    assert cells[7].value == datetime(2020, 1, 31)
 
 
 def test_xlsx_goes_on_in_a_new_sheet_when_one_is_full(tmp_path, monkeypatch):
@@ -94,3 +97,30 @@ def test_any_name_comes_back_from_csv_and_starts_no_formula(tmp_path_factory, na
     [row] = csv_rows(saved(tmp_path_factory.getbasetemp() / "any.csv", chart(series(((1.0, 2.0),), [], name=name))))
     assert row["series"] in (tables.writable(name), "'" + tables.writable(name))
     assert not row["series"].lstrip().startswith(("=", "@")) and row["y"] == "2.0"
+
+
+def test_csv_tells_excel_that_it_is_utf_8(tmp_path):
+    content = saved(tmp_path / "a.csv", CHARTS["line"], CHARTS["box"]).read_bytes()
+    assert content.startswith(codecs.BOM_UTF8 + b"file,") and content.count(codecs.BOM_UTF8) == 1
+    assert "µg".encode() in content
+
+
+def test_an_unnamed_series_survives_grouping():
+    assert result(CHARTS["line"]).to_dataframe().groupby("series").size().to_dict() == {"A": 3, "Series 2": 3}
+
+
+def test_a_row_has_its_own_series_reasons_and_its_chart_s():
+    doubted = series(name="B", doubts=(Doubt("gap", "it has a gap"),))
+    drawn = replace(chart(series(), doubted), own_doubts=(Doubt("axis", "The axis is odd."),))
+    reasons = result(drawn).to_dataframe().groupby("series")["reasons"].first().to_dict()
+    assert reasons == {"A": "The axis is odd.", "B": "The axis is odd. Series 'B': it has a gap."}
+
+
+def test_a_workbook_lists_every_chart_and_file_and_python_is_warned(tmp_path):
+    results = [result(CHARTS["line"], CHARTS["uncalibrated"]), result(), Result("bad.png", (), "it is damaged")]
+    with pytest.warns(MissingDataWarning, match="(?s)bad.png: it is damaged.*chart 2: No rows.*--y-range") as caught:
+        save(results, tmp_path / "a.xlsx")
+    listing = read_excel(tmp_path / "a.xlsx", sheet_name="charts")
+    assert list(listing["status"]) == ["verified", "uncalibrated", "no chart", "failed"]
+    assert list(listing["rows"]) == [6, 0, 0, 0] and "--y-range" in listing["missing"][1]
+    assert caught[0].filename == __file__ and len(to_dataframe(results).attrs["messages"]) == 3

@@ -2,7 +2,9 @@
 
 import io
 
+import imagecodecs
 import numpy as np
+import tifffile
 from PIL import Image
 
 from vizextract.inputs.documents import open_document
@@ -32,6 +34,12 @@ def _turned(form):
     return saved(np.rot90(RGB), form, exif=exif, **{"quality": 100} if form == "JPEG" else {})
 
 
+def deep_tiff(levels, **options):
+    tifffile.imwrite(file := io.BytesIO(), levels, **{"photometric": "rgb"} | options)
+    return file.getvalue()
+
+
+_TWELVE = RGB.astype(np.uint16) * 16
 _INK = Image.fromarray(np.dstack([RGB * 0, 255 - GREY]))
 _KEYED = Image.fromarray(np.where(GREY == 255, 7, GREY).astype(np.uint8)).convert("P")
 FILES = {
@@ -45,6 +53,14 @@ FILES = {
     "16 bits": saved(GREY.astype(np.uint16) * 257),
     "12 bits in 16": saved(GREY.astype(np.uint16) * 16, "TIFF"),
     "float TIFF": saved(GREY.astype(np.float32) / 255, "TIFF"),
+    "12-bit colour PNG": imagecodecs.png_encode(_TWELVE),
+    "12-bit colour, 16-bit alpha": imagecodecs.png_encode(np.dstack([_TWELVE, np.full(GREY.shape, 65535, np.uint16)])),
+    "10-bit colour TIFF": deep_tiff(_TWELVE // 4, compression="lzw"),
+    "packed 12 bits": deep_tiff(_TWELVE, bitspersample=12),
+    "planes of 16 bits": deep_tiff(np.moveaxis(RGB.astype(np.uint16) * 257, 2, 0), planarconfig="separate"),
+    "turned 12 bits": deep_tiff(np.rot90(_TWELVE), extratags=[(274, "H", 1, 6)]),
+    "float colour": deep_tiff(RGB.astype(np.float32) / 254.5),
+    "white is zero": deep_tiff((255 - GREY).astype(np.uint16) * 257, photometric="miniswhite"),
     "transparent": saved(_INK),
     "transparent grey": saved(_INK.convert("LA")),
     "transparent palette": saved(_KEYED, transparency=7),

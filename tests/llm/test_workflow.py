@@ -199,3 +199,11 @@ def test_a_large_noisy_image_is_made_small_enough(seen):
 def test_settings_that_cannot_work_are_refused(reread, settings, message):
     with pytest.raises(VizExtractError, match=message):
         reread(**settings)
+
+
+def test_a_server_of_one_s_own_gets_the_limit_that_it_reads(server, reread):
+    server.answers["extract"].insert(0, (400, {"error": {"message": "Use 'max_completion_tokens' instead."}}))
+    (chart,), _ = reread("openai")
+    assert chart.reader == "llm"
+    assert ["max_tokens" in request["body"] for request in server.requests] == [True, False, False, False]
+    assert "max_completion_tokens" in server.requests[-1]["body"]

@@ -1,4 +1,5 @@
 import shutil
+import subprocess
 
 import pytest
 
@@ -35,3 +36,15 @@ def test_a_missing_program_is_named(monkeypatch):
 )  # fmt: skip
 def test_units(label, unit):
     assert unit_of(label) == unit
+
+
+@needs_tesseract
+@pytest.mark.parametrize("name", ["Cyrillic", "script/Cyrillic"])
+def test_the_model_of_a_whole_script_can_be_chosen(example, tmp_path, monkeypatch, name):
+    """The English model stands in for it."""
+    folder = subprocess.check_output(["tesseract", "--list-langs"], text=True).split('"')[1]
+    (tmp_path / "script").mkdir()
+    (tmp_path / f"{name}.traineddata").symlink_to(f"{folder}/eng.traineddata")
+    monkeypatch.setenv("TESSDATA_PREFIX", str(tmp_path))
+    tesseract_engine.cache_clear()
+    assert extract(example, ocr="tesseract", language="Cyrillic").charts[0].title == "Seedling growth"

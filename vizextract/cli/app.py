@@ -10,6 +10,7 @@ from vizextract.cli.convert import convert
 from vizextract.cli.evaluate import evaluate
 from vizextract.cli.index import index
 from vizextract.cli.infer import infer
+from vizextract.cli.mcp import mcp
 from vizextract.cli.query import query
 from vizextract.cli.serve import serve
 
@@ -33,5 +34,5 @@ def main(
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
-for command in (infer, check, convert, index, query, serve, evaluate):
+for command in (infer, check, convert, index, query, serve, mcp, evaluate):
     app.command()(command)

@@ -1,7 +1,9 @@
 """The options that several commands share. Heavy imports wait until a command runs."""
 
+import errno
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -12,6 +14,7 @@ from vizextract.cli.messages import complain
 from vizextract.errors import VizExtractError
 
 TIMEOUT = 900.0  # seconds for one file
+_NO_ROOM = (errno.ENOSPC, errno.EFBIG, errno.EDQUOT, errno.EIO)
 
 
 class Engine(StrEnum):
@@ -75,6 +78,14 @@ def one_line_errors(code: int = 2) -> Iterator[None]:
     """Ends the command with `code` and a line on standard error, for anything that the user can put right."""
     try:
         yield
+        sys.stdout.flush()
     except VizExtractError as error:
         complain(str(error))
+        raise typer.Exit(code) from None
+    except OSError as error:
+        if error.errno not in _NO_ROOM:
+            raise
+        complain(f"cannot write the output: {error.strerror}")
+        with suppress(OSError):  # or what is still buffered fails again as Python ends
+            sys.stdout.close()
         raise typer.Exit(code) from None

@@ -12,18 +12,22 @@ from typing import BinaryIO
 
 import numpy as np
 from PIL import ExifTags, Image, ImageOps, ImageSequence, UnidentifiedImageError
+from PIL.PngImagePlugin import PngImageFile
+from PIL.TiffImagePlugin import BITSPERSAMPLE, PHOTOMETRIC_INTERPRETATION, TiffImageFile
 
 from vizextract.errors import InputError
 from vizextract.geometry import Array, Box
 from vizextract.inputs.picture import Picture
-from vizextract.inputs.pixels import from_array, rgb_bytes
+from vizextract.inputs.pixels import TOO_LARGE, check_size, from_array, rgb_bytes
 
 FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF")
-MOST_PIXELS, MOST_SIDE = 170_000_000, 100_000  # an A0 poster at 300 dpi has 140 million
 FULL_SIZE = 40_000_000  # pixels, above which an image is shrunk to be read; an A4 page at 600 dpi has 35 million
-_TOO_LARGE = f"the image has more than {MOST_PIXELS:,} pixels, or more than {MOST_SIDE:,} along a side"
-_DECODERS_ERRORS = (OSError, SyntaxError, ValueError, EOFError, TypeError, LookupError, OverflowError, struct.error)
-_SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*")
+_DECODERS_ERRORS = (
+    OSError, SyntaxError, ValueError, EOFError, TypeError, LookupError, ArithmeticError, RuntimeError, struct.error,
+)  # fmt: skip
+_TIFF_SIGNATURES = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
+_SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", *_TIFF_SIGNATURES)
+_BLACK_IS_ZERO = 1  # as a TIFF's photometric interpretation
 
 logging.getLogger("PIL").addHandler(logging.NullHandler())  # or it prints some flaws besides raising them
 
@@ -35,16 +39,22 @@ def _decoding() -> Iterator[None]:
             warnings.simplefilter("ignore")  # Pillow warns of odd metadata, and of sizes that are checked here
             yield
     except (Image.DecompressionBombError, MemoryError):
-        raise InputError(_TOO_LARGE) from None
+        raise InputError(TOO_LARGE) from None
     except _DECODERS_ERRORS as error:
         raise InputError(getattr(error, "strerror", None) or f"the image is damaged or cut short: {error}") from error
 
 
-def check_size(image: Image.Image) -> None:
-    if image.width * image.height > MOST_PIXELS or max(image.size) > MOST_SIDE:
-        raise InputError(_TOO_LARGE)
-    if not image.width * image.height:
-        raise InputError("the image has no pixels")
+def _is_deep(image: Image.Image) -> bool:
+    """Whether Pillow would get an image of over 8 bits a channel wrong. It reads plain grey ones well."""
+    if isinstance(image, TiffImageFile):
+        bits, meaning = image.tag_v2.get(BITSPERSAMPLE, (1,)), image.tag_v2.get(PHOTOMETRIC_INTERPRETATION)
+        return bool(max(bits) > 8 and (len(bits) > 1 or meaning != _BLACK_IS_ZERO))
+    return isinstance(image, PngImageFile) and image.mode != "I;16" and any(";16" in str(t.args) for t in image.tile)
+
+
+def _starts_as_tiff(file: BinaryIO) -> bool:
+    file.seek(0)
+    return file.read(4) in _TIFF_SIGNATURES
 
 
 def open_image(file: BinaryIO) -> Image.Image:
@@ -87,21 +97,41 @@ class Raster:
     def __init__(self, source: BinaryIO | Image.Image | Array, most_pages: int) -> None:
         self._frames: list[int] = []
         self._file: BinaryIO | None = None
+        self._image: Image.Image | None = None  # None for a TIFF that Pillow cannot open
         if isinstance(source, Image.Image | np.ndarray):
             self._image = source if isinstance(source, Image.Image) else from_array(source)
         else:
-            self._file, self._image = source, open_image(source)
-            self._frames = _tiff_pages(self._image, most_pages) if self._image.format == "TIFF" else []
+            self._file = source
+            self._open(source, most_pages)
         self.pages = len(self._frames) or 1
+
+    def _open(self, file: BinaryIO, most_pages: int) -> None:
+        try:
+            self._image = open_image(file)
+            self._frames = _tiff_pages(self._image, most_pages) if self._image.format == "TIFF" else []
+        except InputError:
+            if not _starts_as_tiff(file):
+                raise
+            from vizextract.inputs.deep import tiff_frames
+
+            with _decoding():
+                self._frames = tiff_frames(file, most_pages) or [0]
 
     def _upright(self, page: int) -> Image.Image:
         """A file of one image is opened afresh, so that its pixels are not kept."""
         image = open_image(self._file) if self._file and not self._frames else self._image
+        frame = self._frames[page - 1 if self.pages > 1 else 0] if self._frames else 0
         with _decoding():
-            if self._frames:
+            if image and self._frames:
                 image.seek(0)  # or a frame that failed to load passes for the one before it
-                image.seek(self._frames[page - 1 if self.pages > 1 else 0])
-            check_size(image)
+                image.seek(frame)
+            if image:
+                check_size(*image.size)
+            if self._file and (image is None or _is_deep(image)):
+                from vizextract.inputs.deep import png_image, tiff_image
+
+                return png_image(self._file, image) if image and not self._frames else tiff_image(self._file, frame)
+            assert image
             image.load()
             turned = image.getexif().get(ExifTags.Base.Orientation, 1) != 1
             return ImageOps.exif_transpose(image) if turned else image

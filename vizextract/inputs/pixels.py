@@ -9,6 +9,9 @@ from PIL import Image
 from vizextract.errors import InputError
 from vizextract.geometry import Array, Box
 
+MOST_PIXELS, MOST_SIDE = 170_000_000, 100_000  # an A0 poster at 300 dpi has 140 million
+TOO_LARGE = f"the image has more than {MOST_PIXELS:,} pixels, or more than {MOST_SIDE:,} along a side"
+OVERSHOOT = 2.0  # below which the brightest of some floats is a white of 1 that a filter has pushed past it
 WHITES = (1, 255, 1023, 4095, 16383, 65535)  # of the usual depths; cameras store 10 to 14 bits in 16
 STRIP = 256  # rows that are converted at once, so that a poster is never held twice
 LIGHT_INK = 200  # the grey level from which ink would not show on white
@@ -17,11 +20,24 @@ FEWEST_LIGHT, MOST_DARK = 0.1, 0.01
 MOST_INK = 0.25  # and the ink covers no more than this share of it
 
 
+def check_size(width: int, height: int) -> None:
+    if width * height > MOST_PIXELS or max(width, height) > MOST_SIDE:
+        raise InputError(TOO_LARGE)
+    if not width * height:
+        raise InputError("the image has no pixels")
+
+
 def _bytes(levels: Array, brightest: float) -> Array:
     if not np.isfinite(levels).all() or levels.min() < 0:
         raise InputError("the image has negative or missing values")
-    white = next((top for top in WHITES if brightest <= top), brightest)
-    return (levels.astype(np.float32) * np.float32(255 / white)).round().astype(np.uint8)
+    white = 1 if brightest < OVERSHOOT else next((top for top in WHITES if brightest <= top), brightest)
+    return (levels.astype(np.float32) * np.float32(255 / white)).round().clip(max=255).astype(np.uint8)
+
+
+def scaled_bytes(levels: Array) -> Array:
+    """Levels of any depth as bytes. White is the top of the least usual depth that holds them."""
+    brightest = float(levels.max())
+    return np.concatenate([_bytes(levels[top : top + STRIP], brightest) for top in range(0, len(levels), STRIP)])
 
 
 def from_array(array: Array) -> Image.Image:
@@ -31,7 +47,7 @@ def from_array(array: Array) -> Image.Image:
         raise InputError(f"an array must be grey, RGB or RGBA numbers, not {array.dtype} of shape {array.shape}")
     if not array.size:
         raise InputError("the array is empty")
-    return Image.fromarray(array if array.dtype == np.uint8 else _bytes(array, float(array.max())))
+    return Image.fromarray(array if array.dtype == np.uint8 else scaled_bytes(array))
 
 
 def _strips(image: Image.Image, box: Box, rows: int) -> Iterator[Image.Image]:

@@ -11,7 +11,8 @@ import resvg_py
 
 from vizextract.errors import InputError
 from vizextract.inputs.fonts import font_folder
-from vizextract.inputs.images import MOST_PIXELS, open_image
+from vizextract.inputs.images import open_image
+from vizextract.inputs.pixels import MOST_PIXELS
 
 MOST_BYTES = 50_000_000
 MOST_ELEMENTS = 200_000

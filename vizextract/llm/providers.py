@@ -10,6 +10,7 @@ from vizextract.errors import VizExtractError
 from vizextract.llm.messages import Ending, Fault, Reply, Turn, quoted
 
 SHORTEST_KEY = 8  # letters; anything shorter is a local server's placeholder, and may be part of any word
+_OPENAI_HOSTS = (".openai.com", ".openai.azure.com")
 _ENDINGS: dict[str | None, Ending] = {
     "max_tokens": "truncated",
     "model_context_window_exceeded": "truncated",
@@ -116,7 +117,20 @@ class Anthropic(Provider):
 
 
 class OpenAI(Provider):
+    """OpenAI's reasoning models take only `max_completion_tokens`, and Ollama reads only `max_tokens`."""
+
     name = "openai"
+    _wants_new_limit = False
+
+    def _answer(self, max_tokens: int, **request: Any) -> Any:
+        if not (self._wants_new_limit or f".{self._client.base_url.host}".endswith(_OPENAI_HOSTS)):
+            try:
+                return self._client.chat.completions.create(max_tokens=max_tokens, **request)
+            except self._sdk.BadRequestError as error:
+                if "max_completion_tokens" not in str(error):
+                    raise
+                self._wants_new_limit = True
+        return self._client.chat.completions.create(max_completion_tokens=max_tokens, **request)
 
     def _connect(self, **settings: Any) -> Any:
         key = os.environ.get(self._key_variable)
@@ -131,7 +145,7 @@ class OpenAI(Provider):
             return [*pictures, {"type": "text", "text": turn.text}] if pictures else turn.text
 
         messages = [{"role": turn.role, "content": content(turn)} for turn in turns]
-        answer = self._client.chat.completions.create(model=model, messages=messages, max_completion_tokens=max_tokens)
+        answer = self._answer(max_tokens, model=model, messages=messages)
         choice, tokens = answer.choices[0], _tokens(answer.usage, "prompt_tokens", "completion_tokens")
         if choice.message.refusal:
             return Reply(choice.message.refusal, "refused", *tokens)

@@ -88,7 +88,8 @@ def _summarised(chart: Chart, index: int) -> Iterator[Group]:
 
 
 def _groups(chart: Chart, say: Say) -> list[Group]:
-    groups, others = [], []
+    groups: list[Group] = []
+    others = []
     for index, (series, name) in enumerate(zip(chart.series, series_names(chart), strict=True)):
         if series.guide or not series.points:
             continue

@@ -17,6 +17,7 @@ from vizextract.model.describing import series_names
 from vizextract.reading.axes.stored import level_of
 
 SMOOTH_POINTS = 50  # of a line, from which its vertices are no longer measurements of their own
+STEP_SHARE = 0.25  # of a line's stretches that are upright, from which it is a staircase
 VALUE_DIGITS, PLACE_DIGITS = 10, 12  # significant ones that are kept after interpolation
 
 Named = list[tuple[str, Series]]
@@ -72,7 +73,7 @@ def _curves(chart: Chart, named: Named, axis: Axis) -> Iterator[Curve]:
 def _is_smooth(curve: Curve) -> bool:
     """A staircase is not, since an even grid would move its steps."""
     gaps = np.diff(curve.places)
-    return curve.joined and len(gaps) >= SMOOTH_POINTS and np.count_nonzero(gaps) > 0.75 * len(gaps)
+    return curve.joined and len(gaps) >= SMOOTH_POINTS and bool(np.mean(gaps == 0) < STEP_SHARE)
 
 
 def _interpolable(curves: list[Curve], say: Say) -> list[Curve]:

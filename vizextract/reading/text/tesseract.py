@@ -1,5 +1,6 @@
 """General text recognition with the Tesseract program, for scripts that PP-OCR lacks."""
 
+import subprocess
 from functools import cache
 
 import numpy as np
@@ -23,11 +24,15 @@ def tesseract_engine(language: str) -> Engine:
             "the tesseract engine needs pytesseract: install vizextract's extra `tesseract`"
         ) from None
     try:
-        installed = pytesseract.get_languages()
-    except pytesseract.TesseractNotFoundError:
+        # pytesseract's own list leaves out the models of whole scripts, such as Cyrillic.
+        listing = subprocess.run([pytesseract.pytesseract.tesseract_cmd, "--list-langs"], capture_output=True)
+    except OSError:
         raise VizExtractError("the program `tesseract` is not on PATH; on Debian, install tesseract-ocr") from None
-    if missing := [code for code in language.split("+") if code not in installed]:
+    installed = listing.stdout.decode(errors="replace").splitlines()[1:]
+    known = {spelling.casefold(): name for name in installed for spelling in (name.removeprefix("script/"), name)}
+    if missing := [code for code in language.split("+") if code.casefold() not in known]:
         raise VizExtractError(f"Tesseract has no language {missing[0]!r}; it has {', '.join(installed)}")
+    language = "+".join(known[code.casefold()] for code in language.split("+"))
 
     def read(image: Array, quad: Array) -> tuple[str, float]:
         line = np.pad(strip(image, quad, HEIGHT), BORDER, constant_values=255)

@@ -1,0 +1,1 @@
+"""`vizextract mcp`: the library as tools of the Model Context Protocol."""
