@@ -76,3 +76,18 @@ def test_one_calibration_serves_other_images_and_notices_another_layout(tmp_path
 def test_impossible_hints_are_refused(make):
     with pytest.raises(VizExtractError):
         make()
+
+
+def test_without_guides_a_fitted_line_is_data():
+    image = picture(lambda axes: (axes.plot(X, RISING, "o"), axes.plot([1, 7], [5, 75], "k-")))
+    for guides in (True, False):
+        (chart,) = extract(image, hints=Hints(guides=guides)).charts
+        assert [series.guide for series in chart.series] == [False, guides]
+
+
+def test_a_given_kind_is_used_or_doubted():
+    bars = picture(lambda axes: axes.bar(X, RISING))
+    assert [series.mark for series in extract(bars, hints=Hints(kind="bars")).charts[0].series] == ["bar"]
+    assert all(one.mark != "bar" for chart in extract(bars, hints=Hints(kind="points")).charts for one in chart.series)
+    (chart,) = extract(drawn(RISING), hints=Hints(kind="boxes")).charts
+    assert chart.status == "review" and "other_kind" in [doubt.code for doubt in chart.doubts]

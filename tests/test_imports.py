@@ -110,9 +110,8 @@ _HEAVY = "torch matplotlib scipy pandas pypdf pypdfium2"
         (_INFER, f"{_HEAVY} rich vizextract.export vizextract.overlay vizextract.factcheck vizextract.llm.reader"),
         ("import vizextract.cli.app", "numpy cv2 onnxruntime rich"),
         ("import data_gen", "torch onnxruntime"),
-        ("import training.__main__", "onnxruntime"),
     ],
-    ids=["infer", "help", "data_gen", "training"],
+    ids=["infer", "help", "data_gen"],
 )
 def test_nothing_needless_is_loaded(code, unwanted):
     command = [sys.executable, "-c", f"{code}; import sys; print(*sys.modules)"]

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.colors import Normalize
 
@@ -71,6 +72,7 @@ def _draw_points(placed: Placed) -> Any:
     if series.z and placed.colors:
         places: Any = (placed.y, placed.x) if placed.horizontal else (placed.x, placed.y)
         look: dict[str, Any] = {"norm": placed.colors, "marker": placed.marker, "plotnonfinite": True}
+        look["cmap"] = colormaps["viridis"].with_extremes(bad=OUTLINE)
         return placed.axes.scatter(places[0], places[1], size**2, np.array(series.z, float), **look)
     style = "" if series.mark == "scatter" else "--" if series.guide else "-"
     marker = "" if series.mark == "line" else placed.marker

@@ -26,7 +26,7 @@ SIZE = (6.0, 4.2)  # inches
 MARKERS = "os^Dv<>Ph*"
 MOST_LABELS = 30  # of categories
 LEVEL_LETTERS, TITLE_LETTERS = 50, 60  # that fit along the x axis, and in a line of the title
-THIRD_AXIS = 50  # points from the second y axis to the third
+THIRD_AXIS = 65  # points from the second y axis to the third
 RISK_TOP, RISK_ROW = 42, 12  # points from the x axis down to the numbers at risk, and between their rows
 
 

@@ -13,6 +13,15 @@ from vizextract.reading.axes.dates import days_of
 MOST_SERIES = 12  # that are told apart without a legend
 Corners = tuple[float, float, float, float]
 Kind = Literal["points", "lines", "bars", "boxes", "areas", "pie", "heatmap"]
+MARKS_OF = {  # a chart of each kind has one of these marks
+    "points": ("scatter", "line+marker"),
+    "lines": ("line", "line+marker"),
+    "bars": ("bar",),
+    "boxes": ("box",),
+    "areas": ("area",),
+    "pie": ("pie",),
+    "heatmap": ("cell",),
+}
 
 
 @dataclass(frozen=True)

@@ -53,7 +53,7 @@ def _has_axes(own: AxisFits, shared: AxisFits) -> bool:
 
 def study(picture: Picture, models: Models, engine: Engine, hints: Hints) -> list[PanelReading]:
     reader, studies = Reader(picture, models, engine), []
-    drawings = find_all_series(picture, _panels(picture, reader, models, hints), models, hints.series)
+    drawings = find_all_series(picture, _panels(picture, reader, models, hints), models, hints)
     drawings = [drawing for drawing in drawings if drawing.tracks]
     panels = [drawing.view.panel for drawing in drawings]
     figure = [line for panel in panels for line in panel.texts if len(panels) > 1]

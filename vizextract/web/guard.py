@@ -99,7 +99,8 @@ class Guard:
         headers = Headers(scope=scope)
         lane = next((lane for start, lane in self.lanes.items() if scope["path"].startswith(start)), None)
         answer = _stranger(headers, scope["path"]) or _without_token(headers, scope, self.token)
-        answer = answer or (lane and _overload(headers, lane))
+        if not answer and lane:
+            answer = _overload(headers, lane)
         if answer or lane is None:
             return await (answer or self.app)(scope, receive, sent)
         lane.admitted += 1

@@ -21,6 +21,7 @@ COLUMNS: Columns = {
 START_SLACK = 0.1  # of all patients, by which a curve may start away from everybody or nobody
 TURN_SLACK = 0.02  # of all patients, by which a curve may run backwards through noise
 UPRIGHT = 0.005  # of a curve's time span, within which a stretch is one step
+AT_START = 0.02  # of that span, within which a number at risk is the one at the curve's start
 STEPPED = 0.6  # of a curve's fall that must be in steps, where nothing else says that it is a survival curve
 LARGEST_FRACTION = 1.5  # an axis with a value above this is in percent
 MISMATCH = 0.03  # of an arm's patients, from which the curve contradicts the numbers at risk
@@ -80,7 +81,7 @@ def _risk_table(arm: Arm, table: RiskTable | None, size: int | None, say: Say) -
         table = None
     start = max(float(arm.times[0]), 0.0)
     known = [*table] if table else []
-    has_start = bool(known) and known[0][0] <= start + UPRIGHT * np.ptp(arm.times)
+    has_start = bool(known) and known[0][0] <= start + AT_START * np.ptp(arm.times)
     if has_start and size and size != known[0][1]:
         say(f"The numbers at risk of {arm.name!r} start at {known[0][1]}, so --n {size} is not used.")
     if has_start:
@@ -121,7 +122,9 @@ def patient_rows(chart: Chart, shape: Shape, say: Say) -> Iterator[Rows]:
     arms = _arms(chart, say)
     if not arms:
         return
-    tables: list[RiskTable | None] = [arm.series.at_risk for arm in arms]
+    tables: list[RiskTable | None] = [
+        [(max(time, 0.0), count) for time, count in arm.series.at_risk or ()] for arm in arms
+    ]
     if shape.at_risk and len(shape.at_risk) == len(arms):
         tables = [*shape.at_risk]
     elif shape.at_risk:

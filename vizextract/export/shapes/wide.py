@@ -17,6 +17,7 @@ from vizextract.model.describing import series_names
 from vizextract.reading.axes.stored import level_of
 
 SMOOTH_POINTS = 50  # of a line, from which its vertices are no longer measurements of their own
+FEWEST_BENDS, UNSHARED = 12, 1.25  # or so many points, if all lines together have this many times as many places
 STEP_SHARE = 0.25  # of a line's stretches that are upright, from which it is a staircase
 VALUE_DIGITS, PLACE_DIGITS = 10, 12  # significant ones that are kept after interpolation
 
@@ -70,10 +71,17 @@ def _curves(chart: Chart, named: Named, axis: Axis) -> Iterator[Curve]:
         yield from branches(curve, axis.precision or 0.0) if series.mark.startswith("line") else [curve.sorted()]
 
 
-def _is_smooth(curve: Curve) -> bool:
-    """A staircase is not, since an even grid would move its steps."""
-    gaps = np.diff(curve.places)
-    return curve.joined and len(gaps) >= SMOOTH_POINTS and bool(np.mean(gaps == 0) < STEP_SHARE)
+def _needs_even_grid(curves: list[Curve], axis: Axis) -> bool:
+    """Whether the curves' vertices are only where their bends are, as in spectra. It would move a staircase's steps."""
+    gaps = np.concatenate([np.diff(curve.places) for curve in curves])
+    if not all(curve.joined for curve in curves) or axis.scale == "date" or not len(gaps):
+        return False
+    if np.mean(gaps == 0) >= STEP_SHARE:
+        return False
+    longest, pixel = max(len(curve.places) for curve in curves), axis.precision or 0.0
+    if longest >= SMOOTH_POINTS:
+        return True
+    return longest >= FEWEST_BENDS and len(merged_grid(curves, pixel)[0]) > UNSHARED * longest
 
 
 def _interpolable(curves: list[Curve], say: Say) -> list[Curve]:
@@ -99,7 +107,7 @@ def _by_number(chart: Chart, named: Named, axis: Axis, step: float | None, say: 
     curves, pixel = list(_curves(chart, named, axis)), axis.precision or 0.0
     if step:
         curves = _interpolable(curves, say)
-    elif all(curve.joined for curve in curves) and any(map(_is_smooth, curves)) and axis.scale != "date":
+    elif _needs_even_grid(curves, axis):
         step = round_step(curves, pixel)
     if not curves:
         return None

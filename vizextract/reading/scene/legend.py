@@ -82,5 +82,5 @@ def with_whole_legend(view: View, markers: Array) -> View:
             and (entry in detached or not view.panel.area.contains(entry.swatch.centre))
         )
     ]
-    prior = Prior(view.prior.count) if kept else view.prior
+    prior = Prior(view.prior.count, kind=view.prior.kind, guides=view.prior.guides) if kept else view.prior
     return replace(view, panel=replace(view.panel, legend=tuple(kept)), prior=prior)

@@ -10,7 +10,7 @@ Key = dict[str, dict[int, Array]]  # for markers, lines and bars: the features o
 
 @dataclass(frozen=True)
 class Prior:
-    """`count` is the user's number of series. The rest is another panel's legend, for a panel without one.
+    """`count`, `kind` and `guides` are the user's hints. The rest is another panel's legend, for a panel without one.
 
     A legend that stands `outside` its panel is taken to be the whole figure's.
     """
@@ -19,3 +19,5 @@ class Prior:
     legend: tuple[LegendEntry, ...] = ()
     key: Key = field(default_factory=dict)
     outside: bool = False
+    kind: str | None = None
+    guides: bool = True

@@ -6,6 +6,7 @@ import numpy as np
 
 from vizextract.inputs.picture import Picture
 from vizextract.model.doubts import Doubt
+from vizextract.model.hints import MARKS_OF, Hints
 from vizextract.networks import Models
 from vizextract.reading.kinds.bars.bar_chart import bar_chart
 from vizextract.reading.kinds.error_bars import measure_error_bars
@@ -29,13 +30,20 @@ def _as_many_as_given(tracks: list[Track], count: int | None) -> list[Track]:
     return kept + [track for track in ranked[count:] if track.guide]
 
 
+def _as_hinted(tracks: list[Track], prior: Prior) -> list[Track]:
+    tracks = _as_many_as_given([replace(track, guide=track.guide and prior.guides) for track in tracks], prior.count)
+    if prior.kind and tracks and not any(track.mark in MARKS_OF[prior.kind] for track in tracks):
+        tracks[0].doubts.append(Doubt("other_kind", f"it could not be read as the given kind, {prior.kind}"))
+    return tracks
+
+
 def find_series(picture: Picture, panel: Panel, prior: Prior, models: Models) -> Drawing:
     view = look_at(picture.image, panel, prior, models)
     if view.is_picture:
         return Drawing([], False, view, {})
     drawing = bar_chart(picture.image, view, models) or point_chart(picture, view, models)
     zoom, tracks = float(drawing.view.zoom[int(drawing.horizontal)]), []
-    measure_error_bars(drawing.view, wanted := _as_many_as_given(drawing.tracks, prior.count), drawing.horizontal)
+    measure_error_bars(drawing.view, wanted := _as_hinted(drawing.tracks, prior), drawing.horizontal)
     for track in wanted:
         track = replace(track.moved(drawing.view.to_image), size=track.size / zoom)
         tracks.append(
@@ -44,16 +52,18 @@ def find_series(picture: Picture, panel: Panel, prior: Prior, models: Models) ->
     return replace(drawing, tracks=tracks)
 
 
-def find_all_series(picture: Picture, panels: list[Panel], models: Models, count: int | None) -> list[Drawing]:
+def find_all_series(picture: Picture, panels: list[Panel], models: Models, hints: Hints) -> list[Drawing]:
     """A drawing for each panel. One without a legend may use that of the nearest panel which has one."""
-    keyed = {panel: find_series(picture, panel, Prior(count), models) for panel in panels if panel.legend}
+    given = Prior(hints.series, kind=hints.kind, guides=hints.guides)
+    keyed = {panel: find_series(picture, panel, given, models) for panel in panels if panel.legend}
     donors = [drawing for drawing in keyed.values() if drawing.view.panel.legend]
 
     def prior(panel: Panel) -> Prior:
         if not donors:
-            return Prior(count)
+            return given
         donor = min(donors, key=lambda drawing: drawing.view.panel.area.gap(panel.area))
         legend, area = donor.view.panel.legend, donor.view.panel.area
-        return Prior(count, legend, donor.key, len(donors) == 1 and not area.contains(legend[0].swatch.centre))
+        outside = len(donors) == 1 and not area.contains(legend[0].swatch.centre)
+        return replace(given, legend=legend, key=donor.key, outside=outside)
 
     return [keyed.get(panel) or find_series(picture, panel, prior(panel), models) for panel in panels]

@@ -31,12 +31,15 @@ def _clear_background(view: View, expected: Array) -> None:
 
 
 def bar_chart(image: Array, view: View, models: Models) -> Drawing | None:
+    if view.prior.kind in ("points", "lines"):
+        return None
+    told = view.prior.kind in ("bars", "boxes")
     expected, lying = bars.expected_bars(view, np.array(image.shape[1::-1]))
     _clear_background(view, expected)
     barred, others = _pixels(view, maps.BAR), _pixels(view, maps.LINE, maps.MARKER)
     wide = np.count_nonzero((expected > 0.5) & view.plotted)
     agreed = np.sqrt(barred * (wide + 0.1 * barred))  # what both networks call bars
-    if agreed < max(others, FEWEST_BAR_PIXELS) and wide < MOSTLY_BARS * view.plotted.sum():
+    if not told and agreed < max(others, FEWEST_BAR_PIXELS) and wide < MOSTLY_BARS * view.plotted.sum():
         return None
     horizontal = bool(np.average(lying, weights=(expected + view.masks[maps.BAR]) * view.plotted) > 0.5)
     found = bars.find_bars(view, expected, horizontal)
@@ -49,8 +52,8 @@ def bar_chart(image: Array, view: View, models: Models) -> Drawing | None:
         found = bars.find_bars(view, np.zeros_like(view.ink), horizontal)
     if not found:
         return None
-    boxes = box_tracks(view, found, horizontal)
+    boxes = [] if view.prior.kind == "bars" else box_tracks(view, found, horizontal)
     tracks = boxes or bar_tracks(view, found, horizontal)
     drawn = sum(abs(track.points - track.bases).sum() * track.size for track in tracks if track.bases is not None)
-    convincing = boxes or drawn > max(others, READ * barred)
+    convincing = told or boxes or drawn > max(others, READ * barred)
     return Drawing(tracks, horizontal, view, {"bars": bars_in_legend(view)}) if convincing else None
