@@ -17,9 +17,9 @@ PRODUCT_LAYERS = """
     inputs reading.axes.dates relations.trend
     reading.layout
     model.chart reading.text
-    model.describing model.hints overlay
+    model.describing model.hints
     reading.axes
-    reading.scene reading.kinds reading.vector reading.solve relations model.soundness
+    reading.scene reading.kinds reading.vector reading.solve relations model.soundness overlay
     reading.values reading.verify model.result
     reading.pipeline export batch
     llm option_text

@@ -9,7 +9,6 @@ import numpy as np
 
 from vizextract.model.chart import Chart, Series, Value
 from vizextract.reading.axes.dates import days_of
-from vizextract.reading.axes.scales import Scale
 from vizextract.reading.axes.stored import level_of
 
 Key = TypeVar("Key", bound=Hashable)
@@ -40,11 +39,6 @@ def number_or_year(value: Value) -> float:
 
 def days_of_year(year: float) -> float:
     return (year - 1) * YEAR
-
-
-def pixel_of(value: Value, scale: Scale) -> float:
-    """NaN where the value has no place on the scale."""
-    return float(scale.place(np.array([level_of(value, scale.kind)]))[0])
 
 
 def spreads(series: Series, index: int) -> tuple[float | None, ...]:

@@ -11,13 +11,14 @@ import numpy as np
 from PIL import Image
 
 from vizextract.errors import InputError
-from vizextract.export.places import DAY, category_slots, pixel_of, spreads
+from vizextract.export.places import DAY, category_slots, spreads
 from vizextract.export.wpd_axes import Calibration, Record
 from vizextract.geometry import Array
 from vizextract.model.chart import Axis, Chart, Series, Value
 from vizextract.model.result import Result
 from vizextract.model.stored import plain
 from vizextract.reading.axes.dates import days_of
+from vizextract.reading.axes.stored import pixel_of
 from vizextract.reading.scene.colors import rgb
 
 FOLDER = "vizextract"

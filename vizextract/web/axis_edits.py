@@ -5,13 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from vizextract.errors import InputError
-from vizextract.export.places import pixel_of
 from vizextract.geometry import Array
 from vizextract.model.chart import Axis, Chart, Series, Value
 from vizextract.model.stored import FURTHEST_PIXEL, PIXEL_DIGITS
 from vizextract.networks import Models
 from vizextract.reading.axes.scales import Categories, Scale
-from vizextract.reading.axes.stored import scale_of
+from vizextract.reading.axes.stored import pixel_of, scale_of
 from vizextract.reading.values.measure import Frame
 from vizextract.reading.values.printed import AGREES
 from vizextract.web.edits import AxisName, SetAxis

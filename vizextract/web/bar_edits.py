@@ -6,10 +6,10 @@ import numpy as np
 
 from vizextract.errors import InputError
 from vizextract.export.bar_layout import TOUCHING
-from vizextract.export.places import pixel_of
 from vizextract.model.chart import Chart, Series
 from vizextract.model.stored import PIXEL_DIGITS
 from vizextract.networks import Models
+from vizextract.reading.axes.stored import pixel_of
 from vizextract.reading.values.measure import Frame
 from vizextract.reading.values.remeasure import baseline_of
 from vizextract.web.edits import Pixel

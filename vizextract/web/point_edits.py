@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from vizextract.errors import InputError
-from vizextract.export.places import pixel_of
 from vizextract.model.chart import Chart, Series
 from vizextract.networks import Models
 from vizextract.reading.axes.scales import Categories, Scale
+from vizextract.reading.axes.stored import pixel_of
 from vizextract.reading.values.measure import Frame
 from vizextract.web.axis_edits import with_category_renamed
 from vizextract.web.bar_edits import area_foot, is_stacked, new_bar, restacked

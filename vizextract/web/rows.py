@@ -6,12 +6,12 @@ from typing import Any, TypeGuard
 
 import numpy as np
 
-from vizextract.export.places import pixel_of
 from vizextract.geometry import Array
 from vizextract.model.chart import PER_POINT, Chart, Series, Value
 from vizextract.model.stored import PIXEL_DIGITS
 from vizextract.networks import Models
 from vizextract.reading.axes.scales import Categories, Scale
+from vizextract.reading.axes.stored import pixel_of
 from vizextract.reading.scene.track import Track
 from vizextract.reading.values.measure import Frame
 from vizextract.reading.values.remeasure import frame_of, is_mirrored, remeasure

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from vizextract.export.places import pixel_of
 from vizextract.model.chart import Chart, Series
 from vizextract.reading.axes.scales import Scale
+from vizextract.reading.axes.stored import pixel_of
 from vizextract.web.edits import BOX_PARTS, LISTS
 from vizextract.web.rows import frame_for, scale_for
 

@@ -46,6 +46,11 @@ def level_of(value: Value, scale: str | None) -> float:
     return number if scale != "log" else float(np.log10(number)) if number > 0 else np.nan
 
 
+def pixel_of(value: Value, scale: Scale) -> float:
+    """NaN where the value has no place on the scale."""
+    return float(scale.place(np.array([level_of(value, scale.kind)]))[0])
+
+
 def scale_of(axis: Axis) -> Scale | Categories | None:
     """Raises `InputError` for ticks that make no scale."""
     ticks = sorted(axis.ticks, key=lambda tick: tick[0])
