@@ -10,9 +10,9 @@ from collections.abc import Callable, Sequence
 from PIL import Image
 from pypdf import PdfWriter
 
-from vizextract.inputs import svg
 from vizextract.inputs.documents import MOST_PAGES
 from vizextract.inputs.pdf import weight
+from vizextract.inputs.svg import tree
 
 DRAWING = b"100 100 m 100 400 l S 100 100 m 500 100 l S "
 DRAWING += b"1 0 0 RG 110 120 m 170 150 l 230 140 l 290 260 l 350 250 l 410 330 l 480 380 l S "
@@ -103,7 +103,7 @@ BAD: dict[str, tuple[Callable[[], bytes], str]] = {
     "forms within forms": (_nested_forms, "objects"),
     "PDF with a vast image": (lambda: pdf([stream(b"500 0 0 500 0 0 cm /X0 Do")], [stream(b"", _IMAGE)]), "pixels"),
     "truncated SVG": (lambda: drawn("<g/>")[:-3], "cut short"),
-    "too many SVG elements": (lambda: drawn("<g/>" * svg.MOST_ELEMENTS), "elements"),
+    "too many SVG elements": (lambda: drawn("<g/>" * tree.MOST_ELEMENTS), "elements"),
     "SVG uses within uses": (lambda: _nested("g", '<use xlink:href="#a{}"/>'), "elements"),
     "SVG masks within masks": (lambda: _nested("mask", '<rect width="9" height="9" mask="url(#a{})"/>'), "elements"),
     "SVG entities within entities": (_entities, "damaged"),

@@ -9,8 +9,10 @@ from PIL import Image
 
 from benchmarks.bad_files import BAD, DRAWING, drawn, embedded, pdf, stream, text
 from vizextract import InputError
-from vizextract.inputs import documents, svg
+from vizextract.inputs import documents
 from vizextract.inputs.documents import open_document
+from vizextract.inputs.svg import document as svg
+from vizextract.inputs.svg import tree
 
 MUTANTS = 40  # of each file, and more of a TIFF, whose decoder has the most ways to fail
 _PLAIN = DRAWING + text("Figure 1. Growth, doi:10.1000/x", 100, 70)
@@ -41,7 +43,7 @@ def test_a_bad_file_is_refused_in_one_line(name, capfd):
 
 def test_too_many_bytes_are_refused_in_a_file_or_a_stream(tmp_path, monkeypatch):
     monkeypatch.setattr(documents, "MOST_BYTES", 50)
-    monkeypatch.setattr(svg, "MOST_BYTES", 10)
+    monkeypatch.setattr(tree, "MOST_BYTES", 10)
     (tmp_path / "a.png").write_bytes(FILES["PNG"])
     for refused in (tmp_path / "a.png", FILES["PNG"], b"<svg>    </svg>"):
         with pytest.raises(InputError, match="more than .* MB"):

@@ -2,13 +2,11 @@ import io
 import socket
 import subprocess
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 
 import matplotlib
 import numpy as np
 import pytest
-import resvg_py
 from inputs.samples import image_of, saved
 from matplotlib.figure import Figure
 
@@ -20,8 +18,10 @@ RAIN = [10, 25, 20, 45, 60]
 
 
 @pytest.fixture(autouse=True)
-def no_installed_fonts(monkeypatch):
-    monkeypatch.setattr(resvg_py, "svg_to_bytes", partial(resvg_py.svg_to_bytes, skip_system_fonts=True))
+def no_installed_fonts(monkeypatch, tmp_path_factory):
+    settings = tmp_path_factory.mktemp("fonts") / "fonts.conf"
+    settings.write_text(f"<fontconfig><dir>{settings.parent}</dir></fontconfig>")
+    monkeypatch.setenv("FONTCONFIG_FILE", str(settings))
 
 
 def by_matplotlib():

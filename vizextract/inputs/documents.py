@@ -82,9 +82,9 @@ def _from_file(file: BinaryIO) -> Document:
 
         return Pdf(file)
     if kind == "svg":
-        from vizextract.inputs.svg import rendered
+        from vizextract.inputs.svg.document import Svg
 
-        file = io.BytesIO(rendered(file))
+        return Svg(file)
     return Raster(file, MOST_PAGES)
 
 

@@ -20,6 +20,7 @@ from vizextract.reading.solve.find import find_all_series
 from vizextract.reading.text.captions import Captions, read_captions
 from vizextract.reading.text.reader import Engine, Reader
 from vizextract.reading.values.digitise import digitise
+from vizextract.reading.verify.objects import verify_objects
 from vizextract.reading.verify.status import verify
 
 
@@ -51,10 +52,11 @@ def _has_axes(own: AxisFits, shared: AxisFits) -> bool:
     return written or bool(confirmed or (shared.across.ticks and shared.upright.ticks))
 
 
-def study(picture: Picture, models: Models, engine: Engine, hints: Hints) -> list[PanelReading]:
-    reader, studies = Reader(picture, models, engine), []
-    drawings = find_all_series(picture, _panels(picture, reader, models, hints), models, hints)
-    drawings = [drawing for drawing in drawings if drawing.tracks]
+def _calibrated(picture: Picture, drawings: list[Drawing], reader: Reader, hints: Hints) -> list[PanelReading]:
+    drawings, studies = (
+        [drawing for drawing in drawings if drawing.tracks and picture.owns(drawing.view.panel.area)],
+        [],
+    )
     panels = [drawing.view.panel for drawing in drawings]
     figure = [line for panel in panels for line in panel.texts if len(panels) > 1]
     captions = [read_captions(panel, reader, figure) for panel in panels]
@@ -63,12 +65,34 @@ def study(picture: Picture, models: Models, engine: Engine, hints: Hints) -> lis
     for drawing, words, own, axes in zip(drawings, captions, fits, shared, strict=True):
         hinted = with_hints(axes, hints, picture, drawing.view.panel, drawing.horizontal)
         if _has_axes(own, axes) or hinted != axes or (len(drawings) == 1 and picture.page is None):
-            name_series(picture.image, drawing.view, drawing.tracks, reader)
             studies.append(PanelReading(picture, drawing, words, hinted, reader))
     return studies
+
+
+def _from_pixels(picture: Picture, models: Models, engine: Engine, hints: Hints) -> list[PanelReading]:
+    reader = Reader(picture, models, engine)
+    drawings = find_all_series(picture, _panels(picture, reader, models, hints), models, hints)
+    studies = _calibrated(picture, drawings, reader, hints)
+    for seen in studies:
+        name_series(picture.image, seen.drawing.view, seen.drawing.tracks, reader)
+    return studies
+
+
+def study(picture: Picture, models: Models, engine: Engine, hints: Hints) -> list[PanelReading]:
+    """A document's objects come first. The networks read only the panels that those do not settle."""
+    if not picture.shapes:
+        return _from_pixels(picture, models, engine, hints)
+    from vizextract.reading.vector.choice import from_objects, with_others
+
+    drawings, reader, whole = from_objects(picture, models, engine, hints)
+    exact = _calibrated(picture, drawings, reader, hints)
+    others = [] if whole else _from_pixels(picture, models, engine, hints)
+    return with_others(exact, others, lambda seen: seen.drawing.view.panel.area)
 
 
 def conclude(seen: PanelReading, models: Models) -> Chart:
     drawing = replace(seen.drawing, tracks=[replace(track, doubts=[*track.doubts]) for track in seen.drawing.tracks])
     chart = digitise(seen.picture, seen.captions, seen.fits, drawing, seen.reader, models)
+    if drawing.ledger is not None:
+        return verify_objects(chart, drawing, seen.reader)
     return verify(chart, seen.fits, drawing, seen.reader, models)

@@ -4,6 +4,7 @@ import io
 import re
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
 from functools import cached_property
 from threading import RLock
 from typing import BinaryIO
@@ -14,7 +15,8 @@ from pypdfium2 import PdfBitmap, PdfDocument, PdfiumError, PdfPage, raw
 from vizextract.errors import InputError
 from vizextract.geometry import Array, Box
 from vizextract.inputs.pdf.figures import Figure, area, drawings, figures
-from vizextract.inputs.pdf.objects import display_matrix, graphics, shapes
+from vizextract.inputs.pdf.layers import hidden_layers
+from vizextract.inputs.pdf.objects import Graphic, bitmaps, display_matrix, graphics, shapes
 from vizextract.inputs.pdf.weight import Scales
 from vizextract.inputs.pdf.words import Words
 from vizextract.inputs.picture import Picture
@@ -46,6 +48,30 @@ def _rendered(page: PdfPage, region: Box, zoom: float) -> Array:
         return np.ascontiguousarray(bitmap.to_numpy()[..., 2::-1])
 
 
+def _flatten_stamps(page: PdfPage) -> bool:
+    """Makes stamps, as which figures are pasted in, part of the page. It must then be loaded again."""
+    kinds = []
+    for index in range(raw.FPDFPage_GetAnnotCount(page)):
+        annotation = raw.FPDFPage_GetAnnot(page, index)
+        kinds.append(raw.FPDFAnnot_GetSubtype(annotation))
+        raw.FPDFPage_CloseAnnot(annotation)
+    if raw.FPDF_ANNOT_STAMP not in kinds:
+        return False
+    for index in reversed([index for index, kind in enumerate(kinds) if kind != raw.FPDF_ANNOT_STAMP]):
+        raw.FPDFPage_RemoveAnnot(page, index)  # a reader's notes and highlights are no part of a chart
+    return bool(raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY) == raw.FLATTEN_SUCCESS)
+
+
+def _with_objects(picture: Picture, drawn: list[Graphic], words: Words, scale: float = 1.0) -> Picture:
+    """The picture with the letters, shapes and bitmaps of its page, of which it has `scale` units to the point."""
+    place = Box(*np.divide(picture.region, scale)), picture.zoom * scale
+    letters, symbols = words.objects(*place, drawn[-1].number + 1 if drawn else 0)
+    outlines = list(shapes(drawn, *place))
+    return replace(
+        picture, letters=letters, shapes=tuple(outlines and outlines + symbols), bitmaps=bitmaps(drawn, *place)
+    )
+
+
 def _opened(file: BinaryIO) -> PdfDocument:
     """PDFium opens many a file whose end is missing, and shows its lost pages as blank."""
     file.seek(max(file.seek(0, io.SEEK_END) - TAIL, 0))
@@ -72,6 +98,10 @@ class Pdf:
     def _scales(self) -> Scales:
         return Scales(self._file)
 
+    @cached_property
+    def _hidden(self) -> set[str]:
+        return hidden_layers(self._scales.reader)
+
     @contextmanager
     def _page(self, number: int) -> Iterator[PdfPage]:
         with _PDFIUM:
@@ -82,7 +112,12 @@ class Pdf:
                 stale.close()
             try:
                 with closing(self._document[number - 1]) as page:
-                    yield page
+                    stamped = _flatten_stamps(page)
+                    if not stamped:
+                        yield page
+                if stamped:
+                    with closing(self._document[number - 1]) as page:
+                        yield page
             except PdfiumError:
                 raise InputError("the page is damaged or missing") from None
 
@@ -108,12 +143,12 @@ class Pdf:
 
     def pictures(self, page: int, region: Box | None) -> list[Picture]:
         with self._page(page) as sheet:
-            whole, drawn = Box(0, 0, *sheet.get_size()), list(graphics(sheet))
+            whole, drawn = Box(0, 0, *sheet.get_size()), list(graphics(sheet, self._hidden))
             parts = drawings(drawn, whole)
             if region is None and not any(part.may_be_chart for part in parts):
                 return []
             words = Words(sheet.get_textpage(), display_matrix(sheet))
-            found = figures(parts, words.lines(), whole)
+            found = figures(drawn, parts, words.lines(), whole)
             if region is not None:
                 if min((region := region.clipped(whole)).width, region.height) <= 0:
                     raise InputError(f"the region lies outside its {whole.width:.0f} by {whole.height:.0f} points")
@@ -123,9 +158,17 @@ class Pdf:
             for figure in found:
                 box, zoom = Box(*np.round(figure.box, 2).tolist()), _zoom(figure)
                 image, text = _rendered(sheet, box, zoom), figure.caption.text if figure.caption else None
-                outlines = tuple(shapes(figure.drawn, box, zoom))
-                pictures.append(Picture(image, box, zoom, page, text, words.letters(box, zoom), outlines))
+                picture = Picture(image, box, zoom, page, text)
+                picture = replace(picture, cores=tuple(picture.from_source(core) for core in figure.cores))
+                pictures.append(_with_objects(picture, figure.drawn, words))
             return pictures
+
+    def with_objects(self, picture: Picture, page: int, scale: float) -> Picture:
+        """Another renderer's picture of a page, with the page's objects."""
+        with self._page(page) as sheet:
+            return _with_objects(
+                picture, list(graphics(sheet)), Words(sheet.get_textpage(), display_matrix(sheet)), scale
+            )
 
     def close(self) -> None:
         with _PDFIUM:

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import cached_property, reduce
 
 import numpy as np
 
@@ -12,6 +12,8 @@ from vizextract.inputs.pdf.words import Line, joined
 
 GAP = 10  # between the parts of one drawing
 LABEL_REACH, UPRIGHT_REACH, CAPTION_REACH = 16, 48, 70  # from a figure
+LEGEND_REACH = 26  # from a vector figure, whose legend is a drawing of its own
+FEW_LINES = 400  # of text; a page with fewer, no prose and one drawing is a figure's own file
 PANEL_GAP = 60  # between the panels of one figure
 SMALLEST, SHORTEST_AXIS, THIN = 36, 30, 2.5  # a chart's side; an axis; a rule's thickness
 SMALLEST_IMAGE = 3 * SMALLEST**2  # square points
@@ -39,13 +41,14 @@ class Figure:
     box: Box
     drawn: list[Graphic]
     caption: Line | None = None
+    cores: tuple[Box, ...] = ()  # its drawings, without their labels
 
     @property
     def pictured(self) -> float:
         """The area of its images."""
         return sum(area(part.box) for part in self.drawn if part.pixels)
 
-    @property
+    @cached_property
     def may_be_chart(self) -> bool:
         """It is a large image, or has an axis and more than the rules and shading of a table."""
         sides = np.array([(part.box.width, part.box.height) for part in self.drawn])
@@ -54,6 +57,9 @@ class Figure:
         straight = ruled | (segments > 0) & ~curved
         marks = curved | ~ruled & (sides[:, 0] < NEARLY_ALL * self.box.width)
         has_axis = (sides[straight].max(axis=1, initial=0) > SHORTEST_AXIS).sum() > 1 or len(self.drawn) > MANY_PARTS
+        has_axis = has_axis or any(
+            part.is_grid for part in self.drawn if min(part.box.width, part.box.height) > SMALLEST
+        )
         ticked = (ruled & (sides.max(axis=1) < GAP)).sum() >= FEWEST_TICKS
         large = min(self.box.width, self.box.height) > SMALLEST
         return bool(large and (self.pictured > SMALLEST_IMAGE or (has_axis and (ticked or marks.any()))))
@@ -61,6 +67,7 @@ class Figure:
 
 def drawings(drawn: list[Graphic], page: Box) -> list[Figure]:
     """Graphics that lie close together. A page's own background joins nothing."""
+    drawn = [part for part in drawn if not part.is_white]
     drawn = [part for part in drawn if part.segments not in RECTANGLE or area(part.box) < NEARLY_ALL * area(page)]
     cell = max(page.width, page.height, 1) / CELLS
     taken = np.zeros((CELLS + 2, CELLS + 2), bool)
@@ -118,36 +125,55 @@ def _caption_of(box: Box, captions: list[Line], prose: list[Box]) -> Line | None
     return min((caption for caption in captions if cost(caption) < np.inf), key=cost, default=None)
 
 
-def _labels(label: Box, figure: Box) -> bool:
+def _labels(label: Box, figure: Box, reach: float) -> bool:
     """Whether something is near enough to be part of a figure. Upright text may stand further off."""
-    return label.gap(figure) < (UPRIGHT_REACH if label.height > UPRIGHT * label.width else LABEL_REACH)
+    return label.gap(figure) < max(reach, UPRIGHT_REACH * (label.height > UPRIGHT * label.width))
 
 
-def figures(parts: list[Figure], lines: list[Line], page: Box) -> list[Figure]:
+def _is_left_of(label: Box, figure: Box) -> bool:
+    """Whether text stands where a chart's y label does, which may be nearer to the chart before it."""
+    return figure.top < label.centre[1] < figure.bottom and figure.left - UPRIGHT_REACH < label.centre[0] < figure.left
+
+
+def _belong_together(one: Figure, other: Figure) -> bool:
+    """They are panels under one caption, or one lies mostly within the other, and would be read twice."""
+    shared = one.box.clipped(other.box)
+    within = min(shared.width, shared.height) > 0 and area(shared) > min(area(one.box), area(other.box)) / 2
+    return within or (one.caption == other.caption and one.box.gap(other.box) < PANEL_GAP)
+
+
+def figures(drawn: list[Graphic], parts: list[Figure], lines: list[Line], page: Box) -> list[Figure]:
     """Whole figures: the panels of one caption together, with their labels and legends."""
     captions, prose = _captions(lines), _prose(lines)
     running = prose + [caption.box for caption in captions]
     labels = [line.box for line in lines if not any(box.contains(line.box.centre) for box in running)]
     labels += [part.box for part in parts if not part.may_be_chart and part.box.width < WIDEST_LEGEND * page.width]
+    small = {part.box for part in parts if max(part.box.width, part.box.height) < 4 * SMALLEST}
     whole: list[Figure] = []
     charts = [part for part in parts if part.may_be_chart]
+    alone = len(charts) == 1 and not running and len(lines) < FEW_LINES
     nearest = [min(charts, key=lambda part: part.box.gap(label), default=None) for label in labels]
     for figure in charts:
-        own = [label for label, part in zip(labels, nearest, strict=True) if part is figure]
-        figure = replace(figure, caption=_caption_of(figure.box, captions, prose))
+        own = [
+            label
+            for label, part in zip(labels, nearest, strict=True)
+            if part is figure or _is_left_of(label, figure.box)
+        ]
+        reach = LABEL_REACH if figure.pictured > area(figure.box) / 2 else LEGEND_REACH
+        reach = np.inf if alone else reach
+        figure = replace(figure, caption=_caption_of(figure.box, captions, prose), cores=(figure.box,))
         for _ in range(LABEL_RINGS):
-            near = [label for label in own if _labels(label, figure.box)]
+            near = [
+                label for label in own if _labels(label, figure.box, reach if label in small or alone else LABEL_REACH)
+            ]
             figure = replace(figure, box=reduce(Box.joined, near, figure.box))
-        while kin := [
-            other for other in whole if other.caption == figure.caption and other.box.gap(figure.box) < PANEL_GAP
-        ]:
+        while kin := [other for other in whole if _belong_together(other, figure)]:
             whole.remove(kin[0])
-            figure = replace(figure, box=figure.box.joined(kin[0].box))
+            figure = replace(figure, box=figure.box.joined(kin[0].box), cores=figure.cores + kin[0].cores)
         whole.append(figure)
-    drawn = sorted((graphic for part in parts for graphic in part.drawn), key=lambda graphic: graphic.number)
     boxes = [figure.box.grown(GAP / 2).clipped(page) for figure in whole]
     whole = [
-        Figure(box, [graphic for graphic in drawn if not graphic.box.gap(box)], figure.caption)
+        Figure(box, [graphic for graphic in drawn if not graphic.box.gap(box)], figure.caption, figure.cores)
         for figure, box in zip(whole, boxes, strict=True)
     ]
     return in_reading_order(whole, lambda figure: figure.box)

@@ -57,13 +57,19 @@ def _forms(owner: Any) -> Any:
     return resources["/XObject"] if "/XObject" in resources else {}  # noqa: SIM401
 
 
+def _stamps(page: Any) -> list[Any]:
+    """References to the drawings of a page's stamps."""
+    notes = [note.get_object() for note in page["/Annots"]] if "/Annots" in page else []
+    return [note["/AP"].raw_get("/N") for note in notes if note.get("/Subtype") == "/Stamp" and "/AP" in note]
+
+
 class Scales:
     """Weighs pages with pypdf. A flaw that stops pypdf is left for PDFium to judge, which forgives more."""
 
     def __init__(self, file: BinaryIO) -> None:
-        self._reader, self._known = None, dict[int, Weight]()
+        self.reader, self._known = None, dict[int, Weight]()
         with suppress(Exception):
-            self._reader = PdfReader(file)
+            self.reader = PdfReader(file)
 
     def _of_form(self, reference: Any, forms: Any) -> Weight:
         """Nothing for an image, or for a form's use of itself."""
@@ -93,17 +99,19 @@ class Scales:
 
     def check(self, number: int) -> None:
         """Raises `InputError` for a page that is too heavy, or whose drawing cannot be unpacked."""
-        if self._reader is None:
+        if self.reader is None:
             return
         try:
-            page, weight = self._reader.pages[number - 1], Weight()
+            page, weight = self.reader.pages[number - 1], Weight()
             contents = page["/Contents"]
-            forms = {} if self._reader.is_encrypted else _forms(page)  # or pypdf would decrypt every image, slowly
+            forms = {} if self.reader.is_encrypted else _forms(page)  # or pypdf would decrypt every image, slowly
             for part in contents if isinstance(contents, list) else [contents] if contents else []:
                 weight = weight.plus(self._of_stream(part.get_object(), forms))
+            for stamp in () if self.reader.is_encrypted else _stamps(page):
+                weight = weight.plus(self._of_form(stamp, forms))
         except InputError:
             raise
         except Exception:
             return
         finally:
-            self._reader.resolved_objects.clear()
+            self.reader.resolved_objects.clear()

@@ -1,24 +1,38 @@
 """A page's own text: its lines, and the letters in a figure."""
 
 import re
-from ctypes import c_double
-from typing import NamedTuple
+from ctypes import c_double, c_void_p, cast
+from typing import Any, NamedTuple
 
 import numpy as np
 from pypdfium2 import PdfTextPage, raw
 
 from vizextract.geometry import Array, Box
+from vizextract.inputs.pdf.fonts import Font, as_drawn, doubtful, font_of, is_symbol, symbol_outlines, symbol_style
 from vizextract.inputs.pdf.objects import mapped
-from vizextract.inputs.picture import Letters
+from vizextract.inputs.picture import Letters, Shape
 
 MOST_LETTERS = 100_000  # of a page
 WIDE_GAP = 2.0  # ems; a line is cut there, as columns and labels may share a row
+CAPITAL = 0.7  # ems
 _HYPHEN = "\x02"  # PDFium's mark for one that ends a line
 
 
 class Line(NamedTuple):
     text: str
     box: Box
+
+
+class Glyph(NamedTuple):
+    """`axes` are the vectors along its baseline and up its height, one em long, as the page is shown."""
+
+    place: int  # among the page's letters
+    letter: str
+    run: int
+    owner: Any  # its text object
+    font: Font
+    axes: Array
+    origin: tuple[float, float]
 
 
 class Words:
@@ -48,22 +62,68 @@ class Words:
                 lines.append(Line(word[0], box))
         return lines
 
-    def letters(self, region: Box, zoom: float) -> Letters:
-        """The visible letters in the pixels of a picture of `region`. A scan's hidden text is only another OCR's."""
-        centres, x, y, turn = self._corners.mean(axis=1), c_double(), c_double(), raw.FS_MATRIX()
-        chosen, origins, sizes = [], [], []
-        for index in np.flatnonzero(region.contains(centres)).tolist():
+    def _glyphs(self, region: Box) -> list[Glyph]:
+        """The visible letters of a region. A scan's hidden text is only another OCR's."""
+        x, y, turn, glyphs = c_double(), c_double(), raw.FS_MATRIX(), []
+        owners: dict[int | None, tuple[Font, Array] | None] = {None: None}
+        for index in np.flatnonzero(region.contains(self._corners.mean(axis=1))).tolist():
             owner = raw.FPDFText_GetTextObject(self._page, index)
-            if owner and raw.FPDFTextObj_GetTextRenderMode(owner) != raw.FPDF_TEXTRENDERMODE_INVISIBLE:
-                raw.FPDFText_GetCharOrigin(self._page, index, x, y)
+            if raw.FPDFText_IsGenerated(self._page, index) == 1:
+                continue
+            if (run := cast(owner, c_void_p).value) not in owners:
                 raw.FPDFText_GetMatrix(self._page, index, turn)
-                chosen.append(index)
-                origins.append((x.value, y.value))
-                sizes.append(raw.FPDFText_GetFontSize(self._page, index) * np.hypot(turn.c, turn.d))
-        places = (centres[chosen], mapped(np.reshape(origins, (-1, 2)), self._matrix))
-        text = "".join(self._text[index] for index in chosen).replace(_HYPHEN, "-")
-        middles, starts = ((place - region[:2]) * zoom for place in places)
-        return Letters(text, middles, starts, np.array(sizes) * zoom)
+                axes = np.array([[turn.a, turn.b], [turn.c, turn.d]]) @ self._matrix[:2]
+                axes *= raw.FPDFText_GetFontSize(self._page, index)
+                hidden = raw.FPDFTextObj_GetTextRenderMode(owner) == raw.FPDF_TEXTRENDERMODE_INVISIBLE
+                owners[run] = None if hidden or not axes.any(axis=1).all() else (font_of(owner), axes)
+            if run and (setting := owners[run]):
+                raw.FPDFText_GetCharOrigin(self._page, index, x, y)
+                glyphs.append(Glyph(index, self._text[index], run, owner, *setting, (x.value, y.value)))
+        return glyphs
+
+    def _ink(self, glyph: Glyph) -> Array:
+        """Two corners of a letter's ink."""
+        left, right, bottom, top = c_double(), c_double(), c_double(), c_double()
+        raw.FPDFText_GetCharBox(self._page, glyph.place, left, right, bottom, top)
+        return mapped(np.array([(left.value, top.value), (right.value, bottom.value)]), self._matrix)
+
+    def _sizes(self, glyphs: list[Glyph]) -> Array:
+        """In points. A Type 3 font may have any scale of its own, so its tallest letters tell its size."""
+        sizes = np.hypot(*np.reshape([glyph.axes[1] for glyph in glyphs], (-1, 2)).T)
+        for font in {glyph.font for glyph in glyphs if glyph.font.drawn}:
+            own = [index for index, glyph in enumerate(glyphs) if glyph.font == font]
+            heights = np.array([abs(np.diff(self._ink(glyphs[index]), axis=0)).max() for index in own]) / sizes[own]
+            scale = np.quantile(heights, 0.8) / CAPITAL
+            sizes[own] *= 1 if 0.5 < scale < 1.6 or not scale else scale
+        return sizes
+
+    def objects(self, region: Box, zoom: float, number: int) -> tuple[Letters, list[Shape]]:
+        """The letters in the pixels of a picture of `region`, and as shapes those that are symbols such as ● and △.
+
+        These are numbered from `number`.
+        """
+        glyphs, symbols = [], list[Shape]()
+        for glyph in self._glyphs(region):
+            origin = mapped(np.array(glyph.origin), self._matrix)
+            outlines = symbol_outlines(glyph.owner, glyph.letter) if is_symbol(glyph.font, glyph.letter) else []
+            for outline in outlines:
+                points = (outline @ glyph.axes + origin - region[:2]) * zoom
+                symbols.append(Shape(points, symbol_style(glyph.owner), True, number + glyph.place))
+            if not outlines:
+                glyphs.append(glyph)
+        centres = self._corners[[glyph.place for glyph in glyphs]].mean(axis=1)
+        origins = mapped(np.reshape([glyph.origin for glyph in glyphs], (-1, 2)), self._matrix)
+        along = np.reshape([glyph.axes[0] for glyph in glyphs], (-1, 2))
+        letters = Letters(
+            "".join(as_drawn(glyph.font, glyph.letter) for glyph in glyphs).replace(_HYPHEN, "-"),
+            (centres - region[:2]) * zoom,
+            (origins - region[:2]) * zoom,
+            self._sizes(glyphs) * zoom,
+            along / np.hypot(*along.T)[:, None],
+            np.array([glyph.run for glyph in glyphs]),
+            doubtful([glyph.font for glyph in glyphs], [glyph.letter for glyph in glyphs]),
+        )
+        return letters, symbols
 
 
 def joined(lines: list[Line]) -> str:

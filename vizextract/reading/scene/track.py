@@ -29,6 +29,12 @@ class Track:
     y_errors: Array | None = None
     boxes: Array | None = None  # (n, 5, 2): each box's whisker, quartile, median, quartile and whisker
     exact: Array | None = None  # (m, 2): the vertices or centres, where they are a document's own
+    outliers: list[Array] | None = None  # for each point, (k, 2) places
+    samples: list[Array] | None = None  # the same, of its single observations
+    summed: bool = True  # its points are drawn, and not just the means of its samples
+    pooled: tuple[int, ...] | None = None  # which points are a forest plot's diamonds
+    censored: Array | None = None  # (k, 2): the marks on a survival curve
+    at_risk: Array | None = None  # (k, 2): the picture's x of each number at risk, and that number
     confidence: float = 1.0  # the networks' usual chance for its marks
     confusion: float = 0.0  # the share of its marks that could as well be another series'
     weakness: float = 0.0  # the share that are far fainter than its best, or were not seen at all
@@ -49,8 +55,10 @@ class Track:
             tips = (np.where(np.arange(2) == axis, end[:, None], self.points) for end in pairs.T)
             return np.column_stack([move(points)[:, axis] for points in tips])
 
-        places = {name: getattr(self, name) for name in ("points", "bases", "cloud", "boxes", "exact")}
+        places = {name: getattr(self, name) for name in ("points", "bases", "cloud", "boxes", "exact", "censored")}
         moved = {name: move(own.reshape(-1, 2)).reshape(own.shape) for name, own in places.items() if own is not None}
+        lists = {name: getattr(self, name) for name in ("outliers", "samples")}
+        moved |= {name: [move(part) for part in own] for name, own in lists.items() if own is not None}  # type: ignore[misc]
         doubts = [replace(doubt, box=doubt.box and Box.around(move(doubt.box.quad))) for doubt in self.doubts]
         return replace(self, **moved, x_errors=ends(self.x_errors, 0), y_errors=ends(self.y_errors, 1), doubts=doubts)  # type: ignore[arg-type]
 

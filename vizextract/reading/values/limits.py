@@ -25,7 +25,7 @@ def _outermost(track: Track, drawing: Drawing, printed: Array) -> Array:
     if track.bases is not None:  # a stack may add up to the whole
         grounded = (track.bases[:, axis] == drawing.baseline) & np.isnan(printed)
         places.append(track.points[grounded & (track.points != track.bases).any(axis=1), axis])
-    elif track.mark == "line":
+    elif track.mark == "line" and track.exact is None:
         ends = track.points[[0, -1]]
         places.append(ends[abs(ends[:, 0] - area.centre[0]) < (0.5 - 2 * AT_END) * area.width, 1])
     return np.concatenate(places)
@@ -36,7 +36,7 @@ def doubt_cut_off(image: Array, drawing: Drawing, tracks: list[Track], printed: 
     slack, far = 1 + AT_FRAME * np.ptp(panel.area[axis::2]), int(drawing.horizontal)
     for track, numbers in zip(tracks, printed, strict=True):
         places = _outermost(track, drawing, numbers)
-        if not track.guide and (abs(places - panel.area[axis::2][far]) < 6 * slack).any():
+        if drawing.ledger is None and not track.guide and (abs(places - panel.area[axis::2][far]) < 6 * slack).any():
             frame = framed_ends(image, panel, axis)[far] or panel.area[axis::2][far]
             if ((places - frame) * (1 if far else -1) > -slack).any() and abs(
                 frame - (drawing.baseline or -1e9)

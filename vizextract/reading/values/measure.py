@@ -13,6 +13,7 @@ from vizextract.networks import Models
 from vizextract.reading.axes.scales import Categories, Scale
 from vizextract.reading.axes.skew import Skew
 from vizextract.reading.scene.track import Track
+from vizextract.reading.values.details import with_details
 from vizextract.reading.values.ranks import levelled, rho_of
 from vizextract.relations.judge import judge
 
@@ -172,7 +173,7 @@ def measure(track: Track, printed: Array, frame: Frame, models: Models) -> Serie
     ink = along(places) if track.mark.startswith("line") else places
     verdict = judge(rho, ink if track.cloud is None else track.cloud * frame.signs, track.cloud is not None, models)
     errors = (track.x_errors, track.y_errors)
-    return Series(
+    series = Series(
         name=track.name,
         mark=track.mark,
         color=track.color,
@@ -191,3 +192,4 @@ def measure(track: Track, printed: Array, frame: Frame, models: Models) -> Serie
         unscaled=None if points else _unscaled(track, frame),
         printed=tuple(None if np.isnan(n) else n for n in printed.tolist()) if np.isfinite(printed).any() else None,
     )
+    return with_details(series, track, frame.x, frame.y, frame.axes[1]) if points and frame.y else series

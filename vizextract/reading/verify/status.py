@@ -61,7 +61,7 @@ def _axis_error(fits: AxisFits, drawing: Drawing) -> float:
     return float(max(errors))
 
 
-def _legend_doubts(drawing: Drawing, reader: Reader) -> list[Doubt]:
+def legend_doubts(drawing: Drawing, reader: Reader) -> list[Doubt]:
     legend, used = drawing.view.panel.legend, {track.entry for track in drawing.tracks}
     return [
         Doubt(
@@ -91,7 +91,7 @@ def verify(chart: Chart, fits: AxisFits, drawing: Drawing, reader: Reader, model
     """A chart is verified when nothing is in doubt about its axes, its legend or any series."""
     if chart.status == "uncalibrated":
         return chart
-    doubts = [*chart.own_doubts, *_legend_doubts(drawing, reader)]
+    doubts = [*chart.own_doubts, *legend_doubts(drawing, reader)]
     if inset := drawing.view.panel.inset:
         doubts.append(Doubt("inset", "It has an inset, which was left out with anything behind it.", box=inset))
     pairs = zip(chart.series, compare(drawing, _axis_error(fits, drawing)), strict=True)

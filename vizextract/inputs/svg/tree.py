@@ -1,4 +1,4 @@
-"""SVG, drawn without loading any outside file or address."""
+"""An SVG's elements."""
 
 import base64
 import io
@@ -7,18 +7,14 @@ from typing import BinaryIO
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-import resvg_py
-
 from vizextract.errors import InputError
-from vizextract.inputs.fonts import font_folder
 from vizextract.inputs.images import open_image
 from vizextract.inputs.pixels import MOST_PIXELS
 
 MOST_BYTES = 50_000_000
 MOST_ELEMENTS = 200_000
 MOST_DRAWN = 1_000_000  # elements, counting each reuse
-SIDE = 1400  # pixels of the longer side
-FALLBACK = "DejaVu Sans"  # for a generic or missing font
+NAMESPACE = "{http://www.w3.org/2000/svg}"
 _EMBEDDED = re.compile(r"\s*data:image/(?:png|jpe?g|gif|webp);base64,")
 _REFERENCE = re.compile(r"url\(\s*['\"]?#([^)'\"\s]{1,200})")
 
@@ -66,29 +62,12 @@ def _drawn(element: Element, named: dict[str, Element], counts: dict[Element, in
     return counts[element]
 
 
-def _png(root: Element) -> bytes:
-    if not root.tag.startswith("{"):
-        root.set("xmlns", "http://www.w3.org/2000/svg")
-    try:
-        return resvg_py.svg_to_bytes(
-            ElementTree.tostring(root, "unicode"), width=SIDE, height=SIDE, dpi=96, font_dirs=[str(font_folder())],
-            font_family=FALLBACK, serif_family=FALLBACK, sans_serif_family=FALLBACK, monospace_family=FALLBACK,
-        )  # fmt: skip
-    except BaseException as error:
-        if type(error).__name__ == "PanicException":  # the renderer's own failure, whose class cannot be imported
-            raise ValueError("it cannot be drawn") from None
-        raise
-
-
-def rendered(file: BinaryIO) -> bytes:
-    """A PNG of the drawing."""
-    try:
-        root = _parsed(file)
-        _cut_links(root)
-        if _drawn(root, {element.get("id", ""): element for element in root.iter()}, {}) > MOST_DRAWN:
-            raise InputError(f"the SVG draws more than {MOST_DRAWN:,} elements")
-        return _png(root)
-    except RecursionError:
-        raise InputError("the SVG's elements are nested too deeply") from None
-    except (ElementTree.ParseError, ValueError, LookupError) as error:
-        raise InputError(f"the SVG is damaged or cut short: {error}") from None
+def checked_tree(file: BinaryIO) -> Element:
+    """The drawing, within the limits and without links to anything outside it."""
+    root = _parsed(file)
+    _cut_links(root)
+    if _drawn(root, {element.get("id", ""): element for element in root.iter()}, {}) > MOST_DRAWN:
+        raise InputError(f"the SVG draws more than {MOST_DRAWN:,} elements")
+    for element in root.iter() if not root.tag.startswith("{") else ():
+        element.tag = element.tag if element.tag.startswith("{") else NAMESPACE + element.tag
+    return root

@@ -1,0 +1,1 @@
+"""SVG, drawn without loading any outside file or address."""
