@@ -14,7 +14,8 @@ if TYPE_CHECKING:
     from vizextract.export.tables import to_dataframe as to_dataframe
     from vizextract.factcheck.check import check as check
     from vizextract.factcheck.findings import Finding as Finding
-    from vizextract.factcheck.findings import Verdict as Verdict
+    from vizextract.factcheck.verdict import Verdict as Verdict
+    from vizextract.factcheck.check import check_all as check_all
     from vizextract.factcheck.links import Links as Links
     from vizextract.factcheck.sources import Table as Table
     from vizextract.llm.reader import LlmReader as LlmReader
@@ -32,8 +33,9 @@ _HOMES = {
     "model.chart": ["Axis", "Chart", "Series"],
     "export.files": ["load", "save"],
     "export.tables": ["to_dataframe"],
-    "factcheck.check": ["check"],
-    "factcheck.findings": ["Finding", "Verdict"],
+    "factcheck.check": ["check", "check_all"],
+    "factcheck.findings": ["Finding"],
+    "factcheck.verdict": ["Verdict"],
     "factcheck.links": ["Links"],
     "factcheck.sources": ["Table"],
     "model.doubts": ["Doubt"],

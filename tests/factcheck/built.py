@@ -69,4 +69,4 @@ def outcome(verdict):
     return verdict.verdict, {finding.kind for finding in verdict.findings}
 
 
-SUPPORTED, INCONCLUSIVE = ("supported", set()), ("inconclusive", set())
+SUPPORTED, INCONCLUSIVE, NO_FINDINGS = (("supported", set()), ("inconclusive", set()), ("no_findings", set()))

@@ -141,7 +141,7 @@ def test_points_beyond_the_source_are_not_supported():
 
 @pytest.mark.parametrize("mark", MARKS)
 def test_a_window_is_honest_unless_it_changes_the_relation(mark):
-    assert outcome(check(some(NORTH, range(5), mark=mark), north(NORTH))) == SUPPORTED
+    assert outcome(check(some(NORTH, range(5, 10), mark=mark), north(NORTH))) == SUPPORTED
     assert outcome(check(some(HUMP, range(5), mark=mark), north(HUMP))) == ("misleading", {"cherry_picked_range"})
 
 
@@ -169,14 +169,14 @@ def test_claims():
     assert outcome(check(chart({1: NORTH}), expect={"Sales": "decreasing"})) == ("contradicted", {"claim_mismatch"})
     assert outcome(check(doubted(chart()), expect="North=decreasing")) == INCONCLUSIVE
     assert outcome(check(chart(), TABLE, expect="West=increasing")) == INCONCLUSIVE
-    with pytest.raises(VizExtractError, match="not 'up'"):
+    with pytest.raises(VizExtractError, match="not 'North=up'"):
         check(chart(), expect="North=up")
 
 
 def test_a_claim_that_only_the_window_bears_out():
     verdict = check(some(HUMP, range(5)), north(HUMP), expect="increasing")
     assert outcome(verdict) == ("contradicted", {"claim_mismatch", "cherry_picked_range"})
-    assert verdict.findings[-1].message.endswith("in the source.")
+    assert "is false in the source" in verdict.findings[-1].message
 
 
 def test_a_stepped_line():

@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 
 from vizextract import Result, check
 from vizextract.cli.app import app
-from vizextract.factcheck.report import honest_replot
+from vizextract.factcheck.replot import honest_replot
 
 
 @pytest.fixture
@@ -29,7 +29,7 @@ def run(tmp_path, monkeypatch):
     "line, code, verdict",
     [
         ("chart.json true.csv", 0, "supported"),
-        ("chart.json", 0, "supported"),
+        ("chart.json", 0, "no_findings"),
         ("chart.json other.csv", 1, "contradicted"),
         ("chart.json true.csv --expect South=increasing", 1, "contradicted"),
         ("chart.json true.csv --x year --link North=East --where Year>2000", 1, "contradicted"),
@@ -48,7 +48,7 @@ def test_exit_codes(run, line, code, verdict):
     [
         ("gone.png true.csv", "gone.png: No such file"),
         ("chart.json gone.csv", "gone.csv: No such file"),
-        ("many.json true.csv", "choose one chart"),
+        ("many.json true.csv --panel z", "choose one chart"),
         ("chart.json true.csv --link North", "--link takes"),
         ("chart.json --sheet 2", "needs a source"),
         ("chart.json --aggregate sum", "need a source"),
@@ -62,7 +62,7 @@ def test_errors_are_one_line(run, line, cause):
 
 
 def test_a_fault_of_ours_is_not_a_verdict(run, monkeypatch):
-    monkeypatch.setattr("vizextract.cli.check_run.check", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr("vizextract.cli.check_run.check_all", lambda *_, **__: 1 / 0)
     assert run("chart.json").exit_code == 2
 
 
@@ -71,7 +71,7 @@ def test_the_terminal_and_the_report_show_names_as_text(run, tmp_path):
     Result("gone.png", (chart({name: NORTH}),)).save("odd.json")
     TABLE.assign(**{name: SOUTH}).to_csv("odd.csv", index=False)
     printed, page = run("odd.json odd.csv --report out.html").stdout, (tmp_path / "out.html").read_text("utf-8")
-    assert "value_mismatch" in printed and "[red]" in printed and "\x1b" not in printed
+    assert "Wrong values" in printed and "[red]" in printed and "\x1b" not in printed
     assert "&lt;b&gt;" in page and "<b>" not in page and page.count("<img") == 1
 
 

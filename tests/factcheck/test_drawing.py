@@ -2,7 +2,19 @@ from dataclasses import replace
 
 import pandas as pd
 import pytest
-from factcheck.built import INCONCLUSIVE, NORTH, SUPPORTED, TABLE, YEARS, axis, chart, doubted, outcome, with_series
+from factcheck.built import (
+    INCONCLUSIVE,
+    NO_FINDINGS,
+    NORTH,
+    SUPPORTED,
+    TABLE,
+    YEARS,
+    axis,
+    chart,
+    doubted,
+    outcome,
+    with_series,
+)
 
 from vizextract import check
 from vizextract.model.doubts import Doubt
@@ -51,7 +63,7 @@ def test_truncated_bars():
     ids=["line above zero", "bars", "log", "doses", "chosen years", "other units", "misplaced end labels"],
 )
 def test_honest_drawing(drawn):
-    assert outcome(check(drawn)) == SUPPORTED
+    assert outcome(check(drawn)) == NO_FINDINGS
 
 
 def test_inverted_axes():

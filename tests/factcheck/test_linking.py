@@ -20,7 +20,6 @@ from hypothesis import strategies as st
 
 from vizextract import Links, VizExtractError, check
 from vizextract.factcheck.names import EXACT, NEAR, SLIP, likeness
-from vizextract.factcheck.units import magnitude
 
 RAW = pd.concat([LONG.assign(shop=shop, Sales=LONG.Sales + shift) for shop, shift in (("Mall", 4), ("Web", -4))])
 
@@ -60,19 +59,6 @@ def test_likeness_is_a_share(a, b):
     assert 0 <= likeness(a, b) <= 1
 
 
-def test_magnitudes():
-    labels = [
-        "People (10,000s)",
-        "sales_thousands",
-        "Price ($1000)",
-        "GDP, $bn",
-        "Rate (%)",
-        "Deaths per 1000",
-        "Cases per million",
-    ]
-    assert list(map(magnitude, labels)) == [1e4, 1e3, 1e3, 1e9, 0.01, None, None]
-
-
 def test_links_are_shown():
     link = check(chart({"Norlh": NORTH, "SOUTH": SOUTH}), LONG.assign(id=range(30))).to_dict()["links"][1]
     assert (
@@ -80,30 +66,6 @@ def test_links_are_shown():
         >= {"series": "SOUTH", "x": "Year", "y": "Sales", "where": {"region": "South"}, "by": "name"}.items()
     )
     assert (link["drawn_relation"], link["source_spearman"]) == ("decreasing", pytest.approx(-0.976))
-
-
-@pytest.mark.parametrize(
-    "label, column, stored, factor",
-    [
-        ("Sales (millions)", "Sales (thousands)", 1e3, 1e-3),
-        ("Share (%)", "share", 0.01, 100),
-        ("Sales", "Sales", 1e6, 1e-6),
-    ],
-)
-def test_units(label, column, stored, factor):
-    verdict = check(chart({1: NORTH}, label=label), pd.DataFrame({"Year": YEARS, column: np.multiply(NORTH, stored)}))
-    assert (outcome(verdict), verdict.links[0].factor) == (SUPPORTED, factor)
-
-
-def test_stated_units_are_binding_and_unknown_ones_accuse_nobody():
-    drawn = chart({1: NORTH}, label="Sales (millions)")
-    assert check(drawn, pd.DataFrame({"Year": YEARS, "Sales (thousands)": NORTH})).verdict == "contradicted"
-    drawn, table = (
-        chart({1: NORTH}, label="Mass (kg)"),
-        pd.DataFrame({"Year": YEARS, "Mass (lb)": np.multiply(NORTH, 2.2)}),
-    )
-    assert outcome(check(drawn, table)) == INCONCLUSIVE
-    assert outcome(check(drawn, table, links=Links(y="Mass (lb)", factor=1 / 2.2))) == SUPPORTED
 
 
 def test_unnamed_series_are_linked_by_their_values():

@@ -202,7 +202,8 @@ def test_a_corrected_chart_is_checked_against_a_table(client, plain):
         client.post("check", files={"result": result, "table": ("t.csv", f"x,a\n1,10\n2,20\n3,{last}\n")}).json()
         for last in (60, 30)
     ]
-    assert [verdict["verdict"] for verdict in verdicts] == ["supported", "contradicted"]
+    assert [verdict["verdict"] for verdict in verdicts] == ["inconclusive", "contradicted"]
+    assert all("A person edited the reading" in verdict["reasons"][-1] for verdict in verdicts)
     assert verdicts[0]["links"][0]["target"] == "a by x"
 
 

@@ -7,7 +7,7 @@ import typer
 
 from vizextract.cli import options as shared
 
-EXIT_CODES = {"supported": 0, "contradicted": 1, "misleading": 1, "inconclusive": 3}  # and 2 for an error
+EXIT_CODES = {"contradicted": 1, "misleading": 1, "inconclusive": 3, "supported": 0, "no_findings": 0}  # gravest first
 
 
 def _text(metavar: str, help: str) -> Any:
@@ -19,15 +19,15 @@ def check(
     source: Annotated[
         str | None, typer.Argument(help="A CSV, TSV, XLSX, Parquet, JSON or SQLite file, or a database URL.")
     ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print the verdict as one JSON object.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print a line of JSON for each chart.")] = False,
     report: Annotated[
-        Path | None, typer.Option(help="Write an .html page with the chart, a replot and the source.")
+        Path | None, typer.Option(help="Write an .html page that explains the verdict and marks what differs.")
     ] = None,
     expect: Annotated[
-        list[str] | None, _text("NAME=RELATION", "A claim that a series is increasing, decreasing or neutral.")
+        list[str] | None, _text("CLAIM", "Such as Wind=increasing, 'Wind>Coal after 2015' or Wind~Coal=negative.")
     ] = None,
     page: Annotated[int | None, typer.Option(min=1, help="The page of a document.")] = None,
-    panel: Annotated[str | None, _text("LETTER|N", "The chart, where there are several.")] = None,
+    panel: Annotated[str | None, _text("LETTER|N", "One chart, where there are several.")] = None,
     x: Annotated[str | None, _text("COLUMN", "The column of x values.")] = None,
     y: Annotated[str | None, _text("COLUMN", "The column of y values.")] = None,
     group: Annotated[str | None, _text("COLUMN", "The column that names the series in a long table.")] = None,
@@ -35,13 +35,15 @@ def check(
         list[str] | None, _text("SERIES=NAME", "Link a series, by name or number, to a column or group.")
     ] = None,
     where: Annotated[
-        list[str] | None, _text("CONDITION", "Keep some rows, such as region=North or year>=2000.")
+        list[str] | None,
+        _text("CONDITION", "Keep a part of the table and of the chart, such as region=North or year>=2000."),
     ] = None,
     aggregate: Annotated[
         str | None, _text("HOW", "Combine the rows of one x: mean, sum, median, min, max or count.")
     ] = None,
     period: Annotated[str | None, _text("PERIOD", "Combine dates by year, quarter, month, week or day.")] = None,
     factor: Annotated[float | None, typer.Option(help="Multiply the source's values by this.")] = None,
+    x_factor: Annotated[float | None, typer.Option(help="Multiply the source's x values by this.")] = None,
     sheet: Annotated[str | None, _text("NAME|N", "The sheet of a workbook. By default, the one that fits.")] = None,
     query: Annotated[str | None, _text("SQL", "The SELECT statement for a database, which is only read.")] = None,
     encoding: Annotated[str | None, _text("NAME", "The encoding of a text file, such as cp1252.")] = None,
@@ -59,7 +61,7 @@ def check(
 ) -> None:
     """Check a chart against its source data, or for misleading drawing alone.
 
-    Exits with 0 if it is supported, 1 if contradicted or misleading, 2 on an error, and 3 if inconclusive.
+    Exits with 2 on an error, 1 if a chart is contradicted or misleading, 3 if one is inconclusive, and otherwise 0.
     """
     from vizextract.api import Options
     from vizextract.cli.check_run import faults_as_errors, parse_links, parse_table, print_verdict, run
@@ -70,11 +72,21 @@ def check(
         options = Options(ocr.value, language, models, hints=hints)
         table = parse_table(source, sheet=sheet, query=query, encoding=encoding, decimal=decimal, dates=dates)
         links = parse_links(
-            link, x=x, y=y, group=group, where=where or (), aggregate=aggregate, period=period, factor=factor
+            link,
+            x=x,
+            y=y,
+            group=group,
+            where=where or (),
+            aggregate=aggregate,
+            period=period,
+            factor=factor,
+            x_factor=x_factor,
         )
-        verdict = run(chart, options, table, report, links=links, expect=expect or (), page=page, panel=panel)
-        if as_json:
-            print(verdict.to_json())
-        else:
-            print_verdict(verdict)
-    raise typer.Exit(EXIT_CODES[verdict.verdict])
+        verdicts = run(chart, options, table, report, links=links, expect=expect or (), page=page, panel=panel)
+        for verdict in verdicts:
+            if as_json:
+                print(verdict.to_json())
+            else:
+                print_verdict(verdict)
+    given = {verdict.verdict for verdict in verdicts}
+    raise typer.Exit(next(code for outcome, code in EXIT_CODES.items() if outcome in given))

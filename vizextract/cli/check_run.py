@@ -14,14 +14,23 @@ from rich.table import Table as Grid
 from vizextract.api import Options
 from vizextract.cli.messages import plain
 from vizextract.errors import VizExtractError
-from vizextract.factcheck.check import check
-from vizextract.factcheck.findings import Link, Verdict
+from vizextract.factcheck.check import check_all
+from vizextract.factcheck.explanation import NAMES
+from vizextract.factcheck.findings import Difference, Link
 from vizextract.factcheck.links import Links
 from vizextract.factcheck.sources import Table, masked
+from vizextract.factcheck.verdict import Verdict, save_report
 from vizextract.inputs.documents import read_all
 
 STDIN = "-"
-_STYLES = {"supported": "green", "inconclusive": "yellow", "misleading": "red", "contradicted": "red"}
+MOST_PRINTED = 50  # differences
+_STYLES = {
+    "supported": "green",
+    "no_findings": "bold",
+    "inconclusive": "yellow",
+    "misleading": "red",
+    "contradicted": "red",
+}
 
 
 @contextmanager
@@ -53,22 +62,22 @@ def parse_links(pairs: list[str] | None, **settings: Any) -> Links:
     return Links(series=series, **settings)
 
 
-def run(chart: str, options: Options, table: Table | None, report: Path | None, **settings: Any) -> Verdict:
+def run(chart: str, options: Options, table: Table | None, report: Path | None, **settings: Any) -> list[Verdict]:
     if report and report.suffix.lower() not in (".html", ".htm"):
         raise VizExtractError(f"--report writes a page, so its name must end in .html, unlike {report}")
-    verdict = check(read_all(sys.stdin.buffer) if chart == STDIN else chart, table, options=options, **settings)
-    verdict = replace(verdict, source=chart)
+    verdicts = check_all(read_all(sys.stdin.buffer) if chart == STDIN else chart, table, options=options, **settings)
+    verdicts = [replace(verdict, source=chart) for verdict in verdicts]
     if report:
-        verdict.save_report(report)
-    return verdict
+        save_report(verdicts, report)
+    return verdicts
 
 
-def _links(links: tuple[Link, ...]) -> Grid:
+def _grid(headings: tuple[str, ...], rows: list[tuple[str, ...]]) -> Grid:
     grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 0, 0, 1))
-    for heading in Link.HEADINGS:
+    for heading in headings:
         grid.add_column(heading, overflow="fold")
-    for link in links:
-        grid.add_row(*map(plain, link.row))
+    for row in rows:
+        grid.add_row(*map(plain, row))
     return grid
 
 
@@ -80,11 +89,17 @@ def print_verdict(verdict: Verdict) -> None:
             console.print(plain(line), soft_wrap=True)
 
     console.print(plain(verdict.subject), style="bold", end=": ", soft_wrap=True)
-    console.print(verdict.verdict, style=_STYLES[verdict.verdict])
-    say(*(f" ! {finding.kind}: {finding.message}" for finding in verdict.findings))
+    console.print(NAMES[verdict.verdict].lower(), style=_STYLES[verdict.verdict])
+    say(f" {verdict.summary}")
+    say(*(f" ! {finding.heading}. {finding.message}" for finding in verdict.findings))
     say(*(f" ? {reason}" for reason in verdict.reasons))
+    if verdict.differences:
+        console.print(_grid(Difference.HEADINGS, [one.row for one in verdict.differences[:MOST_PRINTED]]))
+    if (more := len(verdict.differences) - MOST_PRINTED) > 0:
+        say(f" {more:,} more differ; --json and --report list them all.")
     if verdict.links:
-        console.print(_links(verdict.links))
+        console.print(_grid(Link.HEADINGS, [link.row for link in verdict.links]))
     for pair in verdict.correlations:
-        say(f" {' and '.join(pair.series)}: rho {pair.drawn:+.2f} as drawn, {pair.source:+.2f} in the source")
-    say(*(f" {note}" for note in verdict.notes))
+        both = " and ".join(pair.series)
+        say(f" {both}: rank correlation {pair.drawn:+.2f} as drawn, {pair.source:+.2f} in the source")
+    say(*(f" {note}" for note in (*verdict.notes, verdict.reliability)))

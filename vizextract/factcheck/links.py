@@ -17,7 +17,7 @@ class Links:
     `x` and `y` name columns, and `group` the column of a long table that holds the series' names. `series` maps a drawn
     series' name, or its number from 1, to a column or a group. `where` holds conditions on rows, such as
     `region=North|South` or `year>=2000`. `aggregate` combines the rows of one x, or of one `period` of dates. The
-    source's values are multiplied by `factor`.
+    source's values are multiplied by `factor`, and its x values by `x_factor`.
     """
 
     x: str | None = None
@@ -28,6 +28,7 @@ class Links:
     aggregate: str | None = None
     period: str | None = None
     factor: float | None = None
+    x_factor: float | None = None
 
     def __post_init__(self) -> None:
         if isinstance(self.where, str):
@@ -37,5 +38,6 @@ class Links:
                 raise VizExtractError(f"unknown {name} {chosen!r}; choose one of {', '.join(known)}")
         if self.period and not self.aggregate:
             raise VizExtractError("a period needs an aggregate, such as mean or sum")
-        if self.factor is not None and not (math.isfinite(self.factor) and self.factor):
-            raise VizExtractError(f"the factor must be a number other than 0, not {self.factor}")
+        for factor in (self.factor, self.x_factor):
+            if factor is not None and not (math.isfinite(factor) and factor):
+                raise VizExtractError(f"a factor must be a number other than 0, not {factor}")

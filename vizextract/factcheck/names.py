@@ -10,17 +10,22 @@ EXACT, SLIP, NEAR = 0.95, 0.9, 0.7  # likenesses: the same name, but for an OCR 
 LETTERS_A_SLIP = 6
 MOST_SLIPS = 3
 LETTERS_A_GARBLE = 4  # for each that is wrong in a badly read name
-GENERIC = re.compile(r"(?i)(obs_?)?val(ue)?s?|y|v|n|amount|number|data|rows|column \d+|\d")
+GENERIC = re.compile(  # names that say nothing about what was measured
+    r"(?i)(obs_?)?val(ue)?s?|[yzvn]|amount|number|count|frequency|total|data|rows|result|mean|median|average|estimate"
+    r"|%|per ?cent(age)?|share|proportion|(column|series) ?\d+|\d"
+)
 TOTAL = re.compile(r"(?i)(grand |sub)?totals?:?|sum|all|average|overall|world")
+REST = re.compile(r"(?i)(all )?others?|(the )?rest( of .*)?|misc(ellaneous)?\.?")
 _LOOKALIKES = str.maketrans("01i|58", "olllsb")
 MAGNITUDES = {
     r"\btrillions?\b|\btn\b": 1e12,
     r"\bbillions?\b|\bbn\b|[$€£]b\b": 1e9,
     r"\bmillions?\b|\b(mn|mln|mio)\b|[$€£]m\b": 1e6,
-    r"\bthousands?\b|(?<![\d,])'?000s?\b|[$€£]k\b|\(k\)": 1e3,
+    r"\bthousands?\b|(?<![\d,])'?000s?\b|[$€£]k\b": 1e3,
     r"\bhundreds\b": 1e2,
-    r"%|\bper ?cent(age)?\b|\bpct\b": 1e-2,
 }
+PER = r"\bper (?:1((?:[, ]?0){2,})(?!\d)|1?(00k)\b|(thousand|million)\b)"
+PERCENT = r"%|\bper ?cent(age)?\b|\bpct\b"
 
 
 @lru_cache(maxsize=4096)
@@ -32,7 +37,7 @@ def words(text: str) -> tuple[str, ...]:
 
 def _forms(text: str) -> list[str]:
     """The whole name, the name without a magnitude, and the name without anything in brackets too."""
-    plain = re.sub("|".join(MAGNITUDES), " ", text.replace("_", " "), flags=re.IGNORECASE)
+    plain = re.sub("|".join([PER, *MAGNITUDES, PERCENT]), " ", text.replace("_", " "), flags=re.IGNORECASE)
     return ["".join(words(form)) for form in (text, plain, re.sub(r"[(\[].*?[)\]]", " ", plain))]
 
 

@@ -1,94 +1,103 @@
-"""A verdict as a page: the chart beside an honest replot, with the source drawn over it."""
+"""Verdicts as a page for a reader who has never seen one."""
 
-from dataclasses import replace
-
-import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.dates import date2num
-from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
-from PIL import Image
+from collections.abc import Sequence
 
 from vizextract.errors import InputError
 from vizextract.export import page
-from vizextract.export.bar_layout import stands
-from vizextract.export.places import moment_of
-from vizextract.export.replot import SIZE, draw_chart, png_of, x_places
-from vizextract.factcheck.findings import Link, Verdict
-from vizextract.factcheck.wording import series_name
+from vizextract.export.replot import png_of
+from vizextract.factcheck.explanation import MEANINGS, NAMES
+from vizextract.factcheck.findings import Difference, Link
+from vizextract.factcheck.marking import KEY, marked
+from vizextract.factcheck.replot import honest_replot
+from vizextract.factcheck.verdict import Verdict
+from vizextract.geometry import Box
 from vizextract.model.chart import Chart
 
-MOST_MARKED = 150  # source points that are drawn as rings; more are dots
-INK = "#111111"
+MARGIN = 0.03  # of a chart's size, that is shown round it
+_BADGES = {"supported": "supported", "contradicted": "contradicted", "misleading": "contradicted"}  # styles of the page
 
 
-def _draw_source(axes: Axes, chart: Chart, index: int, link: Link) -> None:
-    """Source points go to the middle of their bars, and to the top of their parts of a stack."""
-    series, dated, places = chart.series[index], chart.x_axis.scale == "date", x_places(chart)
-    x = np.array([date2num(moment_of(x)) if dated else x for x, _ in link.points], float)
-    y = np.array([y for _, y in link.points])
-    if stand := stands(chart, places).get(index):
-        gaps = abs(x[:, None] - places[index])
-        own, drawn = gaps.argmin(axis=1), gaps.min(axis=1) < stand.widths.min() / 2
-        x, y = np.where(drawn, stand.middles[own], x), y + np.where(drawn, stand.feet[own], 0)
-    few, place = len(x) <= MOST_MARKED, (y, x) if chart.layout.horizontal else (x, y)
-    if series.mark.startswith("line"):
-        axes.plot(*place, color=series.color, linewidth=0.8, linestyle=":")
-    axes.plot(*place, "o" if few else ".", markersize=7 if few else 2, color=INK, fillstyle="none", markeredgewidth=0.8)
-
-
-def honest_replot(verdict: Verdict, chart: Chart) -> Figure:
-    """Bars start at zero, axes are even and upright, two y axes become two plots, and all of the source is shown."""
-    sides = [side for side in ("y", "y2") if any(one.axis == side and one.points for one in chart.series)]
-    figure, links = Figure(SIZE, layout="constrained"), list(verdict.links)
-    names = {one: series_name(one, number) for number, one in enumerate(chart.series, 1)}
-    for side, axes in zip(sides, figure.subplots(len(sides), sharex=True, squeeze=False)[:, 0], strict=True):
-        own = {replace(one, axis="y"): names[one] for one in chart.series if one.axis == side}
-        y_axis = chart.y2_axis if side == "y2" and chart.y2_axis else chart.y_axis
-        part = replace(
-            chart, series=tuple(own), y_axis=y_axis, y2_axis=None, title=chart.title if side == "y" else None
-        )
-        draw_chart(axes, part)
-        for index, name in enumerate(own.values()):
-            if (link := next((link for link in links if link.series == name), None)) and link.points:
-                links.remove(link)
-                _draw_source(axes, part, index, link)
-    if verdict.links:
-        ring = Line2D([], [], color=INK, marker="o", fillstyle="none", linestyle="")
-        figure.legend([ring], ["source"], loc="outside lower right", fontsize="small", frameon=False)
-    return figure
+def _frame(chart: Chart, width: int, height: int) -> Box:
+    """The part of its picture that a chart takes up."""
+    layout = chart.layout
+    box = Box.around((chart.box.quad - layout.region[:2]) * layout.zoom)
+    box = box.grown(MARGIN * max(box.width, box.height))
+    part = Box(max(box.left, 0), max(box.top, 0), min(box.right, width), min(box.bottom, height))
+    return part if min(part.width, part.height) >= 1 else Box(0, 0, width, height)
 
 
 def _views(verdict: Verdict, chart: Chart) -> str:
-    images: dict[str, Image.Image | bytes] = {}
+    images: page.Images = {}
     try:
-        images["The chart"], gone = Image.fromarray(verdict.reading.picture(chart)), ""
+        picture = verdict.reading.picture(chart)
     except InputError:
-        gone = "<p>The chart's image is not at hand.</p>"
+        remark = "The chart's image is not at hand."
+    else:
+        caption = "The chart, with each difference marked" if verdict.differences else "The chart"
+        images[caption] = marked(picture, _frame(chart, *picture.shape[1::-1]), verdict.differences)
+        remark = KEY if verdict.differences else ""
     if any(series.points for series in chart.series):
-        caption = "Redrawn on plain axes" + ", with the source" * bool(verdict.links)
-        images[caption] = png_of(honest_replot(verdict, chart))
-    return gone + page.views(images)
+        sourced = any(link.points for link in verdict.links) and all(one.mark != "pie" for one in chart.series)
+        images["Redrawn on plain axes" + (", with the source" if sourced else "")] = png_of(
+            honest_replot(verdict, chart)
+        )
+    return page.views(images) + _paragraph(remark)
 
 
-def _section(title: str, content: str) -> str:
-    return f"<section><h2>{title}</h2>{content}</section>" if content else ""
+def _paragraph(text: str) -> str:
+    return f"<p>{page.text(text)}</p>" if text else ""
 
 
-def report(verdict: Verdict) -> str:
-    links: list[tuple[object, ...]] = [link.row for link in verdict.links]
-    pairs: list[tuple[object, ...]] = [
-        (" and ".join(pair.series), f"{pair.drawn:+.2f}", f"{pair.source:+.2f}") for pair in verdict.correlations
-    ]
-    return "".join(
-        [
-            page.opening("Fact check"),
-            f"<h2>{page.badge(verdict.verdict)} {page.text(verdict.subject)}</h2>",
-            page.listed([f"{finding.kind}: {finding.message}" for finding in verdict.findings]),
-            _views(verdict, verdict.chart) if verdict.chart else "",
-            _section("Not settled", page.listed(verdict.reasons)),
-            _section("Links", page.table(Link.HEADINGS, links) if links else ""),
-            _section("Correlations", page.table(("series", "rho as drawn", "in the source"), pairs) if pairs else ""),
-            _section("Notes", page.listed(verdict.notes)),
-        ]
+def _part(title: str, content: str, introduction: str = "") -> str:
+    return f"<h3>{title}</h3>{_paragraph(introduction)}{content}" if content else ""
+
+
+def _table(headings: tuple[str, ...], rows: list[tuple[object, ...]]) -> str:
+    return page.table(headings, rows) if rows else ""
+
+
+def _section(verdict: Verdict) -> str:
+    name, chart = NAMES[verdict.verdict], verdict.chart
+    findings = "".join(f"<li><strong>{one.heading}.</strong> {page.text(one.message)}</li>" for one in verdict.findings)
+    differences = _table(("no.", *Difference.HEADINGS), [(n, *one.row) for n, one in enumerate(verdict.differences, 1)])
+    pairs = _table(
+        ("series", "as drawn", "in the source"),
+        [(" and ".join(pair.series), f"{pair.drawn:+.2f}", f"{pair.source:+.2f}") for pair in verdict.correlations],
     )
+    parts = [
+        f"<h2>{page.text(verdict.summary)}</h2>",
+        f'<p><span class="badge {_BADGES.get(verdict.verdict, "")}">{name}</span> {page.text(verdict.subject)}</p>',
+        _paragraph(f"“{name}” means that {MEANINGS[verdict.verdict]}."),
+        _part("What was found", findings and f"<ul>{findings}</ul>"),
+        _views(verdict, chart) if chart else "",
+        _part(
+            "Every value that differs",
+            differences,
+            "Both numbers are in the chart's units. After ± is the reading's error.",
+        ),
+        _part("What could not be settled", page.listed(verdict.reasons)),
+        _part(
+            "How far the reading can be trusted",
+            _paragraph(verdict.reliability) + page.listed(chart.reasons if chart else ()),
+        ),
+        _part("What was compared", _table(Link.HEADINGS, [link.row for link in verdict.links])),
+        _part(
+            "How the series move together",
+            pairs,
+            "A rank correlation runs from −1, always opposite, to +1, always alike.",
+        ),
+        _part("Notes", page.listed(verdict.notes)),
+    ]
+    return f"<section>{''.join(parts)}</section>"
+
+
+def _overview(verdicts: Sequence[Verdict]) -> str:
+    names = [NAMES[verdict.verdict].lower() for verdict in verdicts]
+    counts = ", ".join(f"{names.count(name)} {name}" for name in dict.fromkeys(names))
+    rows: list[tuple[object, ...]] = [(one.subject, NAMES[one.verdict], one.summary) for one in verdicts]
+    return _paragraph(f"There are {len(verdicts)} verdicts: {counts}.") + _table(("chart", "verdict", "why"), rows)
+
+
+def report(verdicts: Sequence[Verdict]) -> str:
+    overview = _overview(verdicts) if len(verdicts) > 1 else ""
+    return page.opening("Fact check") + overview + "".join(map(_section, verdicts))

@@ -1,5 +1,6 @@
 """The links and correlations that a verdict shows."""
 
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -32,6 +33,8 @@ def _points(case: Case, fit: Fit) -> tuple[Point, ...]:
 
 
 def link_of(case: Case, fit: Fit) -> Link:
+    if fit.conversion.basis == "conflict" and fit.conversion.proper:
+        fit = replace(fit, conversion=fit.conversion.proper)
     candidate, found = fit.candidate, fit.agreement
     drawn = fit.rho(found.x, found.drawn) if len(found.x) > 1 else fit.drawn.series.spearman
     source = fit.rho(*fit.data)
@@ -41,7 +44,8 @@ def link_of(case: Case, fit: Fit) -> Link:
         y=candidate.y.name,
         where=candidate.where,
         aggregate=candidate.aggregate,
-        factor=fit.factor,
+        factor=fit.conversion.factor,
+        offset=fit.conversion.offset,
         by="name" if candidate.by == "label" else candidate.by,
         compared=0 if fit.ambiguous else len(found.distances),
         agreeing=0 if fit.ambiguous else found.agreeing,
@@ -69,7 +73,7 @@ def _between(first: tuple[Array, Array], second: tuple[Array, Array]) -> float |
 
 def correlations(case: Case) -> list[Correlation]:
     """For each pair of series that share their x values."""
-    fits = [fit for fit in case.linking.fits if fit.drawn.series.mark != "scatter" and not fit.ambiguous][:MOST_PAIRED]
+    fits = [fit for fit in case.linking.fits if not fit.drawn.cloud and not fit.ambiguous][:MOST_PAIRED]
     found = []
     for a, b in combinations(fits, 2):
         drawn, source = _between(_as_drawn(a), _as_drawn(b)), _between(a.data, b.data)

@@ -4,11 +4,20 @@ from vizextract.model.chart import Series
 from vizextract.relations.trend import relation_of
 
 MOST_LISTED = 12  # names
+AXIS_TITLES = {"x": "x axis", "x2": "second x axis", "y": "y axis", "y2": "second y axis", "y3": "third y axis"}
 
 
 def figure(value: float) -> str:
     """A number for a sentence."""
     return f"{value:,.0f}" if 1e4 <= abs(value) < 1e15 else f"{value + 0.0:.4g}"
+
+
+def significant(value: float, digits: int = 5) -> float:
+    return float(f"{value:.{digits}g}") + 0.0
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def series_name(series: Series, number: int) -> str:
@@ -20,8 +29,12 @@ def listing(names: list[str]) -> str:
     return f"{listed} and {more} more" if more > 0 else listed
 
 
+def joined(parts: list[str]) -> str:
+    return parts[0] if len(parts) == 1 else f"{', '.join(parts[:-1])} and {parts[-1]}"
+
+
 def trend(rho: float) -> str:
-    return f"{relation_of(rho)} (rho {rho:+.2f})"
+    return f"{relation_of(rho)} (rank correlation {rho:+.2f})"
 
 
 def clause(sentence: str) -> str:

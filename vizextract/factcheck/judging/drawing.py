@@ -1,99 +1,117 @@
 """Findings about the axes, which need no source."""
 
+import re
+
 import numpy as np
 
-from vizextract.factcheck.drawn import UNEVEN, Drawn, categories, unevenness
+from vizextract.factcheck import units
 from vizextract.factcheck.findings import Evidence, Finding
+from vizextract.factcheck.judging.spacing import numbered_categories, uneven_steps
 from vizextract.factcheck.judging.truncation import judge_truncation
 from vizextract.factcheck.judging.trust import Trust
 from vizextract.factcheck.tables.days import is_year
-from vizextract.factcheck.wording import figure, listing
-from vizextract.geometry import Array
+from vizextract.factcheck.wording import AXIS_TITLES, figure, listing, series_name
 from vizextract.model.chart import Axis, Chart
-from vizextract.model.doubts import AXES, AxisName
-from vizextract.reading.axes.dates import iso_date
-from vizextract.reading.axes.numbers import parse_number
 from vizextract.reading.axes.scales import Scale
 from vizextract.reading.axes.stored import scale_of
 
-FEWEST_TICKS = 4  # that can show uneven steps or a reversed order of years
-EVEN = 1.1  # the ratio of tick steps below which they are the same
-_TITLES = {"x": "x axis", "y": "y axis", "y2": "second y axis"}
+SURE_TICKS = 4  # on one scale, that show its direction and its ends whatever the other labels say
+SAME_SCALE = 0.02  # of an axis' range
+# Quantities that their fields draw backwards.
+_REVERSED = re.compile(
+    r"(?i)wave ?numbers?|raman shift|1/cm|cm ?\^?[-−⁻][1¹]|binding energy|\bb\.? ?e\.? \(ev"
+    r"|chemical shift|δ.*ppm|^\(?ppm\)?$|\bf[12] \(ppm"
+    r"|depth|below (the )?(surface|ground|sea)|^pressure.*(hpa|mb|dbar)"
+    r"|\brank|^(league |chart |finishing )?(position|place)$|\bpace\b|hearing (level|loss|threshold)"
+    r"|(apparent|absolute) magnitude|\bmag\b|right ascension|effective temperature|\bteff\b"
+    r"|(years?|yrs?|days|months) (ago|before|b\.?p\b|bce?\b)|(?-i:\b(ka|Ma|kyr|Myr|[Mm]ya)\b)"
+)
+_RANKING = re.compile(r"(?i)\brank|standings|league (table|position)")
 
 
-def _numbered(chart: Chart) -> Array:
-    """The categories as numbers, where all are numbers in order."""
-    numbers = np.array([parse_number(label or "") for label in categories(chart)], float)
-    ordered = len(numbers) >= FEWEST_TICKS and abs(np.sign(np.diff(numbers)).sum()) == len(numbers) - 1
-    return numbers if ordered else np.empty(0)
+def _is_conventional(chart: Chart, name: str, axis: Axis) -> bool:
+    return bool(_REVERSED.search(axis.label or "") or (name != "x" and _RANKING.search(chart.title or "")))
 
 
 def _inversion(chart: Chart, name: str, axis: Axis) -> str | None:
     """Horizontal bars may be listed in either order, and years over bars count only where they run back evenly."""
     scale, horizontal = scale_of(axis), chart.layout.horizontal
-    level = name == "x" or horizontal
+    level = name.startswith("x") or horizontal
     if isinstance(scale, Scale):
         inverted = scale.slope < 0 if level else scale.slope > 0
     else:
-        years = _numbered(chart) if scale else np.empty(0)
+        years = numbered_categories(chart) if scale and name == "x" else np.empty(0)
         inverted = bool(len(years) and all(map(is_year, years)) and years[0] > years[-1] and not np.ptp(np.diff(years)))
-    if not inverted or (name == "x" and horizontal):
+    if not inverted or (name == "x" and horizontal) or _is_conventional(chart, name, axis):
         return None
     ends = [figure(value) if isinstance(value, float) else value for _, value in sorted(axis.ticks, key=lambda t: t[0])]
     first, last = ("on the left", "on the right") if level else ("at the top", "at the bottom")
-    return f"The {_TITLES[name]} runs from {ends[0]} {first} to {ends[-1]} {last}, so a rise looks like a fall."
+    return f"The {AXIS_TITLES[name]} runs from {ends[0]} {first} to {ends[-1]} {last}, so a rise looks like a fall."
 
 
-def _steps(chart: Chart, axis: Axis) -> Scale | None:
-    """An axis' scale. Under a line, numbered categories imply one, unless they grow like those of a log axis."""
-    scale = scale_of(axis)
-    if isinstance(scale, Scale) or scale is None:
-        return scale
-    numbers, lined = _numbered(chart), any(one.mark.startswith("line") and not one.guide for one in chart.series)
-    if not lined or not len(numbers):
-        return None
-    logarithmic = numbers.min() > 0 and unevenness(Scale("log", scale.pixels, np.log10(numbers))) < UNEVEN
-    return None if logarithmic else Scale("linear", scale.pixels, numbers)
-
-
-def _uneven(name: str, scale: Scale) -> str:
-    slopes, values = abs(np.diff(scale.levels) / np.diff(scale.pixels)), scale.values(scale.pixels)
-    texts = [iso_date(value, 1) if scale.kind == "date" else figure(value) for value in values]
-    wide, tight = (
-        " to ".join(texts[at : at + 2][:: 1 if scale.slope > 0 else -1]) for at in (slopes.argmin(), slopes.argmax())
+def _judge_axis(name: str, axis: Axis, trust: Trust, evidence: Evidence) -> None:
+    chart, before = trust.chart, len(evidence.doubts)
+    excused = ["uneven_axis", "second_axis_unread"]
+    if len(axis.ticks) >= SURE_TICKS and axis.scale:
+        excused += ["unread_tick_labels", "ticks_not_found"]
+    unless, inversion, uneven = (
+        trust.axis(name, excused),
+        _inversion(chart, name, axis),
+        uneven_steps(name, axis, trust),
     )
-    return f"The {_TITLES[name]} is uneven: {tight} is drawn {unevenness(scale):.1f} times as tightly as {wide}."
-
-
-def _one_slip(scale: Scale) -> bool:
-    """Whether an axis is even but for one inner label, which may be misread."""
-    rest = [[np.delete(part, at) for part in (scale.pixels, scale.levels)] for at in range(1, len(scale.pixels) - 1)]
-    return len(scale.pixels) < FEWEST_TICKS or any(
-        unevenness(Scale("linear", pixels, levels)) < EVEN for pixels, levels in rest
-    )
-
-
-def _judge_axis(name: AxisName, axis: Axis, drawn: list[Drawn], trust: Trust, evidence: Evidence) -> None:
-    chart, unless, before = trust.chart, trust.axis(name, excused="uneven_axis"), len(evidence.doubts)
-    judge_truncation(name, drawn, trust, unless, evidence)
-    if message := _inversion(chart, name, axis):
-        evidence.add(Finding("inverted_axis", None, message), unless)
-    if (scale := _steps(chart, axis)) and unevenness(scale) >= UNEVEN:
-        slip = "one misread label would explain it" if _one_slip(scale) and name not in trust.confirmed else None
-        evidence.add(Finding("uneven_ticks", None, _uneven(name, scale)), unless or slip)
+    if inversion and uneven:
+        evidence.doubts.append(
+            f"The labels of the {AXIS_TITLES[name]} run backwards in uneven steps, so they may be other text."
+        )
+        return
+    judge_truncation(name, trust, unless, evidence)
+    if inversion:
+        evidence.add(Finding("inverted_axis", None, inversion), unless)
+    if uneven:
+        evidence.add(Finding("uneven_ticks", None, uneven.message), uneven.unless)
     if len(evidence.doubts) == before:
-        open_ones = [doubt for doubt in trust.about(name) if unless or doubt.code == "second_axis_unread"]
-        evidence.doubts += [doubt.message for doubt in open_ones if doubt.code != "uneven_axis"]
+        settled = ("uneven_axis", "odd_tick_label") if uneven else ("uneven_axis",)
+        evidence.doubts += [doubt.message for doubt in trust.about(name) if doubt.code not in settled]
 
 
-def judge_axes(drawn: list[Drawn], trust: Trust, evidence: Evidence) -> None:
-    """A second axis that no series uses, such as one in other units, is no finding."""
+def _is_one_scale(first: Axis, second: Axis) -> bool:
+    """Whether two axes give the same values in two units, such as °C and °F."""
+    symbols, scales = (
+        [units.unit_in(axis.label).symbol for axis in (first, second)],
+        (scale_of(first), scale_of(second)),
+    )
+    if not (symbols[0] and symbols[1] and isinstance(scales[0], Scale) and isinstance(scales[1], Scale)):
+        return False
+    if symbols[0] == symbols[1] or not (ratio := units.ratio(symbols[0], symbols[1])):
+        return False
+    ours, theirs = (scale.values(scales[1].pixels) for scale in (scales[0], scales[1]))
+    return bool(np.allclose(ours * ratio[0] + ratio[1], theirs, rtol=0, atol=SAME_SCALE * np.ptp(theirs)))
+
+
+def _judge_second_axis(name: str, axis: Axis, trust: Trust, evidence: Evidence) -> None:
+    """An axis that no series uses, such as one in other units, is no finding."""
     chart = trust.chart
-    for name, axis in zip(AXES, (chart.x_axis, chart.y_axis, chart.y2_axis), strict=True):
-        if axis:
-            _judge_axis(name, axis, drawn, trust, evidence)
-    left, right = ([one.name for one in drawn if one.series.axis == side] for side in ("y", "y2"))
-    if chart.y2_axis and left and right:
-        message = f"Two y axes are used, for {listing(left)} on the left and {listing(right)} on the right, "
+    data = [(series_name(one, number), one.axis) for number, one in enumerate(chart.series, 1) if not one.guide]
+    left, right = ([series for series, own in data if own == side] for side in ("y", name))
+    if _is_one_scale(chart.y_axis, axis):
+        return
+    if left and right:
+        message = f"Two y axes are used, one for {listing(left)} and another for {listing(right)}, "
         message += "so slopes and crossings depend on the scales chosen."
-        evidence.add(Finding("dual_axis", None, message), None if chart.y2_axis.label else trust.axis("y2"))
+        plain = axis.label or len(axis.ticks) >= SURE_TICKS
+        evidence.add(Finding("dual_axis", None, message), None if plain else trust.axis(name))
+    elif chart.status != "verified":
+        evidence.doubts.append("There are two y axes, but series were found for only one of them.")
+
+
+def judge_axes(trust: Trust, evidence: Evidence) -> None:
+    """A heat map's rows may run either way and in any steps, and a pie has no axes."""
+    chart = trust.chart
+    if any(one.mark in ("cell", "pie") for one in chart.series):
+        evidence.doubts += [doubt.message for name in (*AXIS_TITLES, "z") for doubt in trust.about(name)]
+        return
+    for name in AXIS_TITLES:
+        if axis := getattr(chart, f"{name}_axis"):
+            _judge_axis(name, axis, trust, evidence)
+            if name in ("y2", "y3"):
+                _judge_second_axis(name, axis, trust, evidence)

@@ -6,8 +6,9 @@ import numpy as np
 
 from vizextract.factcheck.drawn import Drawn
 from vizextract.factcheck.findings import Evidence, Finding
+from vizextract.factcheck.gauges import PIE_ERROR
 from vizextract.factcheck.judging.trust import Trust
-from vizextract.factcheck.linking.candidates import Fit
+from vizextract.factcheck.linking.candidates import HALF, Fit
 from vizextract.factcheck.linking.places import FAR
 from vizextract.factcheck.wording import figure
 from vizextract.geometry import Array
@@ -35,7 +36,7 @@ def _apart(drawn: Drawn, labels: Array, values: Array) -> Array:
     return np.asarray(abs(drawn.y_gauge(np.clip(values, labels - slack, labels + slack)) - drawn.y_gauge(values)))
 
 
-def _misreadings(label: float) -> Array:
+def misreadings(label: float) -> Array:
     """What may have been printed where a label was read: a digit confused, lost or gained, or the point moved."""
     text = f"{abs(label):.10f}".rstrip("0").rstrip(".")
     others = [text[:at] + digit + text[at + 1 :] for at, own in enumerate(text) for digit in _CONFUSED.get(own, "")]
@@ -52,8 +53,22 @@ def _against_source(fit: Fit) -> tuple[Array, Array, Array, Array]:
     return labels, heights, source, abs(labels - source) <= _rounding(labels)
 
 
+def _misprinted_slice(fit: Fit) -> str | None:
+    """A slice's label may give the source's value or its share."""
+    labels = fit.drawn_at(np.array(fit.drawn.series.printed, float))
+    known = np.flatnonzero(np.isfinite(labels))
+    labels, stored = labels[known], fit.candidate.data[1][fit.agreement.counterparts[known]]
+    gaps = [abs(labels - values) - _rounding(labels) for values in (stored, fit.conversion(stored))]
+    if not len(wrong := np.flatnonzero((gaps[0] > 0) & (gaps[1] > PIE_ERROR))):
+        return None
+    label, value = labels[wrong[0]], stored[wrong[0]]
+    return f"A slice is labelled {label:.10g}, which is neither the source's {value:.10g} nor its share."
+
+
 def misprint(fit: Fit) -> str | None:
     """A doubt for a label that only nearly gives the source's value."""
+    if fit.drawn.series.mark == "pie":
+        return _misprinted_slice(fit) if fit.drawn.series.printed else None
     labels, heights, source, same = _against_source(fit)
     wrong = np.flatnonzero((labels == heights) & ~same & np.isfinite(source))
     if not len(wrong):
@@ -76,8 +91,30 @@ def _totals(chart: Chart) -> list[float]:
     return list(stacks.values())
 
 
+def _judge_slices(drawn: Drawn, trust: Trust, evidence: Evidence) -> None:
+    """A pie's labels may be percentages or amounts, so they are held only to their proportions."""
+    labels, shares = _printed(drawn.series)
+    if len(labels) < 2 or labels.sum() <= 0:
+        return
+    scale = shares.sum() / labels.sum()
+    gaps = (abs(labels * scale - shares) - _rounding(labels).min() * scale) / PIE_ERROR
+    if gaps.max() <= FAR:
+        return
+    at, unless = int(gaps.argmax()), trust.marks(drawn.series)
+    others = np.arange(len(labels)) != at
+    expected = shares[at] * labels[others].sum() / (shares[others].sum() or 1)
+    if (abs(misreadings(labels[at]) - expected) * scale <= PIE_ERROR).any():
+        unless = "one misread digit would explain it"
+    message = f"The slice labelled {labels[at]:.10g} takes up {shares[at]:.1f}% of the pie, "
+    message += f"although its label is {labels[at] * scale:.1f}% of the whole."
+    evidence.add(Finding("label_mismatch", drawn.series.name, message), unless)
+
+
 def judge_labels(drawn: Drawn, fit: Fit | None, trust: Trust, evidence: Evidence) -> None:
     chart, series = trust.chart, drawn.series
+    if series.mark == "pie":
+        _judge_slices(drawn, trust, evidence)
+        return
     labels, heights = _printed(series)
     if not len(labels) or not (wrong := _apart(drawn, labels, heights) > FAR).any():
         return
@@ -89,9 +126,9 @@ def judge_labels(drawn: Drawn, fit: Fit | None, trust: Trust, evidence: Evidence
     def doubt(at: int) -> str | None:
         if witnessed[at]:
             return trust.axis(series.axis)
-        if every.mean() < 0.5:
+        if every.mean() < HALF:
             return "most labels differ from their marks, so they may give another quantity"
-        if (_apart(drawn, guesses := _misreadings(labels[at]), np.full(len(guesses), heights[at])) <= 1).any():
+        if (_apart(drawn, guesses := misreadings(labels[at]), np.full(len(guesses), heights[at])) <= 1).any():
             return "one misread digit would explain it"
         if (abs(drawn.y_gauge(elsewhere) - drawn.y_gauge(labels[at : at + 1])) <= 1).any():
             return "the label may belong to another mark"

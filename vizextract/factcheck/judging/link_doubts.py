@@ -23,21 +23,23 @@ def _loosely_linked(case: Case, fit: Fit) -> bool:
         not candidate.picks or search.labelled(fit.drawn, candidate.y) or names.GENERIC.fullmatch(candidate.y.name)
     )
     y_sure = y_plain or any(one.candidate.y is candidate.y for one in agreeing)
-    called = candidate.named >= (names.NEAR if len(search.values) == 1 and candidate.by == "label" else names.SLIP)
+    called = candidate.named >= (names.NEAR if len(search.measures) == 1 and candidate.by == "label" else names.SLIP)
     return bool(case.linking.rivals) or not (fit in agreeing or (x_sure and y_sure and called))
 
 
-def _other_measure(case: Case, fit: Fit) -> str | None:
+def _other_measure(fit: Fit) -> str | None:
     """Why values that differ throughout may only be in other units."""
-    found, search = fit.agreement, case.linking.search
-    if fit.share >= UNLIKE or search.links.factor or all(search.magnitudes(fit.drawn, fit.candidate)):
+    found, conversion = fit.agreement, fit.conversion
+    if conversion.suspect:
+        return "the units of the chart and the source are not settled (give --factor)"
+    if fit.share >= UNLIKE or conversion.basis in ("option", "shares", "shape") or not len(found.x):
         return None
-    if units.other_units(fit.drawn.label, fit.candidate.y.name):
-        return "the chart and the source state different units (give --factor)"
+    if conversion.doubt:
+        return f"{conversion.doubt} (give --factor)"
     if units.derived(fit.drawn.label, fit.candidate.y.name):
         return "its axis label suggests values that were worked out from the source's"
     sizes = np.array([abs(found.drawn).mean(), abs(found.source).mean()])
-    if sizes.max() > OTHER_QUANTITY * sizes.min():
+    if not all(conversion.units) and sizes.max() > OTHER_QUANTITY * sizes.min():
         return "the source's values are of another size, so it may hold another quantity or unit (give --factor)"
     return None
 
@@ -46,7 +48,7 @@ def _finer(case: Case, fit: Fit) -> str | None:
     x, own = fit.candidate.data[0], fit.candidate.key.places(fit.drawn)
     within = ((x >= np.nanmin(own)) & (x <= np.nanmax(own))).sum()
     shown = max(len(own), BENDLESS * fit.drawn.bare)
-    if fit.drawn.series.mark == "scatter" or fit.share >= LIKELY or within < FINER * shown:
+    if fit.drawn.cloud or fit.share >= LIKELY or within < FINER * shown:
         return None
     return "the source is finer than the chart, which may show means or sums (give --period and --aggregate)"
 
@@ -64,4 +66,6 @@ def _other_axis(case: Case, fit: Fit) -> str | None:
 def link_doubt(case: Case, fit: Fit) -> str | None:
     if _loosely_linked(case, fit):
         return f"its link to {fit.candidate} is loose (confirm it with --x and --link)"
-    return _other_measure(case, fit) or _finer(case, fit) or _other_axis(case, fit)
+    if case.linking.search.key.conversion.suspect:
+        return "the units of the x values are not settled (give --x-factor)"
+    return _other_measure(fit) or _finer(case, fit) or _other_axis(case, fit)

@@ -4,6 +4,7 @@ import numpy as np
 
 from vizextract.factcheck.findings import Evidence, Finding
 from vizextract.factcheck.judging.case import Case
+from vizextract.factcheck.judging.differences import differences
 from vizextract.factcheck.judging.labels import witnesses
 from vizextract.factcheck.judging.link_doubts import link_doubt
 from vizextract.factcheck.judging.selection import changed
@@ -14,6 +15,7 @@ from vizextract.factcheck.wording import figure, trend
 from vizextract.geometry import Array
 
 STRAYS = 0.15  # of a series' marks may be something else that was taken for one, such as a legend's key
+LOST_DIGIT = 9.5  # the least ratio of a number to itself without its last digit, less the reading's error
 MOST_DIGITS = 9  # decimals of a rounded value
 
 
@@ -24,7 +26,7 @@ def worst(case: Case, fit: Fit, among: Array) -> str:
     at = int(np.where(among, gaps, -1).argmax())
     drawn = f"{figure(found.drawn[at])} (± {figure(float(f'{gauge.margin(found.drawn[at]):.2g}'))})"
     theirs = "the source has"
-    if fit.drawn.series.mark == "scatter":
+    if fit.drawn.cloud:
         theirs = f"the source's nearest point, at {case.x_name(fit.candidate.data[0][found.counterparts[at]])}, has"
     return f"at {case.x_name(found.x[at])} it is drawn at {drawn} and {theirs} {figure(found.source[at])}"
 
@@ -34,7 +36,7 @@ def _borrowed(case: Case, fit: Fit) -> Array:
     others = [one for one in case.linking.fits if one is not fit and one.drawn.series.axis == fit.drawn.series.axis]
     lines = [case.placed(fit.drawn, *one.data) for one in others]
     lines = [path_of(line) if fit.drawn.bare else line for line in lines]
-    if not lines or fit.drawn.series.mark == "bar":
+    if not lines or fit.drawn.filled:
         return np.zeros(len(fit.agreement.x), bool)
     return np.asarray(nearest(case.placed(fit.drawn, fit.agreement.x, fit.agreement.drawn), np.vstack(lines))[0] <= 1)
 
@@ -46,7 +48,7 @@ def _provable(case: Case, fit: Fit) -> Array:
     if key.slots is not None:
         wrong &= ~np.isin(found.x, key.slots[key.guessed])
     strays = (wrong.sum() < max(STRAYS * len(wrong), FEWEST + 1)) and not fit.drawn.bare
-    if fit.drawn.series.mark == "scatter":  # a point that was moved leaves its own place empty
+    if fit.drawn.cloud:  # a point that was moved leaves its own place empty
         x, y = fit.among(~found.shown)
         return np.asarray(wrong & (not strays or not case.covered(fit, x, y, FAR).all()))
     if strays:
@@ -64,11 +66,20 @@ def _reading_doubt(case: Case, fit: Fit) -> str | None:
 
 def _only_rounding(fit: Fit) -> bool:
     """Whether every difference lies within half of the last digit that the source gives."""
-    found, gauge, stored = fit.agreement, fit.drawn.y_gauge, fit.agreement.source / fit.factor
+    found, gauge, stored = fit.agreement, fit.drawn.y_gauge, fit.candidate.data[1][fit.agreement.counterparts]
     enough = (n for n in range(MOST_DIGITS) if np.allclose(stored, stored.round(n), rtol=1e-12, atol=0))
-    slack = abs(fit.factor) * 10.0 ** -next(enough, MOST_DIGITS) / 2
+    slack = abs(fit.conversion.factor) * 10.0 ** -next(enough, MOST_DIGITS) / 2
     gaps = gauge(found.drawn) - gauge(found.drawn.clip(found.source - slack, found.source + slack))
-    return bool((abs(gaps[found.distances > FAR]) <= 1).all()) and fit.drawn.series.mark != "scatter"
+    return bool((abs(gaps[found.distances > FAR]) <= 1).all()) and not fit.drawn.cloud
+
+
+def _cut_short(case: Case, fit: Fit) -> bool:
+    """Whether the only difference is that the last cell of a file without a last newline has too few digits."""
+    sheet, found, off = case.linking.search.sheet, fit.agreement, fit.agreement.distances > FAR
+    if sheet.terminated or fit.candidate.y is not sheet.columns[-1] or fit.candidate.aggregate:
+        return False
+    last = fit.candidate.rows_by_x[found.counterparts[off]] == sheet.length - 1
+    return bool(last.all() and (abs(found.drawn[off]) >= LOST_DIGIT * abs(found.source[off])).all())
 
 
 def judge_mismatch(case: Case, assignment: Assignment, fit: Fit, evidence: Evidence) -> None:
@@ -78,14 +89,17 @@ def judge_mismatch(case: Case, assignment: Assignment, fit: Fit, evidence: Evide
     unless = link_doubt(case, fit) or (None if witnessed else _reading_doubt(case, fit))
     if _only_rounding(fit):
         unless = unless or "the source's values may be rounded"
+    if _cut_short(case, fit):
+        unless = unless or "the source's file may be cut short in its last number"
     if not provable.any():
         unless = unless or "the reader may have mixed up marks or labels there"
-    message = f"{name!r} differs from the source at {off.sum()} of {len(off)} points: "
+    message = f"{name!r} differs from the source at {off.sum():,} of {len(off):,} points: "
     message += worst(case, fit, provable if provable.any() else off) + "."
     message += f" Its values are those of {assignment.twin.candidate}." if assignment.twin else ""
-    evidence.add(Finding("value_mismatch", series.name, message), unless)
+    listed = differences(case, fit, "value", found.drawn, found.source, off)
+    evidence.add(Finding("value_mismatch", series.name, message), unless, listed)
     drawn = fit.rho(found.x, found.drawn)
-    source = fit.rho(*(fit.data if series.mark == "scatter" else fit.among(found.shown)))
-    if changed(drawn, source) and unless is None:
+    source = fit.rho(*(fit.data if fit.drawn.cloud else fit.among(found.shown)))
+    if changed(drawn, source) and unless is None and series.mark != "pie":
         message = f"{name!r} is drawn {trend(drawn)}, but is {trend(source)} in the source."
         evidence.add(Finding("relation_mismatch", series.name, message), unless)

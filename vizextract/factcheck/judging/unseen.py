@@ -24,7 +24,7 @@ def _off_course(case: Case, fit: Fit, x: Array, y: Array) -> Array:
 def hidden(case: Case, fit: Fit, x: Array, y: Array) -> Array:
     """Which points could not be seen if they were drawn truly: bars of no height, and what another series covers."""
     gauge = fit.drawn.y_gauge
-    if fit.drawn.series.mark == "bar":
+    if fit.drawn.series.mark in ("bar", "pie"):
         return np.asarray((abs(y) <= FAR * gauge.margin(0)) & (gauge.scale.kind == "linear"))
     if len(x) > MOST_HIDDEN:
         return np.zeros(len(x), bool)
@@ -48,7 +48,7 @@ def _spare_marks(case: Case, fit: Fit) -> Array:
 
 def _has_cover(case: Case, fit: Fit, x: Array) -> Array:
     """At which x a marker of another value may lie unseen: under one of the scatter's, or on the line's course."""
-    if fit.drawn.series.mark == "scatter":
+    if fit.drawn.cloud:
         return _in_line(case, fit, x, case.ink(fit.drawn))
     across = case.placed(fit.drawn, x, np.zeros(len(x)))[:, 0]
     course = fit.drawn.y_gauge.values(np.interp(across, *case.ink(fit.drawn).T))
@@ -65,7 +65,7 @@ def _maybe_changed(case: Case, fit: Fit, x: Array, y: Array, doubted: bool) -> A
         suspect |= _has_cover(case, fit, x)
     marks = case.placed(drawn, found.x, found.drawn)
     suspect &= nearest(case.placed(drawn, x, y), marks)[0] > FAR  # a nearer one may lie under its neighbour
-    if doubted and drawn.series.mark != "scatter":
+    if doubted and not drawn.cloud:
         suspect |= _off_course(case, fit, x, y)
     return suspect
 

@@ -9,18 +9,23 @@ from vizextract.factcheck.drawn import categories
 from vizextract.factcheck.findings import Evidence, Finding
 from vizextract.factcheck.judging.absence import judge_missing
 from vizextract.factcheck.judging.case import Case
+from vizextract.factcheck.judging.colours import judge_marker_colours
+from vizextract.factcheck.judging.differences import differences
+from vizextract.factcheck.judging.distributions import judge_boxes, judge_numbers_at_risk, judge_observations
+from vizextract.factcheck.judging.error_bars import judge_error_bars
 from vizextract.factcheck.judging.labels import misprint
+from vizextract.factcheck.judging.meaning import judge_conversion, other_quantity
 from vizextract.factcheck.judging.mismatch import judge_mismatch, worst
 from vizextract.factcheck.judging.selection import judge_selection
 from vizextract.factcheck.linking.assignment import Assignment
-from vizextract.factcheck.linking.candidates import FEWEST, FITS, Fit
+from vizextract.factcheck.linking.candidates import FEWEST, FITS, SURVIVAL, Fit
 from vizextract.factcheck.linking.lines import vertical_distances
-from vizextract.factcheck.linking.places import FAR
+from vizextract.factcheck.linking.places import FAR, NEAR_MISSES
 from vizextract.factcheck.links import AGGREGATES
-from vizextract.factcheck.wording import listing
+from vizextract.factcheck.wording import counted, listing
 
 STEEP_MISS = 4.0  # errors by which a steep line may pass above or below a source point
-NEAR_MISSES = 0.1  # of a series' points may lie between one error and `FAR`, as the tail of the reading's scatter
+DETAILS = judge_error_bars, judge_boxes, judge_observations, judge_numbers_at_risk, judge_marker_colours
 
 
 def _ambiguity(case: Case, fit: Fit) -> str:
@@ -68,6 +73,34 @@ def _steep(case: Case, fit: Fit) -> str | None:
     return f"{drawn.name!r} is too steep to confirm: {worst(case, fit, off)}." if off.any() else None
 
 
+def _is_the_rest(case: Case, fit: Fit) -> bool:
+    """Whether the one slice that the source lacks is called `Other`, and the others are shares of all of it."""
+    unmatched, y = fit.agreement.unmatched, fit.data[1]
+    if fit.drawn.series.mark != "pie" or len(unmatched) != 1 or fit.agreement.shown.all():
+        return False
+    label = categories(case.chart)[int(fit.drawn.x[unmatched[0]])]
+    return bool(names.REST.fullmatch(label or "")) and bool(np.isclose(y.sum(), 100))
+
+
+def _judge_meaning(case: Case, fit: Fit, evidence: Evidence) -> None:
+    drawn, candidate, search, found = fit.drawn, fit.candidate, case.linking.search, fit.agreement
+    chosen = search.links.y or candidate.aggregate in ("count", SURVIVAL)
+    if not chosen and (candidate.picks or (search.alone and candidate.by == "values")):
+        labels = [drawn.label] if candidate.picks and not search.alone else [drawn.series.name, drawn.label]
+        labels = [label for label in labels if not names.likeness(label, candidate.name if candidate.picks else None)]
+        if doubt := other_quantity(labels, candidate.y, case.chart.title, search.sheet.title):
+            evidence.doubts.append(doubt)
+    proper = fit.conversion.proper
+    source = (
+        proper(fit.conversion.undo(found.source)) if proper and fit.conversion.basis == "conflict" else found.source
+    )
+    listed = differences(case, fit, "value", found.drawn, source, source != found.source)
+    unless = case.trust.axis(drawn.series.axis)
+    judge_conversion(
+        drawn.series.name, f"The values of {drawn.name!r}", fit.conversion, "--factor", unless, evidence, listed
+    )
+
+
 def _judge_fit(case: Case, assignment: Assignment, fit: Fit, evidence: Evidence) -> None:
     found, name = fit.agreement, fit.drawn.name
     if fit.ambiguous:
@@ -83,18 +116,20 @@ def _judge_fit(case: Case, assignment: Assignment, fit: Fit, evidence: Evidence)
         judge_mismatch(case, assignment, fit, evidence)
     elif doubt := _loose(case, fit) or _steep(case, fit) or misprint(fit):
         evidence.doubts.append(doubt)
-    if len(found.unmatched):
+    if len(found.unmatched) and not _is_the_rest(case, fit):
         evidence.doubts.append(_uncompared(case, fit))
     if len(found.distances):
         judge_selection(case, fit, evidence)
+        _judge_meaning(case, fit, evidence)
+        for judge in DETAILS:
+            judge(case, fit, evidence)
     if cell := fit.candidate.y.unread:
         evidence.notes.append(
             f"Cells of {fit.candidate.y.name!r} that are not numbers, such as {cell!r}, were left out."
         )
-    if fit.factor != 1 and not case.linking.search.links.factor:
-        evidence.notes.append(
-            f"The source's values for {name!r} were multiplied by {fit.factor:g} to be in the chart's units."
-        )
+    if fit.drawn.series.x_errors or fit.drawn.series.censored:
+        unchecked = "error bars along x" if fit.drawn.series.x_errors else "marks of censoring"
+        evidence.notes.append(f"The {unchecked} of {name!r} were not checked.")
 
 
 def judge_values(case: Case, evidence: Evidence) -> None:
@@ -107,6 +142,11 @@ def judge_values(case: Case, evidence: Evidence) -> None:
         else:
             judge_missing(case, assignment.drawn, evidence)
     fits = case.linking.fits
-    agreeing, named = sum(fit.agreement.agreeing for fit in fits), all(fit.candidate.by != "values" for fit in fits)
+    if fits:
+        judge_conversion(
+            None, "The x values", case.linking.search.key.conversion, "--x-factor", case.trust.axis("x"), evidence
+        )
+    agreeing = sum(fit.agreement.agreeing for fit in fits)
+    named = len(case.linking.search.measures) == 1 or all(fit.candidate.by != "values" for fit in fits)
     if fits and not evidence.doubts and not evidence.findings and agreeing < FEWEST - named:
-        evidence.doubts.append(f"Only {agreeing} value{'s' * (agreeing != 1)} could be compared with the source.")
+        evidence.doubts.append(f"Only {counted(agreeing, 'value')} could be compared with the source.")

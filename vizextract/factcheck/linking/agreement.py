@@ -17,6 +17,7 @@ MOST_EXACT = 4000  # source points; more are merged where they cannot be told ap
 class Agreement:
     """`x`, `drawn`, `source`, its place among the `counterparts` and `distances` have an entry for each comparison.
 
+    So has `marks`, the places among the drawn points, except for a bare line, which is compared between its points too.
     `unmatched` are the drawn points that have no counterpart, and `shown` tells the source's points that have one.
     """
 
@@ -27,6 +28,7 @@ class Agreement:
     distances: Array
     unmatched: Array
     shown: Array
+    marks: Array | None = None
 
     @property
     def agreeing(self) -> int:
@@ -75,8 +77,7 @@ def agreement(drawn: Drawn, key: Key, x: Array, y: Array) -> Agreement:
         shown, distances, unmatched = against_line(marks, source)
         heights = drawn.y_gauge.values(np.interp(source[shown, 0], *marks.T))
         return Agreement(x[shown], heights, y[shown], kept[shown], distances, np.flatnonzero(unmatched), shown[groups])
-    paired, which, distances, shown = _marks(marks, source, drawn.series.mark == "scatter" and key.slots is None)
+    paired, which, distances, shown = _marks(marks, source, drawn.cloud and key.slots is None)
     known[known] = paired
-    return Agreement(
-        own_x[known], drawn.y[known], y[which], kept[which], distances, np.flatnonzero(~known), shown[groups]
-    )
+    own, unmatched = np.flatnonzero(known), np.flatnonzero(~known)
+    return Agreement(own_x[own], drawn.y[own], y[which], kept[which], distances, unmatched, shown[groups], own)

@@ -28,15 +28,20 @@ def _ranked(search: Search, drawn: Drawn, candidates: list[Candidate]) -> list[F
     fits = [fit for candidate in candidates if (fit := search.fit(drawn, candidate))]
 
     def score(fit: Fit) -> tuple[float, ...]:
-        return fit.share, fit.candidate.named, search.labelled(drawn, fit.candidate.y), -len(fit.candidate.picks)
+        return (
+            fit.share,
+            not fit.conversion.suspect,
+            fit.candidate.named,
+            search.labelled(drawn, fit.candidate.y),
+            -len(fit.candidate.picks),
+        )
 
     return sorted(fits, key=score, reverse=True)
 
 
 def _by_values(search: Search, drawn: Drawn) -> list[Fit]:
     """The table's series that have most of the drawn values. A scatter takes those that it shows most of."""
-    scattered = drawn.series.mark == "scatter"
-    fits = _ranked(search, drawn, [one for one in search.everything(drawn) if scattered or not len(one.repeats)])
+    scattered, fits = drawn.cloud, _ranked(search, drawn, list(search.everything(drawn)))
     fits = [fit for fit in fits if fit.share >= max(LIKELY, fits[0].share - TIE) and fit.agreement.agreeing >= FEWEST]
     fullest = max((fit.agreement.shown.mean() for fit in fits if scattered), default=0)
     fits = [fit for fit in fits if fit.agreement.shown.mean() > fullest - TIE]
@@ -57,7 +62,7 @@ def _nameless(search: Search, fit: Fit) -> bool:
         return True
     if candidate.picks:
         return search.alone and bool(names.likeness(name, candidate.y.name))
-    return search.alone and (len(search.values) == 1 or search.labelled(fit.drawn, candidate.y) > 0)
+    return search.alone and (len(search.measures) == 1 or search.labelled(fit.drawn, candidate.y) > 0)
 
 
 def _assign_by_values(search: Search, drawn: Drawn, twins: list[Fit]) -> Assignment:
@@ -68,8 +73,8 @@ def _assign_by_values(search: Search, drawn: Drawn, twins: list[Fit]) -> Assignm
         hint = f"if they are the same, add --link {f'{drawn.name}={twins[0].candidate.name}'!r}"
         doubt = f"{drawn.name!r} has the values of the source's {twins[0].candidate}, but another name; {hint}."
         return Assignment(drawn, None, doubt, twins[0])
-    if not twins and search.alone and len(search.values) == 1 and not drawn.series.name:
-        return Assignment(drawn, search.fit(drawn, search.candidate(search.values[0])))
+    if not twins and search.alone and len(search.measures) == 1 and not drawn.series.name:
+        return Assignment(drawn, search.fit(drawn, search.candidate(search.measures[0])))
     return Assignment(drawn, twins[0] if twins else None)
 
 

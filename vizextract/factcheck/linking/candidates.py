@@ -7,9 +7,11 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+from vizextract.factcheck.conversions import Conversion
 from vizextract.factcheck.drawn import Drawn
-from vizextract.factcheck.linking.agreement import Agreement
+from vizextract.factcheck.linking.agreement import Agreement, agreement
 from vizextract.factcheck.linking.key import Key
+from vizextract.factcheck.linking.survival import kaplan_meier
 from vizextract.factcheck.tables.columns import Column
 from vizextract.geometry import Array
 from vizextract.relations.trend import spearman
@@ -20,6 +22,7 @@ HALF = 0.5  # from which they bear out a link or a unit that has other evidence
 UNLIKE = 0.3  # and below which they speak against one
 FEWEST = 3  # agreeing points that count as evidence
 MOST_RANKED = 200_000  # points; rho is taken from an even sample of more
+SURVIVAL = "Kaplan-Meier estimate"  # an aggregate
 
 Pick = tuple[Column, int]  # a column and one of its codes
 
@@ -58,14 +61,25 @@ class Candidate:
         return np.asarray(rows[np.isfinite(self.key.values[rows] + self.y.numbers[rows])])
 
     @cached_property
+    def rows_by_x(self) -> Array:
+        return np.asarray(self.rows[np.argsort(self.key.values[self.rows], kind="stable")])
+
+    @cached_property
     def data(self) -> tuple[Array, Array]:
         """x in order, and y."""
-        x, y = self.key.values[self.rows], self.y.numbers[self.rows]
+        x, y = self.key.values[self.rows_by_x], self.y.numbers[self.rows_by_x]
+        if self.aggregate == SURVIVAL:
+            return kaplan_meier(x, y == np.nanmax(self.y.numbers))
         if self.aggregate:
             combined = pd.Series(y).groupby(x).agg(self.aggregate)
             return combined.index.to_numpy(float), combined.to_numpy(float)
-        order = np.argsort(x, kind="stable")
-        return x[order], y[order]
+        return x, y
+
+    @cached_property
+    def observations(self) -> list[Array]:
+        """The values behind each point of an aggregate."""
+        x, y = self.key.values[self.rows_by_x], self.y.numbers[self.rows_by_x]
+        return np.split(y, np.flatnonzero(np.diff(x)) + 1)
 
     @cached_property
     def repeats(self) -> Array:
@@ -73,24 +87,41 @@ class Candidate:
         x, y = self.data
         return np.asarray(x[1:][(x[1:] == x[:-1]) & (y[1:] != y[:-1])])
 
+    @cached_property
+    def is_staircase(self) -> bool:
+        """Whether its points are the corners of steps that all lead one way, as in a survival curve."""
+        rises = np.diff(self.data[1])
+        return bool(((rises <= 0).all() or (rises >= 0).all()) and not rises[np.diff(self.data[0]) > 0].any())
+
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    """A drawn series against a candidate, whose values are multiplied by `factor`."""
+    """A drawn series against a candidate, whose values are put in the chart's units by `conversion`."""
 
     drawn: Drawn
     candidate: Candidate
-    factor: float
-    agreement: Agreement
+    conversion: Conversion
 
-    @property
+    @cached_property
     def data(self) -> tuple[Array, Array]:
-        return self.candidate.data[0], self.candidate.data[1] * self.factor
+        return self.candidate.data[0], self.conversion(self.candidate.data[1])
+
+    @cached_property
+    def agreement(self) -> Agreement:
+        return agreement(self.drawn, self.candidate.key, *self.data)
 
     def among(self, chosen: Array) -> tuple[Array, Array]:
         """Some of the source's points."""
-        x, y = self.candidate.data
-        return x[chosen], y[chosen] * self.factor
+        return self.data[0][chosen], self.data[1][chosen]
+
+    def drawn_at(self, values: Array) -> Array:
+        """Numbers that the series has for each of its points, at each comparison."""
+        own, marks = values[self.drawn.index], self.agreement.marks
+        return np.asarray(np.interp(self.agreement.x, self.drawn.x, own) if marks is None else own[marks])
+
+    def stored_at(self, column: Column) -> Array:
+        """Another column's numbers at each comparison, for a candidate that is no aggregate."""
+        return np.asarray(column.numbers[self.candidate.rows_by_x[self.agreement.counterparts]])
 
     def rho(self, x: Array, y: Array) -> float:
         """Spearman's rho of some points. Categories without an order of their own count in drawn order."""
@@ -102,7 +133,9 @@ class Fit:
     @property
     def ambiguous(self) -> bool:
         """Whether the table has several values where the chart has one."""
-        return self.drawn.series.mark != "scatter" and len(self.candidate.repeats) > 0
+        if self.drawn.cloud or not len(self.candidate.repeats):
+            return False
+        return not (self.drawn.bare and self.candidate.is_staircase)
 
     @property
     def share(self) -> float:

@@ -9,16 +9,18 @@ from vizextract.factcheck import names
 from vizextract.factcheck.drawn import Drawn
 from vizextract.factcheck.linking.assignment import Assignment, assign_all
 from vizextract.factcheck.linking.candidates import FITS, HALF, LIKELY, Fit
+from vizextract.factcheck.linking.key import Key
+from vizextract.factcheck.linking.narrowing import narrowed
 from vizextract.factcheck.linking.search import Search, chosen_for
-from vizextract.factcheck.linking.x_columns import keys_for
+from vizextract.factcheck.linking.x_columns import keys_for, with_levels
 from vizextract.factcheck.links import Links
 from vizextract.factcheck.tables.columns import Sheet
-from vizextract.factcheck.tables.filters import filtered
 from vizextract.factcheck.tables.tidy import turned
 from vizextract.factcheck.wording import listing
 from vizextract.model.chart import Chart
 
 MOST_KEYS = 4  # columns that are tried as x
+SUSPECT = 0.2  # of a series' agreement: what x values lose for being in units that nothing explains
 MOST_TURNED = 5_000_000  # cells
 
 
@@ -39,7 +41,8 @@ class Linking:
     @property
     def score(self) -> tuple[float, float]:
         """Agreeing values count most, and then names. Several rows for one point neither agree nor differ."""
-        total = self.search.key.coverage / 2
+        key = self.search.key
+        total = key.coverage / 2 - SUSPECT * key.conversion.suspect
         for assignment in self.assignments:
             if fits := [fit for fit in (assignment.fit, assignment.twin) if fit]:
                 total += max(HALF if fit.ambiguous else fit.share for fit in fits) + fits[0].candidate.named / 2
@@ -57,22 +60,25 @@ class Linking:
         )
 
 
-def _searches(chart: Chart, drawn: list[Drawn], sheet: Sheet, links: Links) -> Iterator[Search]:
+def _views(chart: Chart, drawn: list[Drawn], sheet: Sheet, links: Links) -> Iterator[tuple[Sheet, Key]]:
     """The table with each likely column as x, and then with x along its header."""
-    for key in islice(keys_for(chart, drawn, sheet, links), MOST_KEYS):
-        yield Search(chart, sheet, key, links, len(drawn) == 1)
+    levelled = sheet if links.x else with_levels(chart, sheet)
+    for key in islice(keys_for(chart, drawn, levelled, links), MOST_KEYS):
+        yield levelled, key
     small = sheet.length * len(sheet.columns) <= MOST_TURNED
     if small and not (links.x or links.y) and (long := turned(sheet)):
         for key in keys_for(chart, drawn, long, replace(links, x=long.columns[0].name)):
-            yield Search(chart, long, key, links, len(drawn) == 1)
+            yield long, key
 
 
 def _in_sheet(chart: Chart, drawn: list[Drawn], sheet: Sheet, links: Links) -> list[Linking]:
     """A linking for each view of a sheet, up to the first that leaves nothing open."""
     linkings, errors = [], []
-    for search in _searches(chart, drawn, filtered(sheet, list(links.where)), links):
+    for view in _views(chart, drawn, sheet, links):
         try:
-            linkings.append(Linking(search, assign_all(search, drawn)))
+            part, rows, key = narrowed(chart, drawn, *view, list(links.where))
+            search = Search(chart, rows, key, links, len(drawn) == 1)
+            linkings.append(Linking(search, assign_all(search, part)))
         except VizExtractError as error:  # another view may have what the options name
             errors.append(error)
         if linkings and linkings[-1].settled:

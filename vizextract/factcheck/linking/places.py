@@ -8,6 +8,7 @@ from vizextract.geometry import Array, along
 
 FAR = 2.0  # errors; a value further off is wrong, and one between 1 and this is left open
 REACH = 3.0  # errors within which a neighbour is looked for
+NEAR_MISSES = 0.1  # of a series' points may lie between one error and `FAR`, as the tail of the reading's scatter
 STEP = 0.25  # errors between the samples of a line
 MOST_SAMPLES = 200_000  # of a line
 SLOT = 100.0  # errors between two categories

@@ -145,11 +145,12 @@ class Column:
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
-    """`title` is the text above the header."""
+    """`title` is the text above the header. A sheet that is not `terminated` comes from text without a last newline."""
 
     name: str | None
     columns: tuple[Column, ...]
     title: str = ""
+    terminated: bool = True
 
     @property
     def length(self) -> int:

@@ -21,6 +21,10 @@ def dates_of(days: Array) -> Array:
     return np.asarray(np.floor(days - EPOCH).astype("datetime64[D]"))
 
 
+def moments_of(days: Array) -> pd.Series:
+    return pd.Series(((days - EPOCH) * SECONDS_A_DAY).round().astype("datetime64[s]"))
+
+
 def _days(dates: Array) -> Array:
     return np.asarray(np.where(np.isnat(dates), np.nan, dates.astype("datetime64[D]").astype(float) + EPOCH))
 

@@ -2,13 +2,13 @@
 
 import operator
 import re
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from vizextract.errors import VizExtractError
-from vizextract.factcheck.tables.columns import Column, Sheet, text_of
+from vizextract.factcheck.tables.columns import Column, text_of
 from vizextract.factcheck.tables.dates import is_date
 from vizextract.factcheck.tables.days import years_of
 from vizextract.factcheck.tables.grid import TEXT
@@ -28,26 +28,41 @@ def _levels(column: Column, text: str) -> tuple[Array, float]:
     return column.numbers, (typed if np.isfinite(typed.numbers[0]) else replace(typed, point=",")).numbers[0]
 
 
-def _holds(sheet: Sheet, condition: str) -> Array:
-    if not (found := _CONDITION.fullmatch(condition.strip())):
-        raise VizExtractError(f"a condition looks like region=North or year>=2000, not {condition!r}")
-    column, sign = sheet.column(found[1].strip("'\"")), found[2]
-    texts = [text_of(text).strip("'\"") for text in found[3].split("|")]
-    if sign in _ORDERINGS:
-        levels, bound = _levels(column, texts[0])
-        if column.kind == "text" or np.isnan(bound):
-            raise VizExtractError(f"{condition!r} must compare a column of numbers or dates with one of them")
-        return np.asarray(_ORDERINGS[sign](levels, bound))
-    if column.kind == "text":
-        wanted = {text.lower() for text in texts}
-        codes = [code for code, label in [*enumerate(column.labels), (-1, "")] if label.lower() in wanted]
-        return np.asarray(np.isin(column.codes, codes) != (sign == "!="))
-    return np.asarray(np.any([np.equal(*_levels(column, text)) for text in texts], axis=0) != (sign == "!="))
+@dataclass(frozen=True)
+class Condition:
+    """`text` is as the user typed it. It holds for any of its `values`."""
+
+    text: str
+    column: str
+    sign: str
+    values: tuple[str, ...]
+
+    @classmethod
+    def parse(cls, text: str) -> "Condition":
+        if not (found := _CONDITION.fullmatch(text.strip())):
+            raise VizExtractError(f"a condition looks like region=North or year>=2000, not {text!r}")
+        values = tuple(text_of(value).strip("'\"") for value in found[3].split("|"))
+        return cls(text, found[1].strip("'\""), found[2], values)
+
+    def holds(self, column: Column) -> Array:
+        """For each of a column's cells."""
+        if self.sign in _ORDERINGS:
+            levels, bound = _levels(column, self.values[0])
+            if column.kind == "text" or np.isnan(bound):
+                raise VizExtractError(f"{self.text!r} must compare a column of numbers or dates with one of them")
+            return np.asarray(_ORDERINGS[self.sign](levels, bound))
+        if column.kind == "text":
+            wanted = {value.lower() for value in self.values}
+            codes = [code for code, label in [*enumerate(column.labels), (-1, "")] if label.lower() in wanted]
+            equal = np.isin(column.codes, codes)
+        else:
+            equal = np.any([np.equal(*_levels(column, value)) for value in self.values], axis=0)
+        return np.asarray(equal != (self.sign == "!="))
 
 
-def filtered(sheet: Sheet, conditions: list[str]) -> Sheet:
-    kept = np.ones(sheet.length, bool)
-    for condition in conditions:
-        if not (kept := kept & _holds(sheet, condition)).any():
-            raise VizExtractError(f"no row is left by the condition {condition!r}")
-    return sheet.only(np.flatnonzero(kept)) if conditions else sheet
+def kept_rows(length: int, conditions: list[tuple[Condition, Column]]) -> Array:
+    kept = np.ones(length, bool)
+    for condition, column in conditions:
+        if not (kept := kept & condition.holds(column)).any():
+            raise VizExtractError(f"no row is left by the condition {condition.text!r}")
+    return np.flatnonzero(kept)

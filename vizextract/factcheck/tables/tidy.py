@@ -49,12 +49,15 @@ def tidy(name: str | None, grid: Grid, point: str | None, order: str | None) -> 
     if not columns:
         return None
     columns = columns if point else _with_points(columns, grid.separator)
-    return Sheet(name, (_carried_down(columns[0]), *columns[1:]), title)
+    return Sheet(name, (_carried_down(columns[0]), *columns[1:]), title, grid.terminated)
 
 
-def turned(sheet: Sheet) -> Sheet | None:
-    """The table in long form, for one that has x along its header and a series in each row."""
-    valued = [column for column in sheet.columns if column.kind == "number"]
+def turned(sheet: Sheet, stub: int = 0) -> Sheet | None:
+    """The table in long form, for one that has x along its header and a series in each row.
+
+    The first `stub` columns are kept as they are, even if they hold numbers.
+    """
+    valued = [column for column in sheet.columns[stub:] if column.kind == "number"]
     headed = [column for column in valued if kind_of(column.name) != "text"]
     valued = headed if len(headed) > 1 else valued
     if len(valued) < 2:

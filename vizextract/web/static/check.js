@@ -7,10 +7,6 @@ import { filePart } from "./files.js";
 import { change, chart, state, watch } from "./state.js";
 import { keep } from "./store.js";
 
-const MEANINGS = {
-  supported: "The chart agrees with its source, and does not distort it.",
-  inconclusive: "Something that the check needs could not be settled.",
-};
 const choices = (...values) => ["", ...values].map((value) => [value, value || "automatic"]);
 // Each option's label, and its choices or an example.
 const LINKS = {
@@ -23,7 +19,7 @@ const LINKS = {
 };
 const READING = {
   sheet: ["Sheet", "automatic"],
-  expect: ["Claimed trend", "such as increasing"],
+  expect: ["Claim", "such as wind rose after 2015"],
   decimal: ["Decimal mark", choices(".", ",")],
   dates: ["Order of dates", choices("dmy", "mdy")],
 };
@@ -96,7 +92,7 @@ function invitation() {
   );
 }
 
-function findings({ verdict, findings, reasons, notes, links }) {
+function findings({ verdict, summary, findings, reasons, notes, links }) {
   const finding = ({ kind, message }) => h("li", null, h("b", null, kind.replaceAll("_", " ")), message);
   const link = ({ series, target, agreeing, compared }) =>
     h(
@@ -106,8 +102,6 @@ function findings({ verdict, findings, reasons, notes, links }) {
       h("span", null, `${agreeing} of ${compared} agree`),
       h("small", null, target),
     );
-  const meaning =
-    !state.sheet.check.table && verdict === "supported" ? "Nothing in the drawing distorts." : MEANINGS[verdict];
   return [
     h(
       "div",
@@ -115,11 +109,11 @@ function findings({ verdict, findings, reasons, notes, links }) {
       h(
         "div",
         { class: "line" },
-        icon(verdict === "supported" ? "check" : "alert"),
-        h("h2", null, verdict),
+        icon(["supported", "no_findings"].includes(verdict) ? "check" : "alert"),
+        h("h2", null, verdict.replace("_", " ")),
         button("Report", report, { class: "end", icon: "download" }),
       ),
-      meaning && h("p", null, meaning),
+      h("p", null, summary),
       h(
         "ul",
         null,
