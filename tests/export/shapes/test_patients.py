@@ -98,3 +98,17 @@ def test_any_curve_gives_each_patient_one_fate_within_it(times, data, marks, tab
     patients = reconstruct(np.array(times), np.array(sorted(heights, reverse=True)), at_risk, np.array(marks))
     assert len(patients.events) + len(patients.censored) == size
     assert all(0 <= time <= max(times + marks) for time in patients.events + patients.censored)
+
+
+def test_an_arm_whose_start_is_hidden_under_another_starts_with_it(table):
+    hidden = drawn([(4, 0.8), (6, 0.8), (6, 0.5), (9, 0.5)], 1.0, mark="line", name="B")
+    frame, said = table("patients", chart(SURVIVAL.series[0], hidden, y=SHARE), n={"B": 10})
+    events = frame.query("arm == 'B' and event == 1")["time"]
+    assert len(events) == 5 and 0 < events.min() < 2 and "first seen at time 4" in said
+    assert table("patients", chart(hidden, y=SHARE), n=10)[0].empty
+
+
+def test_a_spike_at_a_censor_mark_makes_no_events(table):
+    spiked = (*STEPS[:3], (3.99, 0.75), (4.0, 0.7), (4.0, 0.8), (4.01, 0.75), *STEPS[3:])
+    frame, _ = table("patients", chart(drawn(spiked, 1.0, mark="line"), y=SHARE), n=200)
+    assert frame.query("event == 1 and 3 < time < 5").empty

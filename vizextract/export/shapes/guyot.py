@@ -32,12 +32,20 @@ class Patients:
     shortfall: int = 0
 
 
+def falling(times: Array, survival: Array) -> Array:
+    """The nearest curve that never rises. A point counts by the time that it spans, so a spike counts little."""
+    if (np.diff(survival) <= 0).all():
+        return survival
+    from scipy.optimize import isotonic_regression
+
+    spans = np.abs(np.gradient(times))
+    return np.asarray(isotonic_regression(survival, weights=spans + 1e-6 * (spans.max() or 1), increasing=False).x)
+
+
 def drops_of(times: Array, survival: Array, size: int) -> Array:
     """(n, 2): the times at which a curve falls, and its heights after that. A sloping stretch becomes small steps."""
     times = np.maximum.accumulate(np.concatenate([times[:1], times]).clip(0))
-    survival = np.concatenate([[1.0], survival]).clip(0, 1)
-    # The mean of the falling curves just above and just below the points, so that noise gives no steady error.
-    survival = (np.minimum.accumulate(survival) + np.maximum.accumulate(survival[::-1])[::-1]) / 2
+    survival = np.concatenate([[1.0], falling(times[1:], survival).clip(0, 1)])
     finest, drops = max(FINEST_DROP / size, 1 / MOST_CUTS), [np.empty((0, 2))]
     for index in np.flatnonzero(np.diff(survival) < 0):
         (start, end), (high, low) = times[index : index + 2], survival[index : index + 2]

@@ -18,8 +18,9 @@ COLUMNS: Columns = {
     **PLACE, "arm": "string", "time": "float64", "event": "Int64", "method": "string", "x_label": "string",
     "x_unit": "string", "y_label": "string", "status": "string", "reasons": "string", "doi": "string",
 }  # fmt: skip
-START_SLACK = 0.1  # of all patients, by which a curve may start away from everybody or nobody
-TURN_SLACK = 0.02  # of all patients, by which a curve may run backwards through noise
+START_SLACK = 0.1  # of all patients, by which the first curve may start away from everybody or nobody
+HIDDEN_START = 0.35  # and by which another may, whose start lies under that one
+TURN_SLACK = 0.08  # of all patients, by which a curve may run backwards, as where it was traced up a censor mark
 UPRIGHT = 0.005  # of a curve's time span, within which a stretch is one step
 AT_START = 0.02  # of that span, within which a number at risk is the one at the curve's start
 STEPPED = 0.6  # of a curve's fall that must be in steps, where nothing else says that it is a survival curve
@@ -54,7 +55,9 @@ def _arm(chart: Chart, series: Series, name: str) -> Arm | None:
     times, heights = np.array(series.points, float).T
     survival = _survival(chart, series, heights)
     turn = (survival - np.minimum.accumulate(survival)).max()
-    if abs(survival[0] - 1) > START_SLACK or turn > TURN_SLACK or survival.min() < -TURN_SLACK or times[-1] <= times[0]:
+    if turn > TURN_SLACK or survival.min() < -TURN_SLACK or times[-1] <= times[0]:
+        return None
+    if not 1 - HIDDEN_START <= survival[0] <= 1 + START_SLACK:
         return None
     falls = -np.diff(survival)
     stepped = falls[np.diff(times) <= UPRIGHT * np.ptp(times)].sum() > STEPPED * falls.sum()
@@ -62,14 +65,24 @@ def _arm(chart: Chart, series: Series, name: str) -> Arm | None:
     return Arm(series, name, times, survival) if series.at_risk or series.censored or stepped or labelled else None
 
 
+def _from_the_origin(arm: Arm, origin: float, say: Say) -> Arm:
+    """Arms start together, where one may be drawn over another."""
+    if arm.times[0] <= origin:
+        return arm
+    if arm.survival[0] < 1 - TURN_SLACK:
+        say(f"{arm.name!r} is first seen at time {arm.times[0]:g}, so its earlier events are spread evenly.")
+    return arm._replace(times=np.insert(arm.times, 0, origin), survival=np.insert(arm.survival, 0, 1))
+
+
 def _arms(chart: Chart, say: Say) -> list[Arm]:
-    arms, others = [], []
-    for series, name in zip(chart.series, series_names(chart), strict=True):
-        if arm := _arm(chart, series, name):
-            arms.append(arm)
-        elif series.points and not series.guide:
-            others.append(repr(name))
-    if others:
+    named = list(zip(chart.series, series_names(chart), strict=True))
+    arms = [arm for series, name in named if (arm := _arm(chart, series, name))]
+    if any(arm.series.mark == "line" for arm in arms):  # beside which unnamed markers are only censor marks
+        arms = [arm for arm in arms if arm.series.mark == "line" or arm.series.name]
+    origin = min((float(arm.times[0]) for arm in arms if arm.survival[0] >= 1 - START_SLACK), default=None)
+    arms = [] if origin is None else [_from_the_origin(arm, origin, say) for arm in arms]
+    curves = [arm.series for arm in arms]
+    if others := [repr(name) for series, name in named if series.points and not series.guide and series not in curves]:
         say(f"No rows for {', '.join(others)}: not a survival curve, which falls from 1 or 100% or rises from 0.")
     return arms
 
