@@ -77,7 +77,7 @@ class ColourBar:
         above = side not in ("left", "right") or rng.random() < (0.8 if length < 0.6 else 0.2)
         short = above and side in ("left", "right")
         label = rng.choice([words.phrase(rng, 1, 1), rng.choice(words.UNITS)]) if short else words.axis_label(rng)
-        label = label if rng.random() < 0.75 else ""
+        label = label if rng.random() < 0.75 and not (short and scale.multiplier) else ""
         return cls(ramp, scale, label, pen, side, pen.size * rng.uniform(0.6, 2.2), length, above, numbered)
 
     @property
@@ -131,8 +131,7 @@ class ColourBar:
             at = low + position * (high - low)
             canvas.lines([[at, at + outward * reach * pen.size]], color, 1)
             canvas.text(text, at + outward * 0.5 * pen.size, pen, Role.Z_TICK, (0, 0.5) if self.upright else (0.5, 0))
-        if not (self.label and self.label_above and self.upright):
-            canvas.text(self.scale.multiplier, high - (0, 0.6 * pen.size), pen, Role.MULTIPLIER, (0, 1))
+        canvas.text(self.scale.multiplier, high - (0, 0.6 * pen.size), pen, Role.MULTIPLIER, (0, 1))
         label_pen = replace(pen, size=pen.size * rng.uniform(1, 1.15))
         if not self.label_above:
             at = np.array([bar.right + self._tick_depth + 0.7 * pen.size, bar.centre[1]])

@@ -27,7 +27,7 @@ def smooth_field(rng: Random, rows: int, columns: int) -> Array:
     """Values from 0 to 1: rolling ground, a few peaks, or streaks, with or without noise."""
     numbers = np.random.default_rng(rng.getrandbits(32))
     knots = rng.choice([(3, 3), (4, 5), (7, 7), (14, 14), (2, 25), (25, 2)])
-    field = cv2.resize(numbers.random(knots, np.float32), (columns, rows), interpolation=cv2.INTER_CUBIC)
+    field: Array = cv2.resize(numbers.random(knots, np.float32), (columns, rows), interpolation=cv2.INTER_CUBIC)
     if rng.random() < 0.45:
         field *= rng.uniform(0, 0.2)
         for _ in range(rng.randint(1, 6)):

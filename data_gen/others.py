@@ -32,7 +32,7 @@ def draw_table(canvas: Canvas, rng: Random, plot: Plot, box: Box) -> None:
             canvas.rectangle(cell, ("#8899bb", 0.25 * (row % 2) * shaded), "grey" if ruling == "cells" else None)
             number = form.format(f"{rng.uniform(0, 200):.{column % 3}f}")
             canvas.text(number if row and column else words.phrase(rng, 1, 1), cell.centre, pen, Role.OTHER)
-    rules = {"rows": ys, "ends": [*ys[:2], ys[-1]]}.get(ruling, [])
+    rules = ys if ruling == "rows" else np.r_[ys[:2], ys[-1:]] if ruling == "ends" else ys[:0]
     canvas.lines([[(box.left, y), (box.right, y)] for y in rules], pen.color, 1)
 
 
@@ -78,14 +78,15 @@ def draw_molecules(canvas: Canvas, rng: Random, plot: Plot, box: Box) -> None:
 
 def draw_apparatus(canvas: Canvas, rng: Random, plot: Plot, box: Box) -> None:
     """The layers of a device, or the blocks and pipes of a machine, with their names."""
-    pen, body = plot.legend_pen, Box(*box.quad[0], box.left + 0.7 * box.width, box.bottom).grown(-0.05 * box.height)
+    pen, body = plot.legend_pen, box._replace(right=box.left + 0.7 * box.width).grown(-0.05 * box.height)
     cuts = np.sort([body.top, body.bottom, *(rng.uniform(body.top, body.bottom) for _ in range(rng.randint(2, 6)))])
     stacked, slant = rng.random() < 0.5, np.array([20, -14]) * (rng.random() < 0.4)
     for top, bottom in reversed(list(pairwise(cuts))):
         part, fill = Box(body.left, top, body.right, bottom), rng.choice(_FILLS)
         if not stacked:
             part = Box.around(np.array([anywhere(rng, body), anywhere(rng, body)]))
-            canvas.lines([[part.centre, (part.centre[0], body.bottom), body.quad[2]]], pen.color, rng.uniform(1, 5))
+            pipe = np.array([part.centre, (part.centre[0], body.bottom), body.quad[2]])
+            canvas.lines([pipe], pen.color, rng.uniform(1, 5))
         for first, second in (part.quad[:2], part.quad[1:3]):
             canvas.polygon(np.array([first, second, second + slant, first + slant]), fill, pen.color)
         canvas.polygon(part.quad, fill, pen.color, 1, rng.choice([None, None, None, ("///", "k"), ("...", "k")]))

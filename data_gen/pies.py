@@ -166,7 +166,7 @@ def draw_pie(canvas: Canvas, rng: Random, plot: Plot, box: Box) -> None:
 
     whole = Box.around(np.vstack([disc.outline(index) for index in range(count)]))
     canvas.labels.regions.append(Region("pie", whole._replace(bottom=whole.bottom + thickness * radius).quad))
-    first = int(np.argmin(disc.middles % 1))
+    first = int(np.searchsorted(disc.cuts, np.ceil(start), side="right")) - 1  # the slice at the top
     points = [[name, 100 * float(share)] for name, share in zip(names, shares, strict=True)]
     series = {"name": None, "mark": "pie", "points": points[first:] + points[:first]}
     texts = {"title": plot.title or None, "x_label": None, "y_label": None}

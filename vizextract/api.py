@@ -8,14 +8,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from vizextract.errors import InputError, VizExtractError
-from vizextract.geometry import Box
+from vizextract.geometry import Box, in_reading_order
 from vizextract.inputs.documents import Document, Source, open_document
 from vizextract.inputs.picture import Picture
 from vizextract.model.chart import Chart
 from vizextract.model.hints import Hints
 from vizextract.model.result import Result
 from vizextract.networks import Models
-from vizextract.reading.pipeline import conclude, study
+from vizextract.reading.pipeline import conclude, survey
 from vizextract.reading.text.ppocr import read_ppocr
 from vizextract.reading.text.reader import Engine
 from vizextract.reading.text.tesseract import tesseract_engine
@@ -59,10 +59,12 @@ class Options:
 
 @one_thread()
 def _charts(picture: Picture, options: Options, models: Models, engine: Engine) -> list[Chart]:
-    studies = study(picture, models, engine, options.hints)
+    wholes, studies = survey(picture, models, engine, options.hints)
     charts = [conclude(seen, models) for seen in studies]
-    if options.llm:
+    if options.llm and (studies or not wholes):
         charts = options.llm.reread(picture, studies, charts, models)
+    if wholes:
+        charts = in_reading_order(charts + wholes, lambda chart: chart.layout.area)
     return [options.relations.applied(chart, models) for chart in charts]
 
 

@@ -11,7 +11,10 @@ from vizextract.reading.axes.given import given_areas, with_hints
 from vizextract.reading.axes.origin import crossed_area
 from vizextract.reading.axes.shared import share_axes
 from vizextract.reading.axes.touching import split_area
+from vizextract.reading.kinds.cells.colour_bar import ColourBar
+from vizextract.reading.kinds.cells.markers import with_colour_values
 from vizextract.reading.kinds.naming import name_series
+from vizextract.reading.kinds.whole import Wholes, may_hold_wholes, read_wholes
 from vizextract.reading.layout.detect import find_panels
 from vizextract.reading.layout.panel import Panel
 from vizextract.reading.layout.rules import with_exact_ticks
@@ -33,6 +36,7 @@ class PanelReading:
     captions: Captions
     fits: AxisFits
     reader: Reader
+    colour_bar: ColourBar | None = None
 
 
 def _panels(picture: Picture, reader: Reader, models: Models, hints: Hints) -> list[Panel]:
@@ -69,30 +73,43 @@ def _calibrated(picture: Picture, drawings: list[Drawing], reader: Reader, hints
     return studies
 
 
-def _from_pixels(picture: Picture, models: Models, engine: Engine, hints: Hints) -> list[PanelReading]:
+def _from_pixels(picture: Picture, models: Models, engine: Engine, hints: Hints) -> tuple[Wholes, list[PanelReading]]:
     reader = Reader(picture, models, engine)
-    drawings = find_all_series(picture, _panels(picture, reader, models, hints), models, hints)
-    studies = _calibrated(picture, drawings, reader, hints)
+    wholes = read_wholes(picture, _panels(picture, reader, models, hints), models, engine, hints)
+    studies = _calibrated(picture, find_all_series(picture, wholes.panels, models, hints), reader, hints)
     for seen in studies:
         name_series(picture.image, seen.drawing.view, seen.drawing.tracks, reader)
-    return studies
+    return wholes, studies
 
 
-def study(picture: Picture, models: Models, engine: Engine, hints: Hints) -> list[PanelReading]:
+def _from_document(picture: Picture, models: Models, engine: Engine, hints: Hints) -> tuple[Wholes, list[PanelReading]]:
     """A document's objects come first. The networks read only the panels that those do not settle."""
-    if not picture.shapes:
-        return _from_pixels(picture, models, engine, hints)
     from vizextract.reading.vector.choice import from_objects, with_others
 
     drawings, reader, whole = from_objects(picture, models, engine, hints)
     exact = _calibrated(picture, drawings, reader, hints)
-    others = [] if whole else _from_pixels(picture, models, engine, hints)
-    return with_others(exact, others, lambda seen: seen.drawing.view.panel.area)
+    if whole and not may_hold_wholes(picture.image):
+        return Wholes([], [], {}), exact
+    wholes, others = _from_pixels(picture, models, engine, hints)
+    exact = [seen for seen in exact if not wholes.covers(seen.drawing.view.panel)]
+    return wholes, with_others(exact, [] if whole else others, lambda seen: seen.drawing.view.panel.area)
+
+
+def survey(picture: Picture, models: Models, engine: Engine, hints: Hints) -> tuple[list[Chart], list[PanelReading]]:
+    """The charts that are read as a whole, such as pies and heat maps, and the other panels as they were seen."""
+    wholes, studies = (_from_document if picture.shapes else _from_pixels)(picture, models, engine, hints)
+    return wholes.charts, [replace(seen, colour_bar=wholes.bar_of(seen.drawing.view.panel)) for seen in studies]
+
+
+def study(picture: Picture, models: Models, engine: Engine, hints: Hints) -> list[PanelReading]:
+    return survey(picture, models, engine, hints)[1]
 
 
 def conclude(seen: PanelReading, models: Models) -> Chart:
     drawing = replace(seen.drawing, tracks=[replace(track, doubts=[*track.doubts]) for track in seen.drawing.tracks])
     chart = digitise(seen.picture, seen.captions, seen.fits, drawing, seen.reader, models)
     if drawing.ledger is not None:
-        return verify_objects(chart, drawing, seen.reader)
-    return verify(chart, seen.fits, drawing, seen.reader, models)
+        chart = verify_objects(chart, drawing, seen.reader)
+    else:
+        chart = verify(chart, seen.fits, drawing, seen.reader, models)
+    return with_colour_values(chart, seen.picture.image, seen.colour_bar) if seen.colour_bar else chart

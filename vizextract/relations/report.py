@@ -122,6 +122,8 @@ class Relations:
 
     def applied(self, chart: Chart, models: Models) -> Chart:
         """The chart with its relations. A function that fails gives None there, and a note."""
+        if any(one.mark == "cell" for one in chart.series):  # its y does not depend on its x
+            return chart
         functions, notes = self.functions(), list(chart.notes)
         arities = {name: arity(function) for name, function in functions.items()}
 

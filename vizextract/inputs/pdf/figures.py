@@ -48,6 +48,13 @@ class Figure:
         """The area of its images."""
         return sum(area(part.box) for part in self.drawn if part.pixels)
 
+    @property
+    def may_be_pie(self) -> bool:
+        """It has several large, curved fills of different colours."""
+        curved = [part for part in self.drawn if part.segments >= min(RECTANGLE) and area(part.box) > SMALLEST**2 / 4]
+        colors = {part.paints[0] for part in curved} - {None}
+        return len(colors) > 1 and any(part.segments > max(RECTANGLE) and part.paints[0] for part in curved)
+
     @cached_property
     def may_be_chart(self) -> bool:
         """It is a large image, or has an axis and more than the rules and shading of a table."""
@@ -62,7 +69,9 @@ class Figure:
         )
         ticked = (ruled & (sides.max(axis=1) < GAP)).sum() >= FEWEST_TICKS
         large = min(self.box.width, self.box.height) > SMALLEST
-        return bool(large and (self.pictured > SMALLEST_IMAGE or (has_axis and (ticked or marks.any()))))
+        return bool(
+            large and (self.pictured > SMALLEST_IMAGE or self.may_be_pie or (has_axis and (ticked or marks.any())))
+        )
 
 
 def drawings(drawn: list[Graphic], page: Box) -> list[Figure]:

@@ -109,6 +109,17 @@ def _areas(look: _Look) -> list[Box]:
     return in_reading_order(_whole_areas(list(decode.plot_areas(look.coarse[maps.AREA], look.zoom))), lambda box: box)
 
 
+def find_text(image: Array, models: Models) -> tuple[list[TextBox], list[Box]]:
+    """All the lines of text and the legend swatches of an image, which need have no plot area."""
+    look = _look(image, FIRST_PIXELS, models)
+    em = float(np.median([text.em for text in look.texts] or [0]) / np.sqrt(look.zoom.prod())) or SMALL_EM / 2
+    if em < GOOD_EM:
+        look = _look(image, min(FIRST_PIXELS * (1.15 * GOOD_EM / em) ** 2, MOST_PIXELS), models)
+    rough = decode.swatch_boxes(look.fine[maps.SWATCHES], look.zoom)
+    swatches = list(filter(None, (decode.tightened(image, box) for box in rough)))
+    return join_words([text for text in look.texts if not _is_swatch(text, swatches)], swatches), swatches
+
+
 def find_panels(image: Array, models: Models, given: Sequence[Box] = ()) -> list[Panel]:
     """One panel for each plot area, in reading order. `given` areas replace those that are found."""
     first = look = _look(image, FIRST_PIXELS, models)

@@ -1,0 +1,1 @@
+"""Heat maps, and markers that are coloured by value."""
