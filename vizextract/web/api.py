@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import replace
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 from fastapi import APIRouter, Body, Form, HTTPException, Request, Response, UploadFile
 from fastapi.responses import JSONResponse
@@ -17,6 +17,7 @@ from vizextract.web import jobs
 from vizextract.web.combining import Clash, Side
 from vizextract.web.corrections import corrected, with_both_changes
 from vizextract.web.edits import Edit
+from vizextract.web.gestures import Gesture
 from vizextract.web.shown import shown
 from vizextract.web.uploads import MOST_JSON, scratch, sent_chart
 from vizextract.web.worker_pool import WorkerPool
@@ -25,6 +26,13 @@ Text = Annotated[str | None, Form()]
 Record = Annotated[dict[str, Any], Body()]
 
 MOST_EDITS = 100  # in one request
+
+
+def _parsed(text: str, subject: str) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        raise InputError(f"{subject} not JSON") from None
 
 
 def file_routes(options: Options, pool: WorkerPool) -> APIRouter:
@@ -59,6 +67,13 @@ def file_routes(options: Options, pool: WorkerPool) -> APIRouter:
         for edit in edits:
             own = corrected(own, edit, models, options.relations)
         return JSONResponse(shown(own))
+
+    @routes.post("/point")
+    def point(request: Request, file: UploadFile, result: UploadFile, gesture: Annotated[str, Form()]) -> Response:
+        """A result's first chart after the reader has read what a person points at."""
+        own: Any = validated(cast(Any, Gesture), _parsed(gesture, "the gesture is"), "gesture")
+        with scratch() as kept:
+            return JSONResponse(pool.call(request, jobs.pointed_at, kept(result, MOST_JSON), kept(file), own, options))
 
     @routes.post("/combine")
     def combine(base: Record, mine: Record, theirs: Record, prefer: Annotated[Side | None, Body()] = None) -> Response:
@@ -101,10 +116,7 @@ def file_routes(options: Options, pool: WorkerPool) -> APIRouter:
         options: Annotated[str, Form()] = "{}",
     ) -> Response:
         """The verdict on a result's one chart against a table. With the chart's file, it comes as an HTML report."""
-        try:
-            how = validated(jobs.Checking, json.loads(options), "set of options")
-        except (ValueError, RecursionError):
-            raise InputError("the options are not JSON") from None
+        how = validated(jobs.Checking, _parsed(options, "the options are"), "set of options")
         with scratch() as kept:
             paths = kept(result, MOST_JSON), file and kept(file), table and kept(table)
             text = pool.call(request, jobs.checked, *paths, table and table.filename, how)

@@ -23,6 +23,11 @@ from vizextract.model.doubts import Doubt, of_axis
 from vizextract.model.result import Result
 from vizextract.model.stored import FURTHEST_PIXEL
 from vizextract.reading.axes.skew import page_slopes
+from vizextract.threads import one_thread
+from vizextract.web.gestures import Click, ReadAgain
+from vizextract.web.pointing import pointed
+from vizextract.web.rereading import read_again
+from vizextract.web.shown import shown
 
 MOST_MESSAGES, LONGEST_MESSAGE = 3, 400  # about what a table lacks, which travel in a header
 
@@ -66,6 +71,20 @@ def picture_as_png(sent: Path, image: Path, number: int) -> bytes:
         raise InputError(f"the result has no chart {number}")
     Image.fromarray(result.picture(result.charts[number])).save(png := io.BytesIO(), "PNG", compress_level=1)
     return png.getvalue()
+
+
+def pointed_at(sent: Path, image: Path, gesture: Click | ReadAgain, options: Options) -> dict[str, Any]:
+    """A result's first chart after a gesture, as the page shows it. A second chart is the first as it was read."""
+    result = _sent_result(sent, image)
+    if not result.charts:
+        raise InputError("the result has no chart")
+    chart = result.charts[0]
+    if isinstance(gesture, ReadAgain):
+        after, as_read, message = read_again(image, chart, result.charts[-1], gesture.kind, options)
+        return shown(after) | {"message": message, "as_read": as_read.to_dict()}
+    with one_thread():
+        after, series, message = pointed(result.picture(chart), chart, gesture, options.tools()[0], options.relations)
+    return shown(after) | {"message": message, "pointed_series": series}
 
 
 def exported(sent: Path, image: Path | None, suffix: str, shape: Shape | None) -> tuple[bytes, dict[str, Any]]:

@@ -148,7 +148,7 @@ export class Sheet {
   async #point(gesture) {
     const { result, id, name } = this.file;
     const charts =
-      gesture.op === "read_again" ? [this.chart, this.view.asRead ?? result.charts[this.index]] : [this.chart];
+      gesture.op === "read_again" ? [this.chart, this.view.as_read ?? result.charts[this.index]] : [this.chart];
     const parts = { file: [await load(`of:${id}:blob`), name], result: jsonPart({ ...result, charts }) };
     const { message, ...view } = await (await sendForm("point", { ...parts, gesture: JSON.stringify(gesture) })).json();
     toast(message, "note");
@@ -167,7 +167,7 @@ export class Sheet {
   #addStep(view, axis, draft) {
     const isNew = view !== this.view;
     const step = isNew ? newId() : this.steps[this.at];
-    this.view = isNew ? { asRead: this.view.asRead, ...view } : view;
+    this.view = isNew ? { as_read: this.view.as_read, ...view } : view;
     this.stepDrafts.splice(this.at + 1, Infinity, withDraft(this.stepDrafts[this.at], axis, draft));
     const dropped = this.steps.splice(this.at + 1, Infinity, step);
     if (this.steps.length > MOST_STEPS) {
@@ -189,7 +189,7 @@ export class Sheet {
 
 /** The active series' new number. If it is gone, that of the series that it was merged into, or of a neighbour. */
 function activeAfter({ edit, target }, before, { view, pending }) {
-  if (edit && view !== before && view.pointedAt != null) return view.pointedAt;
+  if (edit && view !== before && view.pointed_series != null) return view.pointed_series;
   const found = [before.ids[state.series]?.series, target?.into].map((id) => seriesWith(view, id));
   const coming = pending.filter(({ edit }) => edit?.op === "add_series").length;
   return found.find((index) => index >= 0) ?? Math.max(Math.min(state.series, view.ids.length + coming - 1), 0);

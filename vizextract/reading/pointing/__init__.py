@@ -1,0 +1,1 @@
+"""Reads the mark that a person points at, and the others like it."""

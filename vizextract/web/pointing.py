@@ -1,0 +1,224 @@
+"""Puts what the reader finds at a person's click into their chart."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from vizextract.errors import InputError
+from vizextract.geometry import Array, along, distances
+from vizextract.model.chart import Chart, Series
+from vizextract.networks import Models
+from vizextract.reading.axes.scales import Categories, Scale
+from vizextract.reading.pointing.bars import OTHER_FILL, Bar, find_bar
+from vizextract.reading.pointing.curves import trace
+from vizextract.reading.pointing.error_bars import end_at, end_like
+from vizextract.reading.pointing.markers import find_alike
+from vizextract.reading.pointing.scene import gaps, view_of
+from vizextract.reading.scene.colors import rgb
+from vizextract.relations.report import Relations
+from vizextract.web.bar_edits import baseline_for, restacked
+from vizextract.web.corrections import as_a_persons, check_size
+from vizextract.web.doubt_edits import settled_by_marks
+from vizextract.web.edits import Pixel
+from vizextract.web.end_edits import with_end_moved
+from vizextract.web.gestures import Click, FindMarkers, SnapBar, SnapErrorBar, TraceCurve
+from vizextract.web.point_edits import inside, new_row, with_point_added
+from vizextract.web.rows import Row, frame_for, moved, rows_of, scale_for, with_rows
+from vizextract.web.series_edits import with_empty_series
+
+WITH_MARKERS = ("scatter", "line+marker")
+SAME_MARKER = 0.6  # of its size: how far a marker may lie from the point that was read for it
+OWN_LOOK = 0.6  # the share of a series' points that look like the clicked marker, if that is one of them
+ON_LINE = 0.01  # of the plot area's longer side: how near a click is to a line that it means, or to an error bar's stem
+ON_STEM = 0.03  # the same for the end of a cap
+FAVOUR = 0.5  # times their distances, for the points of the series that a person is working on
+
+
+class Pointed(NamedTuple):
+    """`series` is the one that was added to, and `message` says what was found."""
+
+    chart: Chart
+    series: int | None
+    message: str
+
+
+def _length(chart: Chart) -> float:
+    return max(chart.layout.area.width, chart.layout.area.height, 1)
+
+
+def _pixel(place: Array) -> Pixel:
+    return round(float(place[0]), 3), round(float(place[1]), 3)
+
+
+def _in_order(chart: Chart, rows: list[Row]) -> list[Row]:
+    return sorted(rows, key=lambda row: row.pixel[int(chart.layout.horizontal)])
+
+
+def _count(number: int, thing: str) -> str:
+    return f"{number} {thing}{'' if number == 1 else 's'}"
+
+
+def _with_markers(image: Array, chart: Chart, click: FindMarkers, models: Models) -> Pointed:
+    """The markers join the series that has their look. Those in a series of mostly another look leave it."""
+    at = np.array(click.at)
+    if not (found := find_alike(view_of(image, chart.layout.area, at[None], models), at, models)):
+        raise InputError("no marker was found there; click on its middle, or use Add")
+    marked = {index: one for index, one in enumerate(chart.series) if one.mark in WITH_MARKERS}
+    apart = {index: distances(one.pixels, found.points) < SAME_MARKER * found.size for index, one in marked.items()}
+    alike = {index: near.any(axis=1) for index, near in apart.items()}
+    owners = [index for index in marked if alike[index].mean() >= OWN_LOOK]
+    owner = max(owners, key=lambda index: (apart[index][:, 0].any(), alike[index].sum()), default=len(chart.series))
+    is_read = np.any([np.zeros(len(found.points)), *(near.any(axis=0) for near in apart.values())], axis=0)
+    donors = [index for index in marked if index not in owners and (owners == [] or apart[index][:, 0].any())]
+    taken = [row for index in donors for row, own in zip(rows_of(marked[index]), alike[index], strict=True) if own]
+    new = [Row(_pixel(point)) for point in found.points[~is_read]]
+    if not new and not taken:
+        raise InputError(f"all {_count(len(found.points), 'marker')} like that one have been read")
+    if owner == len(chart.series):
+        chart = with_empty_series(chart, "scatter", found.color)
+    if len({(chart.series[index].x_axis, chart.series[index].axis) for index in (owner, *donors)}) > 1:
+        taken = [Row(row.pixel) for row in taken]  # their values belong to other axes
+    chart = with_rows(chart, owner, _in_order(chart, rows_of(chart.series[owner]) + taken + new), models)
+    for index in (index for index in donors if alike[index].any()):
+        left = [row for row, own in zip(rows_of(marked[index]), alike[index], strict=True) if not own]
+        chart = with_rows(chart, index, left, models)
+    parts = [f"found {_count(len(new), 'more marker')}"] if new else []
+    if taken:
+        parts.append(f"took {_count(len(taken), 'marker')} of this look out of other series")
+    return Pointed(chart, owner, ", and ".join(parts))
+
+
+def _line_at(chart: Chart, ends: Array) -> int | None:
+    """The line that passes through both places, or else through one of them."""
+    lines = {index: along(one.pixels) for index, one in enumerate(chart.series) if one.mark in ("line", "area")}
+    away = {index: distances(ends, line).min(axis=1) / (ON_LINE * _length(chart)) for index, line in lines.items()}
+    near = [index for index in away if away[index].min() < 1]
+    return min(near, key=lambda index: away[index].clip(max=1).sum(), default=None)
+
+
+def _spliced(rows: list[Row], stretch: list[Row], near: float) -> list[Row]:
+    """A line's rows with a newly traced stretch in the place of theirs."""
+    places, xs = np.array([row.pixel for row in rows]).reshape(-1, 2), [row.pixel[0] for row in stretch]
+    goes_on = len(rows) > 1 and np.hypot(*(places[-1] - stretch[0].pixel)) < near
+    if goes_on and ((np.diff(places[:, 0]) < 0).any() or xs[-1] < xs[0]):  # the curve loops back
+        return rows + stretch[1:]
+    kept = [row for row in rows if not min(xs) - 1 <= row.pixel[0] <= max(xs) + 1]
+    return sorted(kept + stretch[:: 1 if xs[0] <= xs[-1] else -1], key=lambda row: row.pixel[0])
+
+
+def _with_curve(image: Array, chart: Chart, click: TraceCurve, models: Models) -> Pointed:
+    ends = np.array([inside(chart, click.start), click.at])
+    if not (traced := trace(view_of(image, chart.layout.area, ends, models), *ends)):
+        raise InputError("no curve was found there; click two places on it, or use Add")
+    points, color = traced
+    if (index := _line_at(chart, points[[0, -1]])) is None:
+        chart, index = with_empty_series(chart, "line", color), len(chart.series)
+    frame = frame_for(chart, chart.series[index])
+    if isinstance(frame.x, Categories) and not frame.horizontal:  # one point for each category that it passes
+        points, reach = points[np.argsort(points[:, 0], kind="stable")], ON_STEM * _length(chart)
+        slots = frame.x.pixels[(frame.x.pixels > points[0, 0] - reach) & (frame.x.pixels < points[-1, 0] + reach)]
+        points = np.column_stack([slots, np.interp(slots, *points.T)]) if len(slots) else points
+    stretch = [new_row(chart, index, _pixel(point)) for point in points]
+    rows = _spliced(rows_of(chart.series[index]), stretch, ON_LINE * _length(chart))
+    return Pointed(with_rows(chart, index, rows, models), index, f"traced {_count(len(points), 'point')}")
+
+
+def _owner_of_bar(chart: Chart, bar: Bar, active: int | None) -> int | None:
+    """The series of a bar's colour. Of several, one that has a bar there, or else the active one."""
+    across = int(chart.layout.horizontal)
+    unlike = {n: float(gaps(rgb(one.color), rgb(bar.color))) for n, one in enumerate(chart.series) if one.mark == "bar"}
+    alike = [index for index in unlike if unlike[index] < min(min(unlike.values()) + OTHER_FILL, 3 * OTHER_FILL)]
+    there = [n for n in alike if abs(chart.series[n].pixels[:, across] - bar.tip[across]).min() < bar.width / 2]
+    return min(there or alike, key=lambda index: (index != active, unlike[index]), default=None)
+
+
+def _with_bar(image: Array, chart: Chart, click: SnapBar, models: Models) -> Pointed:
+    bars = [one for one in chart.series if one.mark == "bar"] or with_empty_series(chart, "bar").series[-1:]
+    frame = frame_for(chart, bars[0])
+    paper = _paper(image, chart)
+    bar = find_bar(image, np.array(click.at), baseline_for(chart, frame), frame.horizontal, _length(chart), paper)
+    if bar is None:
+        raise InputError("no bar was found there; click inside it, or use Add")
+    if (index := _owner_of_bar(chart, bar, click.series)) is None:
+        chart, index = with_empty_series(chart, "bar", bar.color), len(chart.series)
+    series, across = chart.series[index], frame.axes[0]
+    away = abs(series.pixels[:, across] - bar.tip[across])
+    if away.min(initial=np.inf) > bar.width / 2:
+        return Pointed(with_point_added(chart, index, _pixel(bar.tip), models), index, "found the bar's end")
+    rows, point = rows_of(series), int(away.argmin())
+    old, tip = rows[point], np.where(np.arange(2) == across, series.pixels[point], bar.tip)
+    rows[point] = new = replace(moved(old, _pixel(tip), frame_for(chart, series)), y_errors=None)
+    return Pointed(
+        restacked(with_rows(chart, index, rows, models), index, old, new, models), index, "moved the bar's end"
+    )
+
+
+def _paper(image: Array, chart: Chart) -> Array:
+    """The lightest of the plot area's common colours."""
+    colors = image[chart.layout.area.slices][::4, ::4].reshape(-1, 3)
+    return np.asarray(np.quantile(colors, 0.9, axis=0) if len(colors) else [255] * 3, np.float32)
+
+
+def _point_of_error_bar(chart: Chart, click: SnapErrorBar) -> tuple[int, int, int]:
+    """The series and the point whose error bar a click is on, and which coordinate of a pixel runs along that."""
+    reach, found = ON_STEM * _length(chart), []
+    for index, series in enumerate(chart.series):
+        steps, frame = abs(series.pixels - click.at), frame_for(chart, series)
+        for name, axis in zip("xy", frame.axes, strict=True):
+            has_numbers = isinstance(scale_for(frame, name)[0], Scale) and (name == "y" or series.bases is None)
+            beside, ahead = steps[:, 1 - axis], steps[:, axis]
+            costs = np.where((beside < reach) & (ahead > beside), beside + ON_STEM * ahead + 1, np.inf)
+            if has_numbers and series.mark not in ("pie", "cell") and np.isfinite(costs).any():
+                cost = costs.min() * (FAVOUR if index == click.series else 1) / (1 if name == "y" else FAVOUR)
+                found.append((float(cost), index, int(costs.argmin()), axis))
+    if not found:
+        raise InputError("no point stands in line with that place; add the point first")
+    return min(found)[1:]
+
+
+def _with_error_bars(image: Array, chart: Chart, click: SnapErrorBar, models: Models) -> Pointed:
+    index, point, axis = _point_of_error_bar(chart, click)
+    series: Series = chart.series[index]
+    rows, frame, length = rows_of(series), frame_for(chart, series), _length(chart)
+    name = "xy"[frame.axes.index(axis)]
+    scale, _ = scale_for(frame, name)
+    assert isinstance(scale, Scale)
+
+    def is_high(way: int) -> bool:
+        return way * scale.slope > 0
+
+    def with_end(row: Row, way: int, reach: float) -> Row:
+        to = _pixel(np.add(row.pixel, np.eye(2)[axis] * way * reach))
+        return with_end_moved(row, f"{name}_{'high' if is_high(way) else 'low'}", None, to, frame)
+
+    step = click.at[axis] - rows[point].pixel[axis]
+    clicked = end_at(image, series.pixels[point], np.array(click.at), axis, length)
+    rows[point] = with_end(rows[point], 1 if step > 0 else -1, clicked.reach if clicked else abs(step))
+    more = 0
+    for other, way in [(n, way) for n in range(len(rows)) for way in (1, -1)] if clicked and not series.boxes else []:
+        is_read = (getattr(rows[other], f"{name}_errors") or (None, None))[is_high(way)] is not None
+        if not is_read and clicked and (end := end_like(image, series.pixels[other], axis, way, clicked, length)):
+            rows[other], more = with_end(rows[other], way, end.reach), more + 1
+    message = "found the error bar's end" if clicked else "no error bar is drawn there, so the end is where you clicked"
+    return Pointed(
+        with_rows(chart, index, rows, models), index, message + (f", and {more} more like it" if more else "")
+    )
+
+
+def pointed(image: Array, chart: Chart, click: Click, models: Models, relations: Relations) -> Pointed:
+    """The chart with what a click shows in its picture, as a person's. Raises `InputError` if that is nothing."""
+    check_size(chart)
+    inside(chart, click.at)
+    if any(one.mark in ("pie", "cell") for one in chart.series):
+        raise InputError("a pie or a heat map is corrected in its table")
+    if isinstance(click, FindMarkers):
+        found = _with_markers(image, chart, click, models)
+    elif isinstance(click, TraceCurve):
+        found = _with_curve(image, chart, click, models)
+    elif isinstance(click, SnapBar):
+        found = _with_bar(image, chart, click, models)
+    else:
+        found = _with_error_bars(image, chart, click, models)
+    after = as_a_persons(settled_by_marks(chart, found.chart))
+    return found._replace(chart=relations.applied(after, models))
