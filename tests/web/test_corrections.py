@@ -208,6 +208,13 @@ def test_words_do_not_end_a_verification_but_numbers_do(plain):
         (e.SetValue(0, 0, "y", "1e6"), "outside the picture"),
         (e.SetValue(0, 0, "y", "nan"), "not a number"),
         (e.SetValue(0, 0, "y", "1,500"), "could be 1500 or 1.5"),
+        (e.SetValue(0, 0, "y", "1O"), "not a number"),
+        (e.SetValue(0, 0, "y_high", 9), "below its point"),
+        (e.MovePoint(0, 0, (150, 100), "y_low"), "above its point"),
+        (e.MovePoint(0, 0, (150, 100), "samples", 0), "no such entry"),
+        (e.Merge(0, None, (0, 1, 2)), "not all"),
+        (e.ChangeSeries(0, stacked=True), "only bars and areas"),
+        (e.Dismiss("It is odd."), "no such doubt"),
         (e.Merge(0, 0), "with itself"),
         (e.ChangeSeries(0, axis="y2"), "no second y axis"),
         (e.SetAxis("y", "log", ((50, 100), (550, 0))), "0 has no place on a log axis"),
@@ -227,6 +234,7 @@ def test_an_impossible_edit_is_refused(plain, edit, message):
 
 def test_numbers_and_dates_are_taken_as_people_type_them():
     assert [*map(number_of, ["1.500", " −2,5 ", "1,200.5", "3k", "40%"])] == [1.5, -2.5, 1200.5, 3000, 40]
+    assert [*map(number_of, ["1 200", "1e-3", "2×10⁻³", "10^4", "$5M", ".5"])] == [1200, 1e-3, 2e-3, 1e4, 5e6, 0.5]
     assert {*map(date_of, ["2020-03-01", "Mar 2020", "2020/03/01", "1 March 2020"])} == {"2020-03-01"}
 
 
@@ -238,18 +246,31 @@ EDITS = st.one_of(
     st.builds(e.SetValue, INDEX, INDEX, value=TYPED),
     st.builds(e.AddPoint, INDEX, PLACE),
     st.builds(e.DeletePoints, INDEX, st.tuples(INDEX)),
-    st.builds(e.Merge, INDEX, INDEX, st.none() | st.tuples(INDEX)),
+    st.builds(e.AddDetail, INDEX, at=PLACE),
+    st.builds(e.DeleteErrorBars, INDEX, st.tuples(INDEX)),
+    st.builds(e.SetPooled, INDEX, st.tuples(INDEX)),
+    st.builds(e.Merge, INDEX, INDEX | st.none(), st.none() | st.tuples(INDEX)),
     st.builds(e.AddSeries, at=PLACE),
-    st.builds(e.ChangeSeries, INDEX, mark=..., axis=...),
+    st.builds(e.ChangeSeries, INDEX, mark=..., axis=..., x_axis=..., stacked=...),
     st.builds(e.SetAxis, ticks=TICKS),
     st.just(e.Accept()),
 )
 
 
-@given(st.booleans(), st.lists(EDITS, min_size=3, max_size=8))
-def test_any_edits_leave_a_chart_that_can_be_stored_and_verify_no_new_number(plain, with_bars, edits):
+@given(st.integers(0, 4), st.lists(EDITS, min_size=3, max_size=8))
+def test_any_edits_leave_a_chart_that_can_be_stored_and_verify_no_new_number(plain, kind, edits):
     lines = plain.series(*ODD, y_errors=((9, 12), None, (None, 90))), plain.series(*ODD[:2], name="b", mark="line")
-    chart = read = stacked(plain) if with_bars else plain.chart(*lines)
+    places = np.array([[200.0, 200], [400, 400]])
+    box = plain.series((2.0, 30.0), mark="box", boxes=((10.0, 20.0, 30.0, 40.0, 50.0),), outliers=((70.0,),))
+    pie = plain.series(("p", 60.0), ("q", 40.0), mark="pie", pixels=places)
+    cells = plain.series(("p", "p"), ("q", "q"), mark="cell", pixels=places, z=(1.0, 2.0))
+    chart = read = [
+        stacked(plain),
+        plain.chart(*lines),
+        plain.chart(box),
+        plain.chart(pie, x_axis=Axis(None, "category"), y_axis=Axis(None, "linear")),
+        plain.chart(cells, x_axis=CATEGORIES, y_axis=CATEGORIES, z_axis=plain.Y),
+    ][kind]
     for edit in edits:
         try:
             chart = corrected(chart, edit)

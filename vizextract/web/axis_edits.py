@@ -13,11 +13,11 @@ from vizextract.reading.axes.scales import Categories, Scale
 from vizextract.reading.axes.stored import pixel_of, scale_of
 from vizextract.reading.values.measure import Frame
 from vizextract.reading.values.printed import AGREES
+from vizextract.reading.values.remeasure import is_mirrored
 from vizextract.web.edits import AxisName, SetAxis
 from vizextract.web.rows import (
     Row,
     carried,
-    counts_backwards,
     frame_for,
     placed,
     rows_of,
@@ -67,9 +67,13 @@ def _tick_at(pixel: float, scale: Scale) -> Value:
 
 
 def _check(chart: Chart, edit: SetAxis, times: float) -> None:
+    if any(one.mark == "pie" for one in chart.series):
+        raise InputError("a pie has no axes")
     of_numbers = edit.scale in ("linear", "log")
     of_cells = any(one.mark == "cell" for one in chart.series)
-    further = {"x": ("date", "category"), "y": ("category",) if of_cells else ("relative",), "z": ()}[edit.axis[0]]
+    further = {"x": ("date", "category"), "y": ("date", "category") if of_cells else ("relative",), "z": ()}[
+        edit.axis[0]
+    ]
     if not of_numbers and edit.scale not in further:
         raise InputError(f"the {edit.axis} axis is one of {', '.join(('linear', 'log', *further))}")
     if not times or (times != 1 and not of_numbers):
@@ -163,9 +167,11 @@ def with_axis_replaced(chart: Chart, name: AxisName, axis: Axis, models: Models,
     before, chart = chart, with_axis(chart, name, axis)
     for index, series in enumerate(before.series):
         if name in (series.x_axis, series.axis) and len(series.pixels):
-            old, new = (frame_for(own, series, counts_backwards(before, series)) for own in (before, chart))
-            rows = _rescaled(series, name[0], old, new, 1.0 if name == series.x_axis else times)
-            after = _as_printed(with_rows(chart, index, rows, models, before).series[index], rows, new.y)
+            old, new = (frame_for(own, series, is_mirrored(before, series)) for own in (before, chart))
+            prints_y = name == series.axis and series.mark != "cell"
+            rows = _rescaled(series, name[0], old, new, times if prints_y else 1.0)
+            after = with_rows(chart, index, rows, models, before).series[index]
+            after = after if series.mark == "cell" else _as_printed(after, rows, new.y)
             if (old.signs == new.signs).all():  # no rank has changed, and the reader saw more than the points
                 after = replace(after, relation=series.relation, spearman=series.spearman, confidence=series.confidence)
             chart = placed(chart, index, _with_times(after, old, new) if name == series.x_axis else after)

@@ -24,8 +24,9 @@ from vizextract.web.edits import (
     SetValue,
 )
 from vizextract.web.end_edits import value_at, with_box_part, with_end_moved, with_end_typed
-from vizextract.web.rows import Row, frame_for, moved, placed, rows_of, scale_for, straightened, with_rows
-from vizextract.web.typed import is_blank, number_on, text_of, value_of
+from vizextract.web.rows import TABULAR, Row, frame_for, moved, placed, rows_of, scale_for, straightened, with_rows
+from vizextract.web.table_edits import with_sum_checked, with_table_edited, z_typed
+from vizextract.web.typed import text_of, value_of
 
 NEW_BOX = (-0.1, -0.05, 0.0, 0.05, 0.1)  # of the plot area: where the parts of a new box lie, until they are dragged
 
@@ -91,9 +92,7 @@ def _with_value(chart: Chart, row: Row, edit: SetValue, frame: Frame) -> Row:
     if not row.known:
         raise InputError("calibrate both axes before you type values")
     if edit.column == "z":
-        if not chart.z_axis:
-            raise InputError("the chart has no colour bar")
-        return replace(row, z=None if is_blank(edit.value) else number_on(edit.value, chart.z_axis.scale))
+        return z_typed(chart, row, edit)
     if edit.column not in ("x", "y"):
         return with_end_typed(row, edit.column, edit.entry, edit.value, frame)
     scale, axis = scale_for(frame, edit.column)
@@ -143,6 +142,14 @@ def _with_detail(chart: Chart, edit: AddDetail, models: Models) -> Chart:
 
 def with_points_edited(chart: Chart, edit: PointEdit, models: Models) -> Chart:
     series = series_at(chart, edit.series)
+    if series.mark in TABULAR and isinstance(edit, AddPoint | MovePoint | SetValue):
+        if isinstance(edit, AddPoint):
+            inside(chart, edit.at)
+        else:
+            chosen(rows_of(series), (edit.point,))
+        return with_sum_checked(with_table_edited(chart, edit, models), edit.series)
+    if series.mark in TABULAR and not isinstance(edit, DeletePoints):
+        raise InputError("a pie or a heat map has no such part")
     if isinstance(edit, AddPoint):
         return with_point_added(chart, edit.series, edit.at, models)
     if isinstance(edit, AddDetail):
@@ -158,4 +165,4 @@ def with_points_edited(chart: Chart, edit: PointEdit, models: Models) -> Chart:
             rows[point] = replace(rows[point], x_errors=None, y_errors=None)
         elif isinstance(edit, SetPooled):
             rows[point] = replace(rows[point], pooled=edit.pooled)
-    return with_rows(chart, edit.series, rows, models)
+    return with_sum_checked(with_rows(chart, edit.series, rows, models), edit.series)

@@ -24,7 +24,7 @@ from vizextract.web.edits import Pixel
 from vizextract.web.end_edits import with_end_moved
 from vizextract.web.gestures import Click, FindMarkers, SnapBar, SnapErrorBar, TraceCurve
 from vizextract.web.point_edits import inside, new_row, with_point_added
-from vizextract.web.rows import Row, frame_for, moved, rows_of, scale_for, with_rows
+from vizextract.web.rows import TABULAR, Row, frame_for, moved, rows_of, scale_for, with_rows
 from vizextract.web.series_edits import with_empty_series
 
 WITH_MARKERS = ("scatter", "line+marker")
@@ -169,7 +169,7 @@ def _point_of_error_bar(chart: Chart, click: SnapErrorBar) -> tuple[int, int, in
             has_numbers = isinstance(scale_for(frame, name)[0], Scale) and (name == "y" or series.bases is None)
             beside, ahead = steps[:, 1 - axis], steps[:, axis]
             costs = np.where((beside < reach) & (ahead > beside), beside + ON_STEM * ahead + 1, np.inf)
-            if has_numbers and series.mark not in ("pie", "cell") and np.isfinite(costs).any():
+            if has_numbers and np.isfinite(costs).any():
                 cost = costs.min() * (FAVOUR if index == click.series else 1) / (1 if name == "y" else FAVOUR)
                 found.append((float(cost), index, int(costs.argmin()), axis))
     if not found:
@@ -210,7 +210,7 @@ def pointed(image: Array, chart: Chart, click: Click, models: Models, relations:
     """The chart with what a click shows in its picture, as a person's. Raises `InputError` if that is nothing."""
     check_size(chart)
     inside(chart, click.at)
-    if any(one.mark in ("pie", "cell") for one in chart.series):
+    if any(one.mark in TABULAR for one in chart.series):
         raise InputError("a pie or a heat map is corrected in its table")
     if isinstance(click, FindMarkers):
         found = _with_markers(image, chart, click, models)

@@ -10,6 +10,7 @@ from vizextract.geometry import Box
 from vizextract.inputs.documents import Source
 from vizextract.model.chart import Chart
 from vizextract.model.hints import Hints, Kind
+from vizextract.web.axis_edits import unread_axes
 from vizextract.web.corrections import as_a_persons, with_both_changes
 
 WITHOUT_AXES = ("pie",)  # the kinds that a plot area says nothing about
@@ -27,6 +28,8 @@ def _readings(source: Source, chart: Chart, kind: Kind, options: Options) -> lis
     attempts = [Hints(kind=kind), Hints(region=layout.region, kind=kind)]
     if kind not in WITHOUT_AXES:
         attempts.append(Hints(region=layout.region, area=area, kind=kind))
+    if kind == "heatmap" and not chart.series and not unread_axes(chart):  # its cells are read only along known axes
+        attempts.insert(0, Hints(region=layout.region, calibration=(chart,), kind=kind))
     for hints in attempts:
         result = read(source, replace(options, pages=[chart.page or 1], hints=hints, llm=None))
         same = [one for one in result.charts if (one.layout.region, one.layout.zoom) == (layout.region, layout.zoom)]

@@ -7,11 +7,11 @@ from typing import Any, TypeGuard
 import numpy as np
 
 from vizextract.geometry import Array
-from vizextract.model.chart import PER_POINT, Chart, Series, Value
+from vizextract.model.chart import PER_POINT, Axis, Chart, Series, Value
 from vizextract.model.stored import PIXEL_DIGITS
 from vizextract.networks import Models
 from vizextract.reading.axes.scales import Categories, Scale
-from vizextract.reading.axes.stored import pixel_of
+from vizextract.reading.axes.stored import pixel_of, scale_of
 from vizextract.reading.scene.track import Track
 from vizextract.reading.values.measure import Frame
 from vizextract.reading.values.remeasure import frame_of, is_mirrored, remeasure
@@ -20,6 +20,7 @@ from vizextract.web.edits import LISTS, Pixel
 
 Ends = tuple[float | None, ...]
 STILL = 2e-3  # pixels; a smaller step is only rounding
+TABULAR = ("pie", "cell")  # the marks whose numbers are not measured from their places
 RESCALED = 0.005  # pixels by which a number may stray when its axis changes; so little that changing back restores it
 BESIDE = {"x": ("x_errors",), "y": ("y_errors", "boxes", "outliers", "samples")}  # the fields that each axis measures
 
@@ -61,19 +62,8 @@ def rows_of(series: Series) -> list[Row]:
     ]
 
 
-def _on_own_axes(chart: Chart, series: Series) -> tuple[Chart, Series]:
-    """A chart whose first axes are those of the series, and the series on them."""
-    own = replace(chart, x_axis=chart.x_axis_of(series), y_axis=chart.axis_of(series))
-    return own, replace(series, axis="y", x_axis="x")
-
-
-def counts_backwards(chart: Chart, series: Series) -> bool:
-    return is_mirrored(*_on_own_axes(chart, series))
-
-
 def frame_for(chart: Chart, series: Series, mirrored: bool | None = None) -> Frame:
-    own, _ = _on_own_axes(chart, series)
-    return frame_of(own, "y", counts_backwards(chart, series) if mirrored is None else mirrored)
+    return frame_of(chart, series.axis, is_mirrored(chart, series) if mirrored is None else mirrored, series.x_axis)
 
 
 def scale_for(frame: Frame, column: str) -> tuple[Scale | Categories | None, int]:
@@ -171,8 +161,8 @@ def _measured(chart: Chart, index: int, rows: list[Row], models: Models, mirrore
         chart, index, replace(old, pooled=None, points=(), pixels=pixels, bases=bases, **bare)
     )  # its feet count too
     track = Track(old.mark, pixels, old.color, None, bases=bases, guide=old.guide, name=old.name, doubts=[*old.doubts])
-    new = remeasure(_on_own_axes(chart, old)[0], track, "y", models, mirrored)
-    return replace(new, axis=old.axis, x_axis=old.x_axis, censored=old.censored, at_risk=old.at_risk, doubts=old.doubts)
+    new = remeasure(chart, track, old.axis, models, mirrored, old.x_axis)
+    return replace(new, censored=old.censored, at_risk=old.at_risk, doubts=old.doubts)
 
 
 def _with_known(series: Series, rows: list[Row]) -> Series:
@@ -189,12 +179,36 @@ def _with_known(series: Series, rows: list[Row]) -> Series:
     return replace(series, points=points, pooled=pooled or None, **columns)
 
 
+def _labels_at(pixels: Array, axis: Axis) -> list[Value]:
+    """The values of some pixels of a heat map's axis."""
+    scale = scale_of(axis)
+    if isinstance(scale, Scale):
+        return [scale.written(value) for value in scale.values(pixels)]
+    return [scale.labels[slot] for slot in scale.slots(pixels)] if scale else [None] * len(pixels)
+
+
+def _tabulated(chart: Chart, old: Series, rows: list[Row]) -> Series:
+    """A pie or a heat map with other rows."""
+    pixels = np.array([row.pixel for row in rows], float)
+    points: Any = tuple(
+        zip(_labels_at(pixels[:, 0], chart.x_axis), _labels_at(pixels[:, 1], chart.y_axis), strict=True)
+    )
+    bare: dict[str, Any] = dict.fromkeys(PER_POINT)
+    series = _with_known(replace(old, points=points, pixels=pixels, status="review", **bare), rows)
+    if old.mark == "cell":
+        return replace(series, z=tuple(row.z for row in rows))
+    rho = spearman(np.arange(len(rows)), np.array([share for _, share in series.points]))
+    return replace(series, spearman=round(rho, 3) + 0.0, relation=relation_of(rho))
+
+
 def with_rows(chart: Chart, index: int, rows: list[Row], models: Models, was: Chart | None = None) -> Chart:
     """The chart with these as a series' points, or without the series. `was` is the chart before its axes changed."""
     if not rows:
         return placed(chart, index, None)
+    if chart.series[index].mark in TABULAR:
+        return placed(chart, index, _tabulated(chart, chart.series[index], rows))
     was = was or chart
-    mirrored = counts_backwards(was, was.series[index])
+    mirrored = is_mirrored(was, was.series[index])
     series = _measured(chart, index, rows, models, mirrored)
     frame = frame_for(chart, series, mirrored)
     series = _with_known(series, [_scaled(row, frame) for row in rows] if series.points else rows)

@@ -11,7 +11,7 @@ from vizextract.overlay import SERIES_COLORS
 from vizextract.web.bar_edits import with_stacking
 from vizextract.web.edits import AddSeries, ChangeSeries, Merge, SeriesEdit
 from vizextract.web.point_edits import chosen, series_at, with_point_added
-from vizextract.web.rows import Row, carried, frame_for, placed, rows_of, with_rows
+from vizextract.web.rows import TABULAR, Row, carried, frame_for, placed, rows_of, with_rows
 from vizextract.web.typed import numbers_at_risk, numbers_on
 
 OF_POINTS = ("line", "line+marker", "scatter")  # the marks that can become each other
@@ -75,6 +75,8 @@ def _split(chart: Chart, edit: Merge, models: Models) -> Chart:
 
 
 def _merged(chart: Chart, edit: Merge, models: Models) -> Chart:
+    if series_at(chart, edit.series).mark in TABULAR:
+        raise InputError("a pie or a heat map is one series")
     if edit.into is None:
         return _split(chart, edit, models)
     giver, taker = series_at(chart, edit.series), series_at(chart, edit.into)
@@ -94,6 +96,8 @@ def _merged(chart: Chart, edit: Merge, models: Models) -> Chart:
 
 def with_series_edited(chart: Chart, edit: SeriesEdit, models: Models) -> Chart:
     if isinstance(edit, AddSeries):
+        if any(one.mark == "pie" for one in chart.series):
+            raise InputError("a pie is one series; add a slice to it instead")
         return with_point_added(with_empty_series(chart, edit.mark), len(chart.series), edit.at, models, edit.stacked)
     if isinstance(edit, ChangeSeries):
         return _changed(chart, edit, models)

@@ -29,7 +29,7 @@ const SCALES = [
 
 function scalesFor(name) {
   const ofCells = chart().series.some(({ mark }) => mark === "cell");
-  const more = { x: ["date", "category"], y: [ofCells ? "category" : "relative"], z: [] }[name[0]];
+  const more = { x: ["date", "category"], y: ofCells ? ["date", "category"] : ["relative"], z: [] }[name[0]];
   return SCALES.filter(([scale]) => ["linear", "log", ...more].includes(scale));
 }
 

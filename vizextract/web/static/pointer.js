@@ -58,7 +58,7 @@ function draggingPoint(held, start, adding) {
   const others = adding && series === state.series ? state.selected : new Set();
   if (end) choose(series, [point], { end, entry });
   else choose(series, others.has(point) ? [...others].filter((other) => other !== point) : [...others, point]);
-  if (chart().series[series].mark === "cell") return { move() {} }; // a cell keeps its place in the grid
+  if (["pie", "cell"].includes(chart().series[series].mark)) return panning(start); // their values are typed
   const fixed = end
     ? 1 - sideOf(end.startsWith("x") ? "x" : "y")
     : chart().series[series].mark === "bar"
