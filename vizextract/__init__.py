@@ -13,11 +13,11 @@ if TYPE_CHECKING:
     from vizextract.export.files import save as save
     from vizextract.export.tables import to_dataframe as to_dataframe
     from vizextract.factcheck.check import check as check
-    from vizextract.factcheck.findings import Finding as Finding
-    from vizextract.factcheck.verdict import Verdict as Verdict
     from vizextract.factcheck.check import check_all as check_all
+    from vizextract.factcheck.findings import Finding as Finding
     from vizextract.factcheck.links import Links as Links
     from vizextract.factcheck.sources import Table as Table
+    from vizextract.factcheck.verdict import Verdict as Verdict
     from vizextract.llm.reader import LlmReader as LlmReader
     from vizextract.model.chart import Axis as Axis
     from vizextract.model.chart import Chart as Chart

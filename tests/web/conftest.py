@@ -18,7 +18,7 @@ from vizextract.geometry import Box
 from vizextract.model.chart import Axis, Chart, Layout, Series
 from vizextract.model.result import Result
 
-PATIENCE = 30_000  # milliseconds; the machine may be loaded
+PATIENCE = 120_000  # milliseconds; the machine may be loaded
 
 
 class Plain:

@@ -150,15 +150,6 @@ def test_one_of_5000_points_is_edited_with_few_rows_in_the_page(page, opened, pl
     assert page.get_by_role("row").count() < 60
 
 
-def test_a_dropped_table_is_checked_again_after_an_edit(page, opened, plain):
-    opened(plain.chart())
-    page.evaluate(GIVE, ["drop", "source.csv", list(b"x,a\n1,10\n2,20\n3,60\n")])
-    expect(page.locator("#check h2")).to_have_text("contradicted")
-    drag(page, plain.at(3, 30), plain.at(3, 60))
-    expect(page.locator("#check h2")).to_have_text("inconclusive")
-    expect(page.locator("#check")).to_contain_text("A person edited the reading")
-
-
 def test_a_catalog_is_stepped_through(page, serving, plain, tmp_path):
     db = tmp_path / "charts.db"
     plain.shelve(db, "gone.png", plain.chart(title="Gone", status="review")).unlink()

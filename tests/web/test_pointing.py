@@ -106,7 +106,7 @@ def test_error_bars_in_y_and_x_are_added_by_one_click_each_and_removed(page, sho
 def test_a_chart_is_read_again_as_its_kind_and_keeps_the_edits(page, shown, plain):
     def draw(axes):
         axes.bar([2, 4, 6, 8], [40, 62, 55, 20], 1.2)
-        axes.set(xlabel="Dose", ylabel="Response")
+        axes.set(xlabel="Dose", ylabel="Response", xticks=[2, 4, 6, 8])
 
     shown(plain.chart(replace(plain.series((2, 5), (8, 5), mark="line"), color="#000000"), status="review"), draw)
     enter(page, "Title", "Mine")

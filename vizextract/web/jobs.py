@@ -21,7 +21,7 @@ from vizextract.inputs.documents import Source, open_document
 from vizextract.model.chart import Axis, Chart, Layout
 from vizextract.model.doubts import Doubt, of_axis
 from vizextract.model.result import Result
-from vizextract.model.stored import FURTHEST_PIXEL
+from vizextract.model.stored import FURTHEST_PIXEL, plain
 from vizextract.reading.axes.skew import page_slopes
 from vizextract.threads import one_thread
 from vizextract.web.gestures import Click, ReadAgain
@@ -111,5 +111,8 @@ def checked(sent: Path, image: Path | None, table: Path | None, name: str | None
     """The verdict as JSON; or, with the image, as a report."""
     data = table and Table(table.read_bytes(), name, how.sheet, None, how.encoding, how.decimal, how.dates)
     verdict = check(_sent_result(sent, image), data, links=how.links, expect=how.expect)
+    if image:
+        return verdict.to_html()
+    findings = [plain(finding) | {"heading": finding.heading} for finding in verdict.findings]
     links = [link.to_dict() | {"target": link.target} for link in verdict.links]
-    return verdict.to_html() if image else json.dumps(verdict.to_dict() | {"links": links})
+    return json.dumps(verdict.to_dict() | {"findings": findings, "links": links})

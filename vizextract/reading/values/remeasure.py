@@ -24,7 +24,9 @@ def skew_of(chart: Chart) -> Skew:
 def baseline_of(chart: Chart) -> float | None:
     """Where the unstacked bars start. Of bars that all start apart, only one at the plot area's edge is such a bar."""
     along = int(not chart.layout.horizontal)
-    feet = Counter(foot for one in chart.series if one.bases is not None for foot in one.bases[:, along].tolist())
+    filled = [(one.pixels, one.bases) for one in chart.series if one.bases is not None]
+    tips = {(*tip,) for ends, bases in filled for tip in ends[abs(ends - bases)[:, along] > AT_EDGE].tolist()}
+    feet = Counter(foot[along] for _, bases in filled for foot in bases.tolist() if (*foot,) not in tips)
     if feet.total() == 1 or feet.total() > len(feet):
         return float(feet.most_common(1)[0][0])
     return next((foot for foot in feet for edge in chart.layout.area[along::2] if abs(foot - edge) < AT_EDGE), None)

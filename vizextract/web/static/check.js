@@ -1,28 +1,35 @@
 // The fact check of the open chart, as corrected, against a source table.
 
 import { jsonPart, sendForm } from "./api.js";
-import { $, button, field, h, icon, iconButton, render, select, toast } from "./dom.js";
+import { bringIntoView } from "./camera.js";
+import { $, button, count, field, h, icon, iconButton, render, select, toast } from "./dom.js";
 import { offer, resultOf } from "./downloads.js";
 import { filePart } from "./files.js";
 import { change, chart, state, watch } from "./state.js";
 import { keep } from "./store.js";
 
+const MOST_LISTED = 50; // points that differ; the picture marks them all
 const choices = (...values) => ["", ...values].map((value) => [value, value || "automatic"]);
-// Each option's label, and its choices or an example.
+// Each option's label, and its choices or an example. Messages name it as the command does, and the page as here.
 const LINKS = {
   x: ["x column", "automatic"],
   y: ["y column", "automatic"],
   group: ["Column of series names", "automatic"],
+  link: ["Link series to columns", "such as Wind=wind_twh; Coal=coal_twh"],
   where: ["Only rows where", "such as year>=2000"],
   aggregate: ["Combine rows by", choices("mean", "sum", "median", "min", "max", "count")],
+  period: ["Combine dates by", choices("year", "quarter", "month", "week", "day")],
   factor: ["Multiply the source by", "automatic"],
+  x_factor: ["Multiply its x by", "automatic"],
 };
 const READING = {
   sheet: ["Sheet", "automatic"],
   expect: ["Claim", "such as wind rose after 2015"],
   decimal: ["Decimal mark", choices(".", ",")],
   dates: ["Order of dates", choices("dmy", "mdy")],
+  encoding: ["Encoding", "such as cp1252"],
 };
+const OPTIONS = { ...LINKS, ...READING };
 
 let outcome = {}; // the verdict or error, with the sheet, chart and check that it is about
 let running = false;
@@ -45,17 +52,25 @@ export async function checkAgainst(table) {
   ask({ table: new File([await table.arrayBuffer()], table.name), options: {} }, sheet); // a copy cannot change on disk
 }
 
-function send(sheet, file) {
+const listIn = (text) => text.split(";").flatMap((part) => part.trim() || []);
+
+function linksIn(text) {
+  const pairs = listIn(text).map((pair) => pair.match(/^(.+)=(.+)$/)?.slice(1));
+  if (pairs.includes(undefined)) throw new Error("Write each link as SERIES=COLUMN, with a semicolon between two.");
+  return Object.fromEntries(pairs.map((pair) => pair.map((name) => name.trim())));
+}
+
+/** Those of some options that were filled in, as the server takes them. */
+function given(options, names) {
+  const filled = Object.entries(options).filter(([name, text]) => text && name in names);
+  const entry = ([name, text]) =>
+    name === "link" ? ["series", linksIn(text)] : [name, ["where", "expect"].includes(name) ? listIn(text) : text];
+  return Object.fromEntries(filled.map(entry));
+}
+
+async function send(sheet, file) {
   const job = sheet.check;
-  const parsed = (name, text) =>
-    ["where", "expect"].includes(name) ? text.split(";").map((part) => part.trim()) : text;
-  const given = (names) =>
-    Object.fromEntries(
-      Object.entries(job.options)
-        .filter(([name, text]) => text && name in names)
-        .map(([name, text]) => [name, parsed(name, text)]),
-    );
-  const options = JSON.stringify({ ...given(READING), links: given(LINKS) });
+  const options = JSON.stringify({ ...given(job.options, READING), links: given(job.options, LINKS) });
   const result = jsonPart(resultOf(sheet.file, [sheet]));
   return sendForm("check", { result, options, file, table: job.table && [job.table, job.table.name] });
 }
@@ -92,8 +107,58 @@ function invitation() {
   );
 }
 
-function findings({ verdict, summary, findings, reasons, notes, links }) {
-  const finding = ({ kind, message }) => h("li", null, h("b", null, kind.replaceAll("_", " ")), message);
+/** A message, in which each option of the command leads to its field. */
+function withFields(message) {
+  const open = (name) => {
+    $("check-options").open = true;
+    $(`check-${name}`).focus();
+  };
+  return message.split(/(--[a-z][a-z-]*)/).map((part) => {
+    const name = part.slice(2).replace("-", "_");
+    const isOption = part.startsWith("--") && name in OPTIONS;
+    return isOption ? button(`“${OPTIONS[name][0]}”`, () => open(name), { class: "link" }) : part;
+  });
+}
+
+const figure = (number) => String(Number(number.toPrecision(6)));
+
+/** The differences that have a place in the picture, each with the point that is drawn there, if one is. */
+function marksOf({ differences }) {
+  const points = new Map();
+  const keyOf = (pixel) => pixel.map(Math.round).join();
+  chart().series.forEach(({ pixels }, series) =>
+    pixels.forEach((at, point) => points.set(keyOf(at), { series, point })),
+  );
+  return differences
+    .filter(({ pixel }) => pixel)
+    .map(({ pixel, source_pixel: expected, source }) => ({
+      ...points.get(keyOf(pixel)),
+      pixel,
+      expected,
+      words: `The source has ${figure(source)}`,
+    }));
+}
+
+function differing(differences) {
+  const item = ({ series, x, part, drawn, source, pixel, certain }) => {
+    const place = `${series} at ${typeof x === "number" ? figure(x) : x}${part === "value" ? "" : `, ${part}`}`;
+    const words = `${place}: ${figure(drawn)}, source ${figure(source)}${certain ? "" : " (unsure)"}`;
+    return h(
+      "li",
+      null,
+      button(words, () => pixel && bringIntoView(pixel), { class: "quiet" }),
+    );
+  };
+  return h(
+    "section",
+    { class: "differences" },
+    h("h3", null, `${count(differences.length, "number")} unlike the source`),
+    h("ul", null, differences.slice(0, MOST_LISTED).map(item)),
+  );
+}
+
+function findings({ verdict, summary, findings, reasons, notes, links, differences }) {
+  const finding = ({ heading, message }) => h("li", null, h("b", null, heading), withFields(message));
   const link = ({ series, target, agreeing, compared }) =>
     h(
       "li",
@@ -118,9 +183,10 @@ function findings({ verdict, summary, findings, reasons, notes, links }) {
         "ul",
         null,
         findings.map(finding),
-        [...reasons, ...notes].map((text) => h("li", null, text)),
+        [...reasons, ...notes].map((text) => h("li", null, withFields(text))),
       ),
     ),
+    differences.length > 0 && differing(differences),
     h("ul", { class: "links" }, links.map(link)),
   ];
 }
@@ -129,13 +195,17 @@ function option([name, [label, hint]]) {
   const job = state.sheet.check;
   const value = job.options[name] ?? "";
   const set = (text) => ask({ ...job, options: { ...job.options, [name]: text.trim() } });
-  const input = Array.isArray(hint) ? select(label, hint, value, set) : field(label, value, set, { placeholder: hint });
+  const id = `check-${name}`;
+  const input = Array.isArray(hint)
+    ? select(label, hint, value, set, { id })
+    : field(label, value, set, { id, placeholder: hint });
   return h("label", null, label, input);
 }
 
 function results(fresh) {
   const error =
-    outcome.error && h("div", { class: "callout", role: "alert" }, icon("alert"), h("p", null, outcome.error));
+    outcome.error &&
+    h("div", { class: "callout", role: "alert" }, icon("alert"), h("p", null, withFields(outcome.error)));
   const job = state.sheet.check;
   const known = outcome.sheet === state.sheet && outcome.job.table === job.table;
   return [
@@ -149,9 +219,9 @@ function results(fresh) {
     h("div", { "aria-busy": String(!fresh) }, known && (error || findings(outcome.verdict))),
     h(
       "details",
-      null,
+      { id: "check-options" },
       h("summary", null, "How the table is read and linked"),
-      h("div", { class: "options" }, Object.entries({ ...LINKS, ...READING }).map(option)),
+      h("div", { class: "options" }, Object.entries(OPTIONS).map(option)),
     ),
   ];
 }
@@ -161,7 +231,7 @@ function draw() {
   const fresh = outcome.chart === chart() && outcome.job === job;
   if (state.view && job && !fresh && !running) run();
   render($("check"), state.view && (job ? results(fresh) : invitation()));
-  change({ differences: (fresh && outcome.verdict?.marks) || [] });
+  change({ differences: fresh && outcome.verdict ? marksOf(outcome.verdict) : [] });
 }
 
 watch("view tab", draw);

@@ -27,8 +27,15 @@ export function select(label, options, value, onchange, props = {}) {
   return h("select", { "aria-label": label, value, onchange: (e) => onchange(e.target.value), ...props }, choices);
 }
 
+/** It stays as it was clicked until the promise that `set` may return has settled. */
 export function checkbox(label, checked, set, props = {}) {
-  const box = h("input", { type: "checkbox", checked, onchange: ({ target }) => set(target.checked) });
+  const onchange = async ({ target }) => {
+    const answer = (target.unanswered = Promise.resolve(set(target.checked)));
+    await answer;
+    if (target.unanswered !== answer) return;
+    Object.assign(target, { unanswered: null, checked: Boolean(target.props.checked) });
+  };
+  const box = h("input", { type: "checkbox", checked, onchange });
   return h("label", props, box, label);
 }
 
@@ -70,7 +77,7 @@ function patch(element, { props, children }) {
   for (const name of Object.keys({ ...element.props, ...props })) {
     const value = props[name];
     if (name === "value") setValue(element, String(value ?? ""));
-    else if (name === "checked") element.checked = Boolean(value);
+    else if (name === "checked") element.checked = element.unanswered ? element.checked : Boolean(value);
     else if (name.startsWith("on"))
       element[name] = value ? (event) => void value(event) : null; // false would cancel it
     else if (name === "key" || name === "icon" || value === element.props?.[name]) continue;
