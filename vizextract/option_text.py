@@ -87,6 +87,10 @@ def _sizes(text: str) -> "Sizes":
         return {name.strip(): int(size) for name, size in re.findall(r"([^=]+)=\s*(\d+)\s*(?:[,;]|$)", text)}
     if re.fullmatch(r"\s*\d{1,3},0\d\d\s*", text):  # no size starts with a zero, so this comma groups thousands
         return int(text.replace(",", ""))
+    if found := re.fullmatch(r"\s*(\d),(\d{3})\s*", text):
+        raise VizExtractError(
+            f"--n {text} may be one size or two; write {found[1]}{found[2]} or '{found[1]}, {found[2]}'"
+        )
     sizes = _parts(text)
     if not sizes or not all(re.fullmatch(r"\d{1,9}", size) for size in sizes):
         raise VizExtractError(f"--n takes a size, one for each group such as 8,7, or Control=8,Drug=7, not {text!r}")

@@ -87,6 +87,7 @@ def test_sizes_as_people_type_them(text, sizes):
         ({"table": "wide", "step": "nan"}, "above zero"),
         ({"table": "wide", "step": "0,5"}, "such as 0.5"),
         ({"table": "groups", "n": "5-8"}, "--n takes"),
+        ({"table": "groups", "n": "1,200"}, "one size or two"),
         ({"table": "groups", "n": "0"}, "from 1"),
         ({"table": "groups", "error_bars": "CI"}, "CI95"),
         ({"table": "patients", "at_risk": ["120,85"]}, "0:120"),

@@ -61,3 +61,10 @@ def test_text_is_shown_as_it_is_also_in_a_notebook():
     figure = replace(chart(series(name="_low"), series(name=r"$\oops$ \$ 日本")), title="$1 to $2^ \udcff").plot()
     assert [text.get_text() for text in figure.axes[0].get_legend().texts][0] == "_low"
     assert figure._repr_png_().startswith(b"\x89PNG") and png_of(result().plot())
+
+
+def test_series_of_one_colour_are_told_apart_and_others_keep_theirs():
+    for colors, kept in ((("#000000", "#080808"), False), (("#000000", "#cc0000"), True), (("#ffffff",), False)):
+        [axes] = chart(*(replace(series(), color=color) for color in colors)).plot().axes
+        drawn = tuple(line.get_color() for line in axes.lines)
+        assert len(set(drawn)) == len(colors) and (drawn == colors) == kept

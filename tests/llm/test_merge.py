@@ -84,8 +84,8 @@ def test_a_sound_axis_stands_against_the_model(seen, merged, reading):
 
 
 def test_a_range_that_the_user_gave_is_never_replaced(seen, merged):
-    rulers = with_hints(seen.fits, Hints(y=Range(0, 1000)), seen.picture, seen.drawing.view.panel, False)
-    assert merged(replace(seen, fits=rulers)).y_axis.ticks[0][1] == 1000
+    fits = with_hints(seen.fits, Hints(y=Range(0, 1000)), seen.picture, seen.drawing.view.panel, False)
+    assert merged(replace(seen, fits=fits)).y_axis.ticks[0][1] == 1000
 
 
 def test_without_any_axis_the_models_numbers_are_given_for_review(seen, merged, reading):

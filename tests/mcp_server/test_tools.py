@@ -80,9 +80,9 @@ def test_hints_win_and_their_doubt_can_be_looked_at(assistant):
     hinted = assistant.call("read", path="chart.png", y_range="0,1")
     [chart] = hinted["charts"]
     assert chart["status"] == "review" and max(y for _, y in chart["series"][0]["points"]) < 1
-    image, words = assistant.image(reading=hinted["reading"], doubt=0)
+    image, words = assistant.image(reading=hinted["reading"], doubt=1)
     assert chart["doubts"][0]["message"] in words and max(image.size) >= 900
-    assert "count from 0" in assistant.refusal("look", reading=hinted["reading"], doubt=99)
+    assert "count from 1" in assistant.refusal("look", reading=hinted["reading"], doubt=99)
 
 
 def test_a_part_is_enlarged_with_or_without_the_overlay(assistant, reading):

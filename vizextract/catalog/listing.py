@@ -43,7 +43,7 @@ def chart_lines(db: Database, chart: Row) -> Iterator[str]:
     checked = ", corrected by a person" if chart["reader"] == "person" else ", reviewed" if chart["done"] else ""
     yield f"{place_of(chart)}: {chart['status']}{checked} (chart {chart['id']})"
     for text in filter(None, (chart["title"], chart["caption"])):
-        yield f"  {text[:MOST_CAPTION]}{'...' * (len(text) > MOST_CAPTION)}"
+        yield f"  {text[:MOST_CAPTION]}..." if len(text) > MOST_CAPTION else f"  {text}"
     yield f"  {_axes(chart)}"
     for series in db.execute("SELECT * FROM series WHERE chart_id = ? ORDER BY number", [chart["id"]]):
         name, axis = series["name"] or f"Series {series['number']}", series["axis"]

@@ -35,7 +35,7 @@ def _quantities(chart: Chart, series: Series) -> str | None:
     if not has_trend(series):
         return None
     axis = chart.x_axis_of(series)
-    x = quantity(axis.label) or "date" * (axis.scale == "date")
+    x = quantity(axis.label) or ("date" if axis.scale == "date" else "")
     if axis.scale == "category" and not is_time(axis.label):
         x += "".join(f", {quantity(name)}" for name in _categories(chart))
     y = quantity(chart.axis_of(series).label) or quantity(series.name)
@@ -85,7 +85,9 @@ def _add_series(db: Database, chart_id: int, number: int, chart: Chart, series: 
     )
     x_label, y_label = chart.x_axis_of(series).label, chart.axis_of(series).label
     timed = chart.x_axis_of(series).scale == "date" or is_time(x_label)
-    words = dict(name=searchable(series.name or y_label), x=searchable(x_label, "time" * timed), y=searchable(y_label))
+    words = dict(
+        name=searchable(series.name or y_label), x=searchable(x_label, "time" if timed else None), y=searchable(y_label)
+    )
     _insert(db, "series_words", rowid=series_id, **words)
     _add_numbers(db, series_id, chart, series)
 

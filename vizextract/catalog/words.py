@@ -20,7 +20,7 @@ def expression(**columns: str) -> str:
     terms = []
     for column, text in columns.items():
         for word in text.split():
-            phrase = '"' + searchable(word).replace('"', " ") + '"' + "*" * word.endswith("*")
+            phrase = '"' + searchable(word).replace('"', " ") + '"' + ("*" if word.endswith("*") else "")
             terms.append(phrase if column == "anywhere" else f"{column}: {phrase}")
     return " ".join(terms)
 

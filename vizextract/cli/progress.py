@@ -39,7 +39,7 @@ class Tally:
 
     def __str__(self) -> str:
         statuses = ", ".join(f"{self.charts[status]} {status}" for status in ("verified", "review", "uncalibrated"))
-        files = f"{self.files} file{'s' * (self.files != 1)} read in {monotonic() - self._began:.1f} s"
+        files = f"{self.files} file{'' if self.files == 1 else 's'} read in {monotonic() - self._began:.1f} s"
         summary = f"{files}, {self.failed} with errors; charts: {statuses}"
         if self.unchanged:
             summary += f"; {self.unchanged} unchanged"

@@ -73,8 +73,9 @@ def _charts(db: Database, request: Request) -> bool:
     if request.output or request.shape:
         results = results_of(db, find_charts(db, request.search, request.limit))
         has_rows = write_results(results, request.output, request.shape, [])
-    for result in results_of(db, find_charts(db, request.search, request.limit)) if request.as_json else ():
-        print(result.to_json())
+    if request.as_json:
+        for result in results_of(db, find_charts(db, request.search, request.limit)):
+            print(result.to_json())
     return has_rows
 
 

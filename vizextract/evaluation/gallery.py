@@ -58,7 +58,8 @@ def _table(case: Case, pairs: list[Pairing]) -> str:
         (true.name, case.truth.relation(true), len(true.points), *partners.get(id(true), ["missed"]))
         for true in case.truth.series
     ]
-    for one in case.chart.series if case.chart else ():
+    found = case.chart.series if case.chart else ()
+    for one in found:
         if all(pair.found is not one for pair in pairs):
             rows.append(("(guide)" if one.guide else "(surplus)", "", "", *_described(one)))
     return page.table(("true series", "relation", "points", "found as", "relation", "points", "F1"), rows)

@@ -16,6 +16,7 @@ from vizextract.model.chart import Chart, Series
 
 NAME_EDITS = 2  # as in the VizExtract paper
 PROBES = 200  # points of a series by which its nearness to another is judged
+WEIGHTS = (1, 0.1, 0.01, 1e-4, 1e-6)  # of F1, nearness, colour, name and relation in the likeness of two series
 NEAR = 0.25  # of the range
 
 
@@ -39,7 +40,7 @@ class Pairing:
             nearness = max(0.0, 1 - float(distances(true, found).min(axis=1).mean()) / NEAR)
         same_name = self.true.name is not None and 1 / (1 + edits(self.found.name, self.true.name)) * self.named
         colored = _color_likeness(self.found.color, self.true.color)
-        return self.f1 + 0.1 * nearness + 0.01 * colored + 1e-4 * same_name + 1e-6 * self.related
+        return float(np.dot(WEIGHTS, (self.f1, nearness, colored, same_name, self.related)))
 
 
 def _color_likeness(one: str, other: str | None) -> float:

@@ -19,7 +19,9 @@ _TAR_MAGIC = slice(257, 262)
 def _write_json(results: Iterable[Result], file: BinaryIO) -> None:
     file.write(b"[")
     for index, result in enumerate(results):
-        file.write(b",\n" * bool(index) + result.to_json().encode())
+        if index:
+            file.write(b",\n")
+        file.write(result.to_json().encode())
     file.write(b"]\n")
 
 

@@ -25,6 +25,7 @@ STYLE = """<style>
 .vizextract table { border-collapse: collapse; margin-top: 0.6em }
 .vizextract td, .vizextract th { padding: 2px 14px 2px 0; text-align: left }
 .vizextract .badge { color: white; background: #a15c00; border-radius: 4px; padding: 1px 8px; font-size: 0.85em }
+.vizextract .no.chart { background: #666 }
 .vizextract .verified, .vizextract .supported { background: #1a7f37 }
 .vizextract .uncalibrated, .vizextract .contradicted, .vizextract .failed { background: #b42318 }
 </style>"""

@@ -5,12 +5,14 @@ import math
 import textwrap
 import warnings
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import combinations
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
-from matplotlib.colors import LogNorm, Normalize
+from matplotlib.colors import LogNorm, Normalize, to_hex, to_rgb
 from matplotlib.dates import AutoDateLocator, ConciseDateFormatter, date2num
 from matplotlib.figure import Figure
 
@@ -26,6 +28,7 @@ SIZE = (6.0, 4.2)  # inches
 MARKERS = "os^Dv<>Ph*"
 MOST_LABELS = 30  # of categories
 LEVEL_LETTERS, TITLE_LETTERS = 50, 60  # that fit along the x axis, and in a line of the title
+ALIKE, PALE = 0.12, 0.85  # from 0 to 1: the most by which alike colours differ, and the least of a pale one's channels
 THIRD_AXIS = 65  # points from the second y axis to the third
 RISK_TOP, RISK_ROW = 42, 12  # points from the x axis down to the numbers at risk, and between their rows
 
@@ -173,12 +176,22 @@ def draw_chart(axes: Axes, chart: Chart) -> None:
         _draw_on_axes(axes, chart)
 
 
+def _told_apart(chart: Chart) -> Chart:
+    """The chart in a palette of ours, if its own colours are alike or too pale; hatching and dashes are not redrawn."""
+    colors = [np.array(to_rgb(series.color)) for series in chart.series if not series.guide]
+    pale = any(min(to_rgb(series.color)) > PALE for series in chart.series if series.mark not in ("bar", "box"))
+    if not pale and all(abs(one - other).max() > ALIKE for one, other in combinations(colors[:MOST_LABELS], 2)):
+        return chart
+    series = (replace(one, color=to_hex(f"C{index}")) for index, one in enumerate(chart.series))
+    return replace(chart, series=tuple(series))
+
+
 def replot(*charts: Chart) -> Figure:
     columns = min(max(len(charts), 1), 2)
     rows = max(math.ceil(len(charts) / columns), 1)
     figure = _ShownFigure((SIZE[0] * columns, SIZE[1] * rows), layout="constrained")
     for number, chart in enumerate(charts, 1):
-        draw_chart(figure.add_subplot(rows, columns, number), chart)
+        draw_chart(figure.add_subplot(rows, columns, number), _told_apart(chart))
     return figure
 
 

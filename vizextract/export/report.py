@@ -17,7 +17,7 @@ from vizextract.geometry import Array
 from vizextract.model.chart import Chart
 from vizextract.model.describing import axis_words, details_of, has_trend, series_names
 from vizextract.model.result import Result
-from vizextract.overlay import AREA_COLOR, GUIDE_COLOR, ROLE_COLORS, SERIES_COLORS, draw_overlay
+from vizextract.overlay import AREA_COLOR, DOUBT_COLOR, GUIDE_COLOR, ROLE_COLORS, SERIES_COLORS, draw_overlay
 from vizextract.reading.layout.maps import Role
 
 STATUSES = {  # in the order of the report
@@ -45,7 +45,8 @@ _VALUES = ("x", "y_category", "y", "z", *SPREADS, "pooled", "samples", "outliers
 def key() -> str:
     """What the statuses and the colours of an overlay mean."""
     statuses = "".join(f"<p>{page.badge(status)} {page.text(meaning)}</p>" for status, meaning in STATUSES.items())
-    colors = {"the plot area": AREA_COLOR, "a fitted or reference line, which is not data": GUIDE_COLOR}
+    colors = {"a doubt, by its number": DOUBT_COLOR, "the plot area": AREA_COLOR}
+    colors |= {"a fitted or reference line, which is not data": GUIDE_COLOR}
     colors |= {name: ROLE_COLORS[role] for role, name in _ROLE_NAMES.items() if role in ROLE_COLORS}
     swatches = "; ".join(f"{page.swatch(color)} {name}" for name, color in colors.items())
     series = "".join(map(page.swatch, SERIES_COLORS[:3]))

@@ -50,12 +50,14 @@ class Calibration:
     def of(cls, chart: Chart, x_axis: Axis, y_axis: Axis) -> "Calibration":
         sharing = [one for one in chart.series if chart.x_axis_of(one) is x_axis and chart.axis_of(one) is y_axis]
         points = [point for one in sharing for point in one.points]
-        area, flat, (lean, rise) = chart.layout.area, chart.layout.horizontal, chart.layout.skew
-        x_ends, y_ends = (area[1::2], area[::2]) if flat else (area[::2], area[::-2])
+        area, horizontal, (lean, rise) = chart.layout.area, chart.layout.horizontal, chart.layout.skew
+        x_ends, y_ends = (area[1::2], area[::2]) if horizontal else (area[::2], area[::-2])
         y = _straight(y_axis, [value for _, value in points], y_ends)
         if x_axis.scale != "category":
             return cls(chart, _straight(x_axis, [value for value, _ in points], x_ends), y)
-        square = replace(chart.layout, skew=(-rise, rise) if flat else (lean, -lean))  # bars are read at right angles
+        square = replace(
+            chart.layout, skew=(-rise, rise) if horizontal else (lean, -lean)
+        )  # bars are read at right angles
         return cls(replace(chart, layout=square), None, y)
 
     def pixel(self, x: float, y: float) -> list[float]:
@@ -115,20 +117,20 @@ def calibrated(chart: Chart, axes: Record) -> Chart:
     knots, paired = axes["calibrationPoints"], axes["type"] == "XYAxes"
     places = np.array([(knot["px"], knot["py"]) for knot in knots], float).reshape(4 if paired else 2, 2)
     up = places[-1] - places[-2]
-    flat, along = bool(abs(up[0]) > abs(up[1])), places[1] - places[0] if paired else up[::-1] * (1, -1)
-    (run, rise), (lean, height) = (up, along) if flat else (along, up)
+    horizontal, along = bool(abs(up[0]) > abs(up[1])), places[1] - places[0] if paired else up[::-1] * (1, -1)
+    (run, rise), (lean, height) = (up, along) if horizontal else (along, up)
     if not run or not height or abs(lean * rise) >= abs(run * height):
         raise InputError("its calibration points do not span two directions")
     tilted = not axes.get("noRotation") if paired else axes.get("isRotated")
     skew = (float(lean / height) + 0.0, float(rise / run) + 0.0) if tilted else (0.0, 0.0)
     area = chart.layout.area.joined(Box.around(places))
-    chart = replace(chart, layout=Layout(chart.layout.region, chart.layout.zoom, area, flat, skew))
+    chart = replace(chart, layout=Layout(chart.layout.region, chart.layout.zoom, area, horizontal, skew))
     places, label = skew_of(chart).straightened(places), chart.x_axis.label
     x = Axis(label, "category", unit_of(label))
     if paired:
-        x = _axis(label, places[:2, int(flat)], [knot["dx"] for knot in knots[:2]], axes.get("isLogX", False))
+        x = _axis(label, places[:2, int(horizontal)], [knot["dx"] for knot in knots[:2]], axes.get("isLogX", False))
     log = axes.get("isLogY" if paired else "isLog", False)
-    y = _axis(chart.y_axis.label, places[-2:, int(not flat)], [knot["dy"] for knot in knots[-2:]], log)
+    y = _axis(chart.y_axis.label, places[-2:, int(not horizontal)], [knot["dy"] for knot in knots[-2:]], log)
     if y.scale == "date":
         raise InputError("dates can be read only on the x axis")
     return replace(chart, x_axis=x, y_axis=y, box=chart.layout.to_source(area))

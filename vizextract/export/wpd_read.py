@@ -59,7 +59,7 @@ def _chart(axes: Record, datasets: list[Record], image: bytes | None, models: Mo
         kept["y_axis"] = replace(chart.y_axis, scale="relative")
     if facts.get("z_axis"):
         kept["z_axis"] = validated(Axis, facts["z_axis"], "axis")
-    chart = replace(chart, series=series, notes=(OVERRIDDEN,) * typed, **kept)
+    chart = replace(chart, series=series, notes=(OVERRIDDEN,) if typed else (), **kept)
     return validated(Chart, Relations().applied(chart, models).to_dict(), "chart")
 
 

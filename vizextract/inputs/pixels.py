@@ -14,6 +14,7 @@ TOO_LARGE = f"the image has more than {MOST_PIXELS:,} pixels, or more than {MOST
 OVERSHOOT = 2.0  # below which the brightest of some floats is a white of 1 that a filter has pushed past it
 WHITES = (1, 255, 1023, 4095, 16383, 65535)  # of the usual depths; cameras store 10 to 14 bits in 16
 STRIP = 256  # rows that are converted at once, so that a poster is never held twice
+OPAQUE = 128  # the alpha from which a pixel counts as ink
 LIGHT_INK = 200  # the grey level from which ink would not show on white
 # A transparent image was meant for a dark page where these shares of its ink are light and dark,
 FEWEST_LIGHT, MOST_DARK = 0.1, 0.01
@@ -57,7 +58,7 @@ def _strips(image: Image.Image, box: Box, rows: int) -> Iterator[Image.Image]:
 
 def _page_color(image: Image.Image) -> str:
     """What lies behind a transparent image: white, unless its ink is sparse and would not show on that."""
-    opaque = image.getchannel("A").point(lambda alpha: 255 * (alpha > 127))
+    opaque = image.getchannel("A").point(lambda alpha: 255 * (alpha >= OPAQUE))
     levels = np.array(image.convert("L").histogram(opaque))
     light, dark, ink = levels[LIGHT_INK + 1 :].sum(), levels[: 255 - LIGHT_INK].sum(), levels.sum()
     sparse = ink < MOST_INK * image.width * image.height

@@ -92,7 +92,7 @@ class Client:
         """The model's next turn. Raises `Fault` unless that is whole."""
         reply = self._reply(turns)
         if reply.ending == "refused":
-            raise Fault("the model refused" + f": {quoted(reply.text)}" * bool(reply.text))
+            raise Fault(f"the model refused: {quoted(reply.text)}" if reply.text else "the model refused")
         if reply.ending == "truncated":
             raise Fault(f"the reply was truncated, with {self.limits.max_tokens} tokens allowed (see --max-tokens)")
         text = reply.text.rpartition("</think>")[2].strip()  # local servers leave a model's reasoning in its reply

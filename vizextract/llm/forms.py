@@ -99,5 +99,5 @@ def filled(form: type[Filled], record: dict[str, Any]) -> Filled:
         return form.model_validate(record)
     except ValidationError as error:
         faults = [(".".join(map(str, fault["loc"])), fault["msg"]) for fault in error.errors()[:MOST_ERRORS]]
-        said = [f"{place}: " * bool(place) + message.removeprefix("Value error, ") for place, message in faults]
+        said = [(place and f"{place}: ") + message.removeprefix("Value error, ") for place, message in faults]
         raise Invalid("; ".join(said)) from None

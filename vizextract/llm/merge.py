@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
+from vizextract.llm.axes import repair_axes
 from vizextract.llm.crossings import uncrossed
 from vizextract.llm.forms import Extraction
 from vizextract.llm.names import name_tracks
 from vizextract.llm.placing import Placing
-from vizextract.llm.rulers import repair_rulers
 from vizextract.llm.snapping import Snapped, snap
 from vizextract.llm.tracks import left_over, track_of
 from vizextract.llm.unanchored import unanchored
@@ -40,9 +40,9 @@ def _on_their_axes(chart: Chart, listed: list[tuple[Snapped, Track]], models: Mo
 
 def merge(seen: PanelReading, local: Chart, read: Extraction, models: Models) -> Chart:
     """The model says which series there are and what the labels say. Numbers are measured wherever a mark was found."""
-    rulers, reasons = repair_rulers(seen, read)
+    fits, reasons = repair_axes(seen, read)
     captions = replace(seen.captions, title=seen.captions.title or read.title or None)
-    seen = replace(seen, fits=rulers, captions=captions)
+    seen = replace(seen, fits=fits, captions=captions)
     calibrated = conclude(seen, models)
     if calibrated.status == "uncalibrated":
         return unanchored(read, seen.picture, local, models)

@@ -29,4 +29,4 @@ class Reply(NamedTuple):
 def quoted(text: str) -> str:
     """A model's or a server's words, on one short line."""
     line = " ".join(text.split())
-    return repr(line[:LONGEST_QUOTE] + "..." * (len(line) > LONGEST_QUOTE))
+    return repr(f"{line[:LONGEST_QUOTE]}..." if len(line) > LONGEST_QUOTE else line)

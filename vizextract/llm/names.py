@@ -32,10 +32,12 @@ def name_tracks(
             track.name = _spelled(legend[entry], name, reader)
         elif track.name is None and entry is not None:  # the only entry left needs nobody's word
             track.entry, track.name = entry, _spelled(legend[entry], name, reader)
-            track.doubts += [UNCONFIRMED] * (free != {entry})
+            if free != {entry}:
+                track.doubts.append(UNCONFIRMED)
         elif track.name is None:
             track.name = name
-            track.doubts += [UNCONFIRMED] * (several or bool(legend))
+            if several or legend:
+                track.doubts.append(UNCONFIRMED)
         elif entry is not None or likeness(name, track.name) < ALIKE:
             track.doubts.append(
                 Doubt("model_disagrees", f"it was read as {track.name!r}, and by the model as {name!r}")

@@ -3,6 +3,7 @@
 import os
 from base64 import b64encode
 from collections.abc import Callable
+from http import HTTPStatus
 from importlib import import_module
 from typing import Any
 
@@ -76,11 +77,13 @@ class Provider:
         if not isinstance(error, self._sdk.APIStatusError):
             return f"the answer of {self._host} is malformed: it does not follow the {self.name} protocol"
         status, body = error.status_code, error.body
-        if status == 401:  # such a message often shows part of the key
+        if status == HTTPStatus.UNAUTHORIZED:  # such a message often shows part of the key
             return f"{self._host} did not accept the key (HTTP 401); check {self._key_variable}"
         while isinstance(body, dict) and (inner := body.get("error") or body.get("message") or body.get("detail")):
             body = inner
-        what = "has a rate limit" if status == 429 else "has an outage" if status >= 500 else "rejected the request"
+        what = "has an outage" if status >= HTTPStatus.INTERNAL_SERVER_ERROR else "rejected the request"
+        if status == HTTPStatus.TOO_MANY_REQUESTS:
+            what = "has a rate limit"
         return f"{self._host} {what} (HTTP {status}): {quoted(self._scrubbed(str(body or 'no reason given')))}"
 
     def send(self, model: str, turns: list[Turn], max_tokens: int) -> Reply:

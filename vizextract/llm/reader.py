@@ -97,7 +97,7 @@ class LlmReader:
         except Exception as error:  # whatever a model says, it must not cost the local result
             reason = f"using the model's reading failed with {type(error).__name__}"
         note = f"The local result is kept, as {reason}."
-        self._report(f"page {picture.page}: " * bool(picture.page) + note)
+        self._report(f"page {picture.page}: {note}" if picture.page else note)
         return local and replace(local, notes=(*local.notes, note))
 
     def reread(self, picture: Picture, studies: list[PanelReading], charts: list[Chart], models: Models) -> list[Chart]:

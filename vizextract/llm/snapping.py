@@ -18,6 +18,7 @@ REACH = 3.5  # from a point to its mark
 APART = 0.7  # of that reach: the mean distance from which a series and a track are strangers
 OTHER_NAME, OTHER_KIND = 0.08, 0.15  # what these add to that share
 OTHER_TRACK = 2.0  # what a mark of another series' track is further away by
+NAMESAKES = 0.99  # of `APART`: the most that two series of one name are apart, so that they can always be paired
 STEP = 0.2  # between the samples of a line
 MOST_COMPARED = 2000  # points of a series or a track, when the two are only being compared
 
@@ -63,7 +64,7 @@ def _strangeness(series: Snapped, track: Track, placing: Placing) -> float:
     gap = float(there.clip(max=REACH).mean() + back.clip(max=REACH).mean()) / 2 / REACH
     named_alike = likeness(series.read.name, track.name) == 1
     gap += OTHER_NAME * (not named_alike) + OTHER_KIND * (_kind(series.read.mark) != _kind(track.mark))
-    return min(gap, 0.99 * APART) if named_alike else gap
+    return min(gap, NAMESAKES * APART) if named_alike else gap
 
 
 def _pair(series: list[Snapped], tracks: list[Track], placing: Placing) -> None:

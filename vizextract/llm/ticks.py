@@ -21,28 +21,28 @@ def _opinions(tick: Tick, reader: Reader) -> set[float | str]:
     return {label_key(reading.text) for reading in readings}
 
 
-def _tick_marks(ruler: AxisFit, panel: Panel, side: Side) -> list[Tick]:
+def _tick_marks(fit: AxisFit, panel: Panel, side: Side) -> list[Tick]:
     """A tick for each mark on one side, whether or not a label was found at it."""
     axis, area = int(side in ("left", "right")), panel.area
     size, points = (area.width + area.height) / 2, panel.y_ticks if axis else panel.x_ticks
     reach = BESIDE * size
     beside = area.grown(reach).contains(points) & (abs(points[:, 1 - axis] - getattr(area, side)) < reach)
     return [
-        next((tick for tick in ruler.ticks if abs(tick.pixel - at) < SAME_PLACE * size), Tick(at, UNREAD))
+        next((tick for tick in fit.ticks if abs(tick.pixel - at) < SAME_PLACE * size), Tick(at, UNREAD))
         for at in sorted(points[beside, axis].tolist())
     ]
 
 
 def labellings(
-    ruler: AxisFit, labels: list[str], side: Side, seen: PanelReading, *more: list[Tick]
+    fit: AxisFit, labels: list[str], side: Side, seen: PanelReading, *more: list[Tick]
 ) -> Iterator[Labelled]:
     """The ways in which the model's labels may belong to the ticks, or to `more` places, the likeliest first."""
     labels = labels[:: -1 if side in ("left", "right") else 1]
-    for ticks in (ruler.ticks, _tick_marks(ruler, seen.drawing.view.panel, side), *more):
-        for order in (labels, labels[::-1]) if len(ticks) == len(labels) else ():
-            yield list(zip(ticks, order, strict=True))
+    for ticks in (fit.ticks, _tick_marks(fit, seen.drawing.view.panel, side), *more):
+        if len(ticks) == len(labels):
+            yield from (list(zip(ticks, order, strict=True)) for order in (labels, labels[::-1]))
     keys = {label_key(label): label for label in labels}
-    shared = [(tick, keys.keys() & _opinions(tick, seen.reader)) for tick in ruler.ticks]
+    shared = [(tick, keys.keys() & _opinions(tick, seen.reader)) for tick in fit.ticks]
     yield [(tick, keys[found.pop()]) for tick, found in shared if len(found) == 1]
 
 

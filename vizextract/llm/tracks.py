@@ -74,6 +74,8 @@ def left_over(tracks: list[Track], series: list[Snapped], placing: Placing) -> l
     taken, paired, rest = {mark for one in series for mark in one.marks}, {one.track for one in series}, []
     for track in (track for track in tracks if track not in paired):
         if marks := [(track, index) for index in range(len(track.points)) if (track, index) not in taken]:
-            doubts = track.doubts + [Doubt("model_disagrees", "the model does not list it")] * (not track.guide)
+            doubts = [*track.doubts]
+            if not track.guide:
+                doubts.append(Doubt("model_disagrees", "the model does not list it"))
             rest.append(replace(_of_marks(track, marks, np.empty((0, 2)), placing), doubts=doubts))
     return rest

@@ -109,7 +109,7 @@ class Tools:
         self,
         reading: Reading,
         chart: ChartNumber = 0,
-        doubt: Annotated[int | None, Field(description="Enlarge this one of the chart's doubts, from 0.")] = None,
+        doubt: Annotated[int | None, Field(description="Enlarge this one of the chart's doubts, from 1.")] = None,
         box: Annotated[
             tuple[Pixel, Pixel, Pixel, Pixel] | None,
             Field(description="Or enlarge these pixels: left, top, right, bottom."),
@@ -120,7 +120,7 @@ class Tools:
         own = self._chart(reading, chart)
         part = views.doubt_box(own, doubt) if doubt is not None else Box(*box) if box else None
         png, where = self._workers.call(views.picture_of, self._with_source(reading), own, part, overlay)
-        return [Image(data=png, format="png"), where if doubt is None else f"{own.doubts[doubt].message} {where}"]
+        return [Image(data=png, format="png"), where if doubt is None else f"{own.doubts[doubt - 1].message} {where}"]
 
     def edit(
         self, reading: Reading, edits: Annotated[list[Edit], Field(max_length=MOST_EDITS)], chart: ChartNumber = 0

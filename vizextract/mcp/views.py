@@ -37,10 +37,11 @@ def chart_summary(chart: Chart, number: int, detailed: bool = True) -> dict[str,
         | ({"ticks": plain(axis.ticks[:MOST_TICKS])} if detailed else {})
         for name, axis in axes_of(chart).items()
     }
-    keys = ("status", "page", "figure", "panel", "title", "caption", "error_bars", "sample_size", "notes", "doubts")
+    keys = ("status", "page", "figure", "panel", "title", "caption", "error_bars", "sample_size", "notes")
     return {
         "chart": number,
         **{key: plain(value) for key in keys if (value := getattr(chart, key))},
+        "doubts": [{"doubt": number, **plain(doubt)} for number, doubt in enumerate(chart.doubts, 1)],
         "box": plain(tuple(chart.box)),
         "plot_area_pixels": plain(tuple(chart.layout.area)),
         **axes,
@@ -56,9 +57,9 @@ def summary(result: Result) -> dict[str, Any]:
 
 def doubt_box(chart: Chart, doubt: int) -> Box | None:
     """A doubt's place with its surroundings. None for one that is about the whole chart."""
-    if not 0 <= doubt < len(chart.doubts):
-        raise VizExtractError(f"the chart has {len(chart.doubts)} doubts, which count from 0")
-    box, area = chart.doubts[doubt].box, chart.layout.area
+    if not 1 <= doubt <= len(chart.doubts):
+        raise VizExtractError(f"the chart has {len(chart.doubts)} doubts, which count from 1")
+    box, area = chart.doubts[doubt - 1].box, chart.layout.area
     return box and box.grown(SURROUNDINGS * max(area.width, area.height))
 
 

@@ -26,7 +26,10 @@ AT_START = 0.02  # of that span, within which a number at risk is the one at the
 STEPPED = 0.6  # of a curve's fall that must be in steps, where nothing else says that it is a survival curve
 LARGEST_FRACTION = 1.5  # an axis with a value above this is in percent
 MISMATCH = 0.03  # of an arm's patients, from which the curve contradicts the numbers at risk
-_ABOUT_SURVIVAL = re.compile(r"surviv|incidence|mortality|event|[- ]free|alive|\b(OS|PFS|DFS|RFS|EFS)\b", re.IGNORECASE)
+_ABOUT_SURVIVAL = re.compile(
+    r"surviv|incidence|probabilit|proportion|patients|mortality|event|[- ]free|alive|\b(OS|PFS|DFS|RFS|EFS)\b",
+    re.IGNORECASE,
+)
 
 
 class Arm(NamedTuple):
@@ -61,6 +64,7 @@ def _arm(chart: Chart, series: Series, name: str) -> Arm | None:
         return None
     falls = -np.diff(survival)
     stepped = falls[np.diff(times) <= UPRIGHT * np.ptp(times)].sum() > STEPPED * falls.sum()
+    stepped = stepped and heights[-1] < heights[0]  # too many other things rise in steps from 0
     labelled = _ABOUT_SURVIVAL.search(f"{chart.axis_of(series).label} {chart.title}")
     return Arm(series, name, times, survival) if series.at_risk or series.censored or stepped or labelled else None
 

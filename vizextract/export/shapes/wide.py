@@ -140,7 +140,10 @@ def _tell_losses(chart: Chart, named: Named, say: Say) -> None:
 
 def wide_rows(chart: Chart, shape: Shape, say: Say) -> Iterator[Rows]:
     """Series on a second x axis get rows of their own, below the others."""
-    names = [name + " (guide)" * series.guide for name, series in zip(series_names(chart), chart.series, strict=True)]
+    names = [
+        f"{name} (guide)" if series.guide else name
+        for name, series in zip(series_names(chart), chart.series, strict=True)
+    ]
     named = [(name, series) for name, series in zip(_distinct(names), chart.series, strict=True) if series.points]
     _tell_losses(chart, named, say)
     cells = [series for _, series in named if series.mark == "cell"]
