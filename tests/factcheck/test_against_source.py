@@ -22,7 +22,7 @@ from factcheck.built import (
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from vizextract import VizExtractError, check
+from vizextract import Table, VizExtractError, check
 from vizextract.model.doubts import BY_A_PERSON, Doubt
 
 MARKS = ["line+marker", "line", "scatter", "bar"]
@@ -201,8 +201,8 @@ def test_a_fragment_with_a_misread_name_is_not_a_missing_series():
 def test_the_tip_of_a_sharp_peak_that_is_read_short_accuses_nobody():
     x, true = np.arange(120.0), np.where(np.arange(120) == 60, 90.0, 20 + np.arange(120) / 10)
     table = pd.DataFrame({"Year": x, "North": true})
-    drawn = [chart({"North": np.where(x == 60, tip, true).tolist()}, x.tolist(), "line") for tip in (86.5, 70)]
-    assert [check(one, table).verdict for one in drawn] == ["supported", "contradicted"]
+    drawn = [chart({"North": np.where(x == 60, tip, true).tolist()}, x.tolist(), "line") for tip in (86.5, 70, 110)]
+    assert [check(one, table).verdict for one in drawn] == ["supported", "inconclusive", "contradicted"]
 
 
 def test_a_value_changed_on_the_flank_of_a_steep_line_is_not_supported():
@@ -237,3 +237,69 @@ def test_a_hidden_marker_is_noted_and_vouches_for_no_other_value():
 def test_a_scatter_s_point_that_may_be_drawn_under_another_is_not_supported():
     table = pd.DataFrame({"Year": [*YEARS, 2015], "North": [*NORTH, NORTH[5] + 10]})
     assert outcome(check(chart({"North": NORTH}, mark="scatter"), table)) == INCONCLUSIVE
+
+
+@pytest.mark.parametrize("code", ["unexplained_ink", "unexplained_stroke", "unexplained_markers"])
+def test_ink_that_was_not_read_is_never_vouched_for(code):
+    drawn = with_series(doubted(chart()), doubts=(Doubt(code, "something belongs to no series"),))
+    assert outcome(check(drawn, TABLE)) == outcome(check(drawn)) == INCONCLUSIVE
+
+
+def test_a_person_s_numbers_do_not_vouch_for_the_picture():
+    verdict = check(replace(doubted(chart(), BY_A_PERSON), reader="person"), TABLE)
+    assert outcome(verdict) == INCONCLUSIVE and "A person edited" in verdict.reasons[0]
+    assert "A person edited" in verdict.to_html()
+
+
+def test_the_largest_bar_left_out():
+    towns = pd.DataFrame({"town": ["Oslo", "Rome", "Bern", "Riga", "Both"], "Sales": [20, 95, 30, 40, 185]})
+
+    def without(*rows):
+        kept = towns.drop([*rows, 4])
+        return outcome(check(chart({1: kept.Sales.tolist()}, kept.town.tolist(), "bar"), towns))
+
+    assert (without(), without(0), without(1)) == (SUPPORTED, SUPPORTED, ("misleading", {"points_omitted"}))
+    spike = altered(np.divide(NORTH, 2), 6, 60)
+    assert outcome(check(some(spike, [0, 1, 2, 3, 4, 5, 7, 8, 9], mark="bar"), north(spike))) == (
+        "misleading",
+        {"points_omitted"},
+    )
+    assert outcome(check(some(NORTH, range(8), mark="bar"), north(NORTH))) == ("misleading", {"cherry_picked_range"})
+
+
+@pytest.mark.parametrize("mark", ["line+marker", "line", "area"])
+@pytest.mark.parametrize("values", [NORTH, SOUTH], ids=["fall", "rise"])
+def test_a_sharp_final_turn_left_out(values, mark):
+    drawn = some(values, range(9), mark=mark)
+    verdict = check(drawn, north([*values[:9], 45]) if values is NORTH else north([*values[:9], 55]))
+    assert outcome(verdict) == ("misleading", {"cherry_picked_range"}) and "sharp final" in verdict.findings[0].message
+    assert (
+        outcome(check(drawn, north([*values[:9], values[8] - 4]))) == outcome(check(drawn, north(values))) == SUPPORTED
+    )
+
+
+def test_the_unread_end_of_a_doubted_series_is_not_vouched_for():
+    drawn = some(NORTH, range(7), x_axis=axis("Year", [2009.0, 2020.0]))
+    assert outcome(check(drawn, north(NORTH))) == SUPPORTED
+    assert outcome(check(doubted(drawn), north(NORTH))) == INCONCLUSIVE
+
+
+def test_where_nothing_agrees_it_may_be_the_wrong_table():
+    verdict = check(chart(), TABLE.assign(North=TABLE.North + 7, South=TABLE.South + 7))
+    assert "wrong table" in verdict.summary and "wrong table" in verdict.reasons[-1]
+    assert "wrong table" not in check(chart(), TABLE.assign(North=TABLE.North + 7)).to_json()
+
+
+def test_a_file_that_ends_within_its_last_number_accuses_nobody():
+    text = north(NORTH).to_csv(index=False).removesuffix("1.0\n")
+    assert outcome(check(chart({"North": NORTH}), Table(text.encode()))) == INCONCLUSIVE
+    assert check(chart({"North": NORTH}), Table(f"{text}\n".encode())).verdict == "contradicted"
+
+
+@pytest.mark.parametrize("mark", [*MARKS, "area"])
+def test_every_value_that_differs_is_listed_with_its_place(mark):
+    drawn = chart({"North": altered(altered(NORTH, 2, 12), 6, -10)}, mark=mark)
+    listed = check(drawn, north(NORTH)).to_dict()["differences"]
+    assert [(one["x"], one["drawn"], one["source"]) for one in listed] == [(2012, 36.25, 24.25), (2016, 56, 66)]
+    for key, pictured in (("pixel", drawn), ("source_pixel", chart({"North": NORTH}))):
+        np.testing.assert_allclose([one[key] for one in listed], pictured.series[0].pixels[[2, 6]], atol=0.1)

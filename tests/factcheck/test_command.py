@@ -1,15 +1,21 @@
+import html
 import json
+import re
 from dataclasses import replace
 
 import charts
+import numpy as np
 import pandas as pd
 import pytest
 from factcheck.built import NORTH, SOUTH, TABLE, axis, chart, outcome, with_series
 from typer.testing import CliRunner
 
-from vizextract import Result, check
+from vizextract import Result, VizExtractError, check, check_all
 from vizextract.cli.app import app
+from vizextract.factcheck.findings import Difference
+from vizextract.factcheck.marking import marked
 from vizextract.factcheck.replot import honest_replot
+from vizextract.geometry import Box
 
 
 @pytest.fixture
@@ -98,3 +104,38 @@ def test_truncated_bars_from_an_image():
 
     table = pd.DataFrame({"city": ["Oslo", "Rome", "Bern", "Riga"], "score": [84, 88, 93, 97]})
     assert outcome(check(charts.picture(draw), table)) == ("misleading", {"truncated_axis"})
+
+
+def test_each_chart_of_a_file_gets_a_verdict(run, tmp_path):
+    result = run("many.json true.csv --json --report out.html")
+    lines = [json.loads(line) for line in result.stdout.splitlines()]
+    assert [(line["number"], line["page"], line["panel"], line["verdict"]) for line in lines] == [
+        (1, 1, None, "supported"),
+        (2, 2, "a", "supported"),
+        (3, 2, "b", "contradicted"),
+    ]
+    assert result.exit_code == 1 and "2 supported, 1 contradicted" in (tmp_path / "out.html").read_text("utf-8")
+    assert run("many.json true.csv --link South=South --json").stdout.count('"verdict": "inconclusive"') == 1
+    with pytest.raises(VizExtractError, match="choose one chart"):
+        check("many.json")
+
+
+def test_pages_that_could_not_be_read_are_not_passed_over():
+    verdicts = check_all(Result("gone.pdf", (chart(page=1),), "page 2: it is damaged"), TABLE)
+    assert [verdict.verdict for verdict in verdicts] == ["supported", "inconclusive"]
+
+
+@pytest.mark.parametrize("table", [None, TABLE, TABLE.assign(North=SOUTH), TABLE[:3]], ids=range(4))
+def test_the_report_opens_with_a_sentence_and_shows_no_codes(table):
+    verdict = check(chart(y_axis=axis("Sales", [0.0, 100.0] if table is None else [100.0, 0.0], upright=True)), table)
+    text = re.sub(r"<style>.*</style>|<title>.*</title>|<[^>]*>", " ", verdict.to_html(), flags=re.DOTALL)
+    assert html.unescape(" ".join(text.split())).startswith(f"Fact check {verdict.summary}")
+    assert verdict.reliability in text and not re.search(r"[a-z]_[a-z]|\brho\b", text)
+
+
+def test_a_difference_is_marked_on_the_picture():
+    difference = Difference("North", "value", 2012, 30, 20, 1, (300, 200), (300, 400))
+    image = np.asarray(marked(np.full((600, 900, 3), 255, np.uint8), Box(0, 0, 900, 600), [difference])).astype(int)
+    red, green = (np.argwhere(image[..., own] - image[..., 1 - own] > 80) for own in (0, 1))
+    assert abs(green.mean(axis=0) - (400, 300)).max() < 2 and abs(red[:, 1] - 300).max() < 40
+    assert (abs(red - (200, 300)).max(axis=1) < 15).sum() > 100

@@ -16,7 +16,7 @@ from factcheck.built import (
     with_series,
 )
 
-from vizextract import check
+from vizextract import Axis, check
 from vizextract.model.doubts import Doubt
 
 TOWNS = ["Bergen", "Oslo", "Rome", "Umeå"]
@@ -117,3 +117,90 @@ def test_a_chart_without_numbers_is_inconclusive():
 def test_markers_that_were_taken_for_bars_are_not_truncated():
     drawn = chart({1: [82, 83, 84, 86]}, [1.0, 2.5, 3.0, 7.0], "bar", y_axis=upright(80, 85, 90))
     assert outcome(check(doubted(drawn))) == INCONCLUSIVE
+
+
+def reversed_x(label):
+    return chart(x_axis=axis(label, [2020.0, 2009.0]))
+
+
+@pytest.mark.parametrize(
+    "label", ["Wavenumber (cm⁻¹)", "δ (ppm)", "Binding energy (eV)", "Depth (m)", "Rank", "Age (Ma)"]
+)
+def test_an_axis_that_its_field_reverses_is_no_finding(label):
+    assert outcome(check(reversed_x(label))) == NO_FINDINGS
+
+
+@pytest.mark.parametrize("label", ["Current (mA)", "Blood pressure", "CO2 (ppm)", "Year"])
+def test_other_reversed_axes_are_findings(label):
+    assert outcome(check(reversed_x(label))) == misleading("inverted_axis")
+
+
+def test_a_broken_axis_accuses_nobody():
+    drawn = doubted(chart({1: [5, 12, 18, 83]}, TOWNS, "bar", y_axis=upright(0, 10, 20, 80, 90)), UNEVEN)
+    table = pd.DataFrame({"town": TOWNS, "Sales": [5, 12, 18, 88]})
+    assert outcome(check(drawn)) == outcome(check(drawn, table)) == INCONCLUSIVE
+
+
+def test_one_scale_in_two_units_is_no_second_axis():
+    celsius, fahrenheit = (
+        replace(upright(*ends), label=f"Heat (°{unit})") for unit, ends in (("C", (0, 100)), ("F", (32, 212)))
+    )
+    assert outcome(check(with_series(chart(y_axis=celsius, y2_axis=fahrenheit), 1, axis="y2"))) == NO_FINDINGS
+
+
+def test_the_value_axes_are_judged_although_x_is_unread():
+    def without_numbers(drawn):
+        series = tuple(replace(one, points=(), status="uncalibrated") for one in drawn.series)
+        unread = Doubt("axis_unread", "The x axis is unread.", axis="x")
+        return replace(drawn, series=series, x_axis=Axis(None, None), status="uncalibrated", own_doubts=(unread,))
+
+    two = with_series(chart(y2_axis=upright(0, 1, 2, 3)), 1, axis="y2")
+    assert outcome(check(without_numbers(two))) == misleading("dual_axis")
+    cut = chart({1: [82, 83, 84, 86]}, TOWNS, "bar", y_axis=upright(80, 85, 90))
+    assert outcome(check(without_numbers(cut))) == misleading("truncated_axis")
+
+
+def test_printed_values_bear_out_a_doubted_axis():
+    drawn = doubted(chart({1: [82, 83, 84, 86]}, TOWNS, "bar", y_axis=upright(80, 85, 90)), UNCONFIRMED)
+    assert outcome(check(with_series(drawn, printed=(82, None, 84, 86)))) == misleading("truncated_axis")
+
+
+@pytest.mark.parametrize(
+    "labels, expected",
+    [
+        (["Dec 2007", "Sep 2008", "Mar 2009", "Jun 2010"], misleading("uneven_ticks")),
+        (["2002-03", "2004-05", "2005-06", "2006-07"], misleading("uneven_ticks")),
+        (["Jan 2020", "Feb 2020", "Mar 2020", "Apr 2020"], NO_FINDINGS),
+        (["2024-01-04", "2024-01-05", "2024-01-08", "2024-01-09"], NO_FINDINGS),
+    ],
+    ids=["months", "seasons", "even months", "trading days"],
+)
+def test_dates_under_a_line(labels, expected):
+    assert outcome(check(chart({1: NORTH[:4]}, labels))) == expected
+
+
+@pytest.mark.parametrize("last, expected", [("2040", misleading("uneven_ticks")), ("2060", INCONCLUSIVE)])
+def test_a_last_label_that_the_scale_left_out(last, expected):
+    x_axis = axis("Year", [2005.0, 2020.0, 2035.0, 2050.0])
+    labels = tuple(zip(dict(x_axis.ticks), ["2005", "2020", "2035", last], strict=True))
+    drawn = chart(
+        {1: NORTH[:3]}, [2005, 2020, 2035], x_axis=replace(x_axis, ticks=x_axis.ticks[:3], tick_labels=labels)
+    )
+    assert outcome(check(doubted(drawn, Doubt("odd_tick_label", "The x axis has an odd label.", axis="x")))) == expected
+
+
+def test_labels_that_repeat():
+    ticks = tuple(zip(range(20, 420, 60), "3322110", strict=True))
+    drawn = replace(chart(), y_axis=Axis(None, None, ticks=ticks), series=(), status="uncalibrated")
+    assert outcome(check(drawn)) == misleading("uneven_ticks")
+
+
+def test_doses_under_bars_only_name_groups():
+    drawn = chart({1: NORTH[:4]}, [0.0, 3.0, 7.0, 14.0], "bar", x_axis=axis("Dose", [0.0, 3.0, 7.0, 14.0]))
+    assert outcome(check(drawn)) == NO_FINDINGS
+
+
+def test_a_label_is_not_held_against_a_bar_beside_a_doubted_one():
+    drawn = labelled([20, 30, 75, 50], [20, 30, 42, 50])
+    below = doubted(chart({2: [2, 3, 5, 4]}, TOWNS, "bar"))
+    assert outcome(check(replace(drawn, series=drawn.series + below.series))) == INCONCLUSIVE

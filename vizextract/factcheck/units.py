@@ -98,6 +98,8 @@ def axis_unit(axis: Axis, name: str | None = None, title: str | None = None) -> 
 
     if sign := next((sign for sign in (PERCENT, *CURRENCIES) if most(re.escape(sign))), None):
         unit = replace(unit, text=unit.text or sign, symbol=sign, implied=False)
+    if axis.unit and not unit_of(axis.label) and most(rf"\d ?{re.escape(axis.unit)}$"):  # as in `50 K` or `5 kg`
+        return replace(unit, text=f"{unit.text} ({axis.unit})".strip(), symbol=axis.unit, implied=False)
     return replace(unit, magnitude=unit.magnitude or 1.0) if most(_SUFFIXED_TICK) else unit
 
 

@@ -49,11 +49,20 @@ def _inversion(chart: Chart, name: str, axis: Axis) -> str | None:
     return f"The {AXIS_TITLES[name]} runs from {ends[0]} {first} to {ends[-1]} {last}, so a rise looks like a fall."
 
 
+def _labels_agree(chart: Chart, name: str) -> bool:
+    """Whether the numbers printed on the marks bear an axis out: all of them, and at least two different ones."""
+    series = [one for one in chart.series if one.axis == name and one.printed and one.points]
+    pairs = [(label, y) for one in series for label, (_, y) in zip(one.printed or (), one.points, strict=True)]
+    return all(label in (y, None) for label, y in pairs) and len({label for label, _ in pairs} - {None}) > 1
+
+
 def _judge_axis(name: str, axis: Axis, trust: Trust, evidence: Evidence) -> None:
     chart, before = trust.chart, len(evidence.doubts)
     excused = ["uneven_axis", "second_axis_unread"]
     if len(axis.ticks) >= SURE_TICKS and axis.scale:
         excused += ["unread_tick_labels", "ticks_not_found"]
+    if _labels_agree(chart, name):
+        excused += ["faint_signs", "readers_differ", "unread_tick_labels", "two_ticks"]
     unless, inversion, uneven = (
         trust.axis(name, excused),
         _inversion(chart, name, axis),
@@ -111,7 +120,8 @@ def judge_axes(trust: Trust, evidence: Evidence) -> None:
         evidence.doubts += [doubt.message for name in (*AXIS_TITLES, "z") for doubt in trust.about(name)]
         return
     for name in AXIS_TITLES:
-        if axis := getattr(chart, f"{name}_axis"):
+        axis = getattr(chart, f"{name}_axis")
+        if name in ("x", "y") or (axis and any(name in (one.axis, one.x_axis) for one in chart.series)):
             _judge_axis(name, axis, trust, evidence)
-            if name in ("y2", "y3"):
-                _judge_second_axis(name, axis, trust, evidence)
+        if axis and name in ("y2", "y3"):
+            _judge_second_axis(name, axis, trust, evidence)

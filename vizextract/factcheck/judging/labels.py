@@ -132,7 +132,8 @@ def judge_labels(drawn: Drawn, fit: Fit | None, trust: Trust, evidence: Evidence
             return "one misread digit would explain it"
         if (abs(drawn.y_gauge(elsewhere) - drawn.y_gauge(labels[at : at + 1])) <= 1).any():
             return "the label may belong to another mark"
-        return trust.marks(series) or trust.axis(series.axis)
+        stacked = [one for one in chart.series if one.mark == series.mark == "bar"]  # which may share their edges
+        return next(filter(None, map(trust.marks, [series, *stacked])), None) or trust.axis(series.axis)
 
     at = min(np.flatnonzero(wrong).tolist(), key=lambda index: doubt(index) is not None)
     message = f"In {drawn.name!r}, the mark labelled {labels[at]:.10g} is drawn at {figure(heights[at])}"

@@ -10,12 +10,13 @@ from vizextract.factcheck.judging.link_doubts import link_doubt
 from vizextract.factcheck.judging.selection import changed
 from vizextract.factcheck.linking.assignment import Assignment
 from vizextract.factcheck.linking.candidates import FEWEST, Fit
-from vizextract.factcheck.linking.places import FAR, nearest, path_of
+from vizextract.factcheck.linking.places import FAR, REACH, nearest, path_of
 from vizextract.factcheck.wording import figure, trend
 from vizextract.geometry import Array
 
 STRAYS = 0.15  # of a series' marks may be something else that was taken for one, such as a legend's key
 LOST_DIGIT = 9.5  # the least ratio of a number to itself without its last digit, less the reading's error
+NARROW = 6.0  # errors, the width of a peak that a reading may cut off
 MOST_DIGITS = 9  # decimals of a rounded value
 
 
@@ -41,12 +42,29 @@ def _borrowed(case: Case, fit: Fit) -> Array:
     return np.asarray(nearest(case.placed(fit.drawn, fit.agreement.x, fit.agreement.drawn), np.vstack(lines))[0] <= 1)
 
 
+def _cut_corners(case: Case, fit: Fit) -> Array:
+    """Which wrong points of a bare line make up a narrow peak or trough of the source, that the line passes under.
+
+    A reading often cuts such a corner, and hardly ever adds one.
+    """
+    found, cut = fit.agreement, np.zeros(len(fit.agreement.x), bool)
+    x, y = case.placed(fit.drawn, found.x, found.source).T
+    heights, edges = fit.drawn.y_gauge(found.drawn), np.flatnonzero(np.diff(found.distances > FAR, prepend=0, append=0))
+    for start, end in edges.reshape(-1, 2):
+        around, own = slice(max(start - 1, 0), end + 1), heights[start:end]
+        inside = y[around].min() - FAR <= own.min() and own.max() <= y[around].max() + FAR
+        cut[start:end] = inside and np.ptp(x[around]) < NARROW
+    return cut
+
+
 def _provable(case: Case, fit: Fit) -> Array:
     """Which compared points are wrong beyond what a stray mark or a mix-up of marks or categories explains."""
     found, key = fit.agreement, fit.candidate.key
     wrong = (found.distances > FAR) & ~_borrowed(case, fit)
     if key.slots is not None:
         wrong &= ~np.isin(found.x, key.slots[key.guessed])
+    if fit.drawn.bare:
+        wrong &= (found.distances > REACH) & ~_cut_corners(case, fit)  # a trace strays further than a marker
     strays = (wrong.sum() < max(STRAYS * len(wrong), FEWEST + 1)) and not fit.drawn.bare
     if fit.drawn.cloud:  # a point that was moved leaves its own place empty
         x, y = fit.among(~found.shown)
@@ -87,6 +105,8 @@ def judge_mismatch(case: Case, assignment: Assignment, fit: Fit, evidence: Evide
     provable, off = _provable(case, fit), found.distances > FAR
     witnessed = witnesses(fit).any() and case.trust.axis(series.axis) is None
     unless = link_doubt(case, fit) or (None if witnessed else _reading_doubt(case, fit))
+    if assignment.twin and case.chart.status != "verified":
+        unless = unless or "the reader may have given it another series' name"
     if _only_rounding(fit):
         unless = unless or "the source's values may be rounded"
     if _cut_short(case, fit):

@@ -10,17 +10,19 @@ from vizextract.factcheck.gauges import UNEVEN, unevenness
 from vizextract.factcheck.judging.labels import misreadings
 from vizextract.factcheck.judging.trust import Trust
 from vizextract.factcheck.tables.days import is_year
-from vizextract.factcheck.wording import AXIS_TITLES, figure
+from vizextract.factcheck.wording import AXIS_TITLES, figure, significant
 from vizextract.geometry import Array
 from vizextract.model.chart import Axis, Chart
-from vizextract.reading.axes.dates import iso_date
+from vizextract.reading.axes.breaks import is_probability
+from vizextract.reading.axes.dates import ORDERS, iso_date, parse_dates
 from vizextract.reading.axes.numbers import parse_number
 from vizextract.reading.axes.scales import Categories, Scale
 from vizextract.reading.axes.stored import scale_of
 
 FEWEST_TICKS = 4  # that can show uneven steps or a reversed order of years
 EVEN = 1.1  # the ratio of tick steps below which they are the same
-NEAR_LABEL = 0.25  # of a step between ticks, within which a label is in its place
+LEAP = 2.5  # times the largest other step, from which one step is a break
+LONG_WEEKEND = 4  # days; a time axis with no longer gaps only leaves out the days without trading
 MANY_REPEATS = 1 / 3  # of the steps between labels; so many that change nothing are no misreading
 _SEASON = re.compile(r"(?:FY ?)?(\d{4}) ?[-–/] ?(?:\d\d)?(\d\d)")
 _EXCUSED = "uneven_axis", "second_axis_unread"
@@ -56,6 +58,16 @@ def _linear(pixels: Array, numbers: Array) -> Scale | None:
     return None if logarithmic else Scale("linear", pixels, numbers)
 
 
+def _implied(chart: Chart, slots: Categories) -> Scale | None:
+    """The scale of categories that are all numbers or dates in order."""
+    if len(numbers := numbered_categories(chart)):
+        return _linear(slots.pixels, numbers)
+    readings = [np.array(parse_dates([label or "" for label in slots.labels], order), float) for order in ORDERS]
+    scales = [Scale("date", slots.pixels, days) for days in readings if _in_order(days)]
+    scale = min(scales, key=unevenness, default=None)
+    return scale if scale and abs(np.diff(scale.levels)).max() > LONG_WEEKEND else None
+
+
 def _as_labelled(axis: Axis) -> Scale | None:
     """The scale through every label as it was read, where they are all numbers in order."""
     labels = sorted(axis.tick_labels)
@@ -79,8 +91,9 @@ def _one_slip(scale: Scale) -> bool:
     for at in range(last + 1):
         rest = Scale("linear", np.delete(scale.pixels, at), np.delete(scale.levels, at))
         if unevenness(rest) < EVEN:
-            expected, step = rest.level(scale.pixels[at : at + 1]), abs(np.diff(rest.levels)).min()
-            alike = scale.kind == "linear" and abs(misreadings(scale.levels[at]) - expected).min() < NEAR_LABEL * step
+            step = abs(np.diff(rest.levels)).min()
+            expected = rest.levels[0] + np.round((rest.level(scale.pixels[at : at + 1]) - rest.levels[0]) / step) * step
+            alike = scale.kind == "linear" and np.isclose(misreadings(scale.levels[at]), expected).any()
             if 0 < at < last or alike:
                 return True
     return False
@@ -98,6 +111,19 @@ def _repeats(name: str, axis: Axis) -> Unevenness | None:
     return Unevenness(f"The {AXIS_TITLES[name]} is uneven: {label} is printed at several places along it.", None)
 
 
+def _break(name: str, scale: Scale) -> Unevenness | None:
+    """One leap between two stretches of a value axis, which is honest where it is marked."""
+    slopes = abs(np.diff(scale.levels) / np.diff(scale.pixels))
+    at = int(slopes.argmax())
+    if name.startswith("x") or not 0 < at < len(slopes) - 1 or slopes[at] < LEAP * np.delete(slopes, at).max():
+        return None
+    low, high = np.sort(scale.values(scale.pixels[at : at + 2]))
+    message = (
+        f"The {AXIS_TITLES[name]} leaps from about {figure(significant(low, 2))} to {figure(significant(high, 2))}."
+    )
+    return Unevenness(message, "a break that is clearly marked is honest, and only the picture shows whether it is")
+
+
 def _is_groups(chart: Chart, name: str, scale: Scale) -> bool:
     """Whether numbers only name the groups of bars or boxes, as doses do. Over years, bars show a course in time."""
     slotted = name == "x" and all(one.mark in ("bar", "box") for one in chart.series if not one.guide)
@@ -105,17 +131,18 @@ def _is_groups(chart: Chart, name: str, scale: Scale) -> bool:
 
 
 def uneven_steps(name: str, axis: Axis, trust: Trust) -> Unevenness | None:
-    """Under a line or an area, numbered categories imply a scale too."""
+    """Under a line or an area, categories imply a scale too. Probability paper is uneven by convention."""
     chart, scale, excused = trust.chart, scale_of(axis), [*_EXCUSED]
     if repeats := _repeats(name, axis):
         return repeats
     if isinstance(scale, Categories):
-        numbers = numbered_categories(chart) if name == "x" else np.empty(0)
         lined = any(one.mark in ("line", "line+marker", "area") and not one.guide for one in chart.series)
-        scale = _linear(scale.pixels, numbers) if lined and len(numbers) else None
+        scale = _implied(chart, scale) if lined and name == "x" else None
     elif scale and unevenness(scale) < UNEVEN and any(doubt.code == "odd_tick_label" for doubt in trust.about(name)):
         scale, excused = _as_labelled(axis), [*excused, "odd_tick_label"]
-    if not scale or unevenness(scale) < UNEVEN or _is_groups(chart, name, scale):
+    if not scale or unevenness(scale) < UNEVEN or _is_groups(chart, name, scale) or is_probability(scale):
         return None
+    if broken := _break(name, scale):
+        return broken
     slip = "one misread label would explain it" if _one_slip(scale) and name not in trust.confirmed else None
     return Unevenness(_words(name, scale), trust.axis(name, excused) or slip)

@@ -12,7 +12,7 @@ MARKS_IN_PLACE = "printed_value", "tangled_error_bars"
 # These say who gave the numbers, and nothing against them:
 BY_HAND = "edited", "imported"
 # These are about a part of an axis, so that values which are right elsewhere on it do not settle them:
-LOCAL = "uneven_axis", "broken_axis", "odd_tick_label", "second_axis_unread"
+LOCAL = "uneven_axis", "odd_tick_label", "second_axis_unread"
 
 
 def is_unread_ink(doubt: Doubt) -> bool:

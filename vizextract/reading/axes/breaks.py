@@ -33,7 +33,7 @@ def _runs(scale: Scale) -> list[tuple[int, int]]:
     return runs
 
 
-def _is_probability(scale: Scale) -> bool:
+def is_probability(scale: Scale) -> bool:
     shares = scale.levels / (100 if scale.levels.max() > 1 else 1)
     if scale.kind != "linear" or len(shares) < 2 * FEWEST_IN_RUN or not ((shares > 0) & (shares < 1)).all():
         return False
@@ -62,7 +62,7 @@ def settled(scale: Scale, places: Array) -> Scale:
     if UNEVEN not in scale.doubts:
         return scale
     sure = replace(scale, doubts=tuple(doubt for doubt in scale.doubts if doubt != UNEVEN))
-    if _is_probability(scale):
+    if is_probability(scale):
         return sure
     runs = _runs(scale)
     whole = len(runs) > 1 and runs[0][0] == 0 and runs[-1][1] == len(scale.pixels) - 1
