@@ -118,3 +118,8 @@ def test_any_sample_s_sd_comes_back_from_its_error_bar(table, values, meaning):
     arm = sd * {"SD": 1, "SEM": n**-0.5, "CI95": stats.t.ppf(0.975, n - 1) * n**-0.5}[meaning]
     drawn = chart(series((("Oak", mean),), [], "bar", y_errors=((mean - arm, mean + arm),)), x=KINDS)
     assert table("groups", drawn, error_bars=meaning, n=n)[0]["sd"][0] == pytest.approx(sd, rel=1e-4)
+
+
+def test_a_median_alone_is_not_called_a_mean(table):
+    frame, said = table("groups", chart(series(BARS, TIPS, "box"), x=KINDS), n=9)
+    assert frame["mean"].isna().all() and "Only its median, 20," in said

@@ -71,6 +71,7 @@ def test_what_a_wide_table_cannot_hold_is_said(table):
     assert "error bars are not in a wide table" in table("wide", CHARTS["errors"])[1]
     assert "Not verified: 'A'" in table("wide", chart(replace(series(), status="review")))[1]
     assert "No column for 'A'" in table("wide", chart(drawn([(1, 1), (1, 2)], mark="scatter")), step=1)[1]
+    assert "second x axis" in table("wide", MORE_CHARTS["more axes"])[1]
     assert "smaller --step" in table("wide", CHARTS["line"], step=100)[1]
 
 

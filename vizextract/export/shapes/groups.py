@@ -45,6 +45,7 @@ class Group:
     observations: tuple[float, ...] = ()
     box: tuple[float, float, float, float, float] | None = None
     estimate: bool = False
+    median: bool = False
 
 
 def _shows_groups(chart: Chart, series: Series) -> bool:
@@ -53,8 +54,8 @@ def _shows_groups(chart: Chart, series: Series) -> bool:
     if series.samples or series.boxes or chart.x_axis_of(series).scale == "category":
         return True
     if series.mark == "line":
-        survival = series.censored is not None or series.at_risk is not None
-        return bool(series.y_errors) and len(series.points) <= MOST_BAND_POINTS and not survival
+        stepped = len({x for x, _ in series.points}) < len(series.points)
+        return bool(series.y_errors) and len(series.points) <= MOST_BAND_POINTS and not stepped
     return series.mark != "scatter" or bool(series.y_errors)
 
 
@@ -75,7 +76,8 @@ def _strips(chart: Chart, index: int) -> list[Group]:
 
 def _summarised(chart: Chart, index: int) -> Iterator[Group]:
     series = chart.series[index]
-    stand = stands(chart, x_numbers(chart)).get(index) if series.mark == "bar" and series.y_errors else None
+    may_be_stacked = series.bases is not None and series.y_errors and len(chart.series) > 1
+    stand = stands(chart, x_numbers(chart)).get(index) if may_be_stacked else None
     for place, (x, y) in enumerate(series.points):
         if place in (series.pooled or ()):
             continue
@@ -84,7 +86,9 @@ def _summarised(chart: Chart, index: int) -> Iterator[Group]:
         ends = (None if low is None else low - foot, None if high is None else high - foot)
         observations = series.samples[place] if series.samples else ()
         box = series.boxes[place] if series.boxes else None
-        yield Group(index, x, y, ends, observations, box, estimate=series.pooled is not None)
+        yield Group(
+            index, x, y, ends, observations, box, estimate=series.pooled is not None, median=series.mark == "box"
+        )
 
 
 def _groups(chart: Chart, say: Say) -> list[Group]:
@@ -113,6 +117,8 @@ def _of_drawn(group: Group, axis: Axis, bars: ErrorBars | None, n: int | None) -
     """From a box, or from a mean and its error bar."""
     if group.box:
         return of_quartiles(*group.box[1:4], n)._replace(note=None if n else NO_SIZE)
+    if group.median:
+        return Summary(None, None, n, "median only", note=f"Only its median, {group.y:g}, was read, and no quartiles.")
     if group.estimate:
         return Summary(group.y, None, None, "effect estimate", note=ESTIMATE)
     arms = [abs(end - group.y) for end in group.ends if end is not None and group.y is not None]
@@ -134,7 +140,7 @@ def _summary(group: Group, axis: Axis, bars: ErrorBars | None, n: int | None) ->
     if n and n != observed.n:
         chosen = observed if drawn.sd is None else drawn
         return chosen._replace(note=f"The number of observations read is not n = {n}; some may be hidden.")
-    if group.y is not None and not group.box and observed.mean is not None:
+    if group.y is not None and not group.median and observed.mean is not None:
         allowed = max(_slack(axis, group.y), UNEQUAL_MEANS * (observed.sd or 0.0))
         if abs(observed.mean - group.y) > allowed:
             return observed._replace(note=OTHER_CENTRE)

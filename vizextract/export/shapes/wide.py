@@ -146,6 +146,9 @@ def wide_rows(chart: Chart, shape: Shape, say: Say) -> Iterator[Rows]:
     ]
     named = [(name, series) for name, series in zip(_distinct(names), chart.series, strict=True) if series.points]
     _tell_losses(chart, named, say)
+    if len({series.x_axis for _, series in named}) > 1:
+        second = ", ".join(repr(name) for name, series in named if series.x_axis == "x2")
+        say(f"The last rows, which hold {second}, have the x of its second x axis.")
     cells = [series for _, series in named if series.mark == "cell"]
     if shape.step and named and (cells or chart.x_axis.scale == "category"):
         say("--step does not apply to categories or to a heat map, so it is not used.")
