@@ -13,6 +13,7 @@ from vizextract.reading.axes.shared import share_axes
 from vizextract.reading.axes.touching import split_area
 from vizextract.reading.kinds.cells.colour_bar import ColourBar
 from vizextract.reading.kinds.cells.markers import with_colour_values
+from vizextract.reading.kinds.grounds import Sheet
 from vizextract.reading.kinds.naming import name_series
 from vizextract.reading.kinds.whole import Wholes, may_hold_wholes, read_wholes
 from vizextract.reading.layout.detect import find_panels
@@ -75,7 +76,7 @@ def _calibrated(picture: Picture, drawings: list[Drawing], reader: Reader, hints
 
 def _from_pixels(picture: Picture, models: Models, engine: Engine, hints: Hints) -> tuple[Wholes, list[PanelReading]]:
     reader = Reader(picture, models, engine)
-    wholes = read_wholes(picture, _panels(picture, reader, models, hints), models, engine, hints)
+    wholes = read_wholes(Sheet(picture, models, engine), _panels(picture, reader, models, hints), hints)
     studies = _calibrated(picture, find_all_series(picture, wholes.panels, models, hints), reader, hints)
     for seen in studies:
         name_series(picture.image, seen.drawing.view, seen.drawing.tracks, reader)

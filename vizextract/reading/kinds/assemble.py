@@ -9,7 +9,6 @@ from vizextract.geometry import Box
 from vizextract.inputs.picture import Picture
 from vizextract.model.chart import Axis, Chart, Layout, Series, Status
 from vizextract.model.doubts import Doubt
-from vizextract.reading.layout.panel import TextBox
 from vizextract.reading.text.caption_facts import figure_number, sample_size
 
 NO_AXIS = Axis(None, None)
@@ -18,18 +17,18 @@ NO_AXIS = Axis(None, None)
 def assembled(
     picture: Picture,
     area: Box,
-    texts: Sequence[TextBox],
+    parts: Sequence[Box],
     title: str | None,
     x_axis: Axis = NO_AXIS,
     y_axis: Axis = NO_AXIS,
     series: tuple[Series, ...] = (),
     doubts: Sequence[Doubt] = (),
 ) -> Chart:
-    """It is `uncalibrated` without points, and `verified` without doubts."""
+    """It is `uncalibrated` without points, and `verified` without doubts. `parts` lie round its `area`."""
     status: Status = "review" if doubts or any(one.doubts for one in series) else "verified"
     status = status if any(one.points for one in series) else "uncalibrated"
     layout = Layout(picture.region, picture.zoom, Box(*np.round(area, 1).tolist()))
-    box = Box.around(np.vstack([area.quad, *(text.quad for text in texts)]))
+    box = Box.around(np.vstack([area.quad, *(part.quad for part in parts)]))
     return Chart(
         title=title,
         x_axis=x_axis,

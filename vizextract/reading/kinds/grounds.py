@@ -1,9 +1,15 @@
 """Fills that cover much of a chart, such as slices and cells: comparing them, and reading the text on them."""
 
+from dataclasses import dataclass
+from functools import cached_property
+
 import cv2
 import numpy as np
 
 from vizextract.geometry import Array, Box, brightest, rim
+from vizextract.inputs.picture import Picture
+from vizextract.networks import Models
+from vizextract.reading.text.reader import Engine, Reader
 
 FAINT = 12  # levels by which a pixel may differ from its fill and be no ink
 GAIN = 1.6  # on the contrast of text with its fill, which is less than with paper
@@ -17,6 +23,33 @@ def paper_of(image: Array) -> Array:
     )
     shades = (edge >> 3) @ np.array([1 << 10, 1 << 5, 1])
     return np.asarray(np.median(edge[shades == np.bincount(shades).argmax()], axis=0))
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """A picture with the means to read it."""
+
+    picture: Picture
+    models: Models
+    engine: Engine
+
+    @property
+    def image(self) -> Array:
+        return self.picture.image
+
+    @cached_property
+    def paper(self) -> Array:
+        return paper_of(self.image)
+
+    @cached_property
+    def reader(self) -> Reader:
+        return Reader(self.picture, self.models, self.engine)
+
+
+def overlap(one: Box, other: Box) -> float:
+    """The share of the larger of two boxes that both cover."""
+    both = one.clipped(other)
+    return max(both.width, 0) * max(both.height, 0) / max(one.width * one.height, other.width * other.height, 1)
 
 
 def differences(image: Array, colors: Array) -> Array:

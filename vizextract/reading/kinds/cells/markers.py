@@ -2,31 +2,27 @@
 
 from dataclasses import replace
 
+import cv2
 import numpy as np
 
-from vizextract.geometry import Array, Box, sample
+from vizextract.geometry import Array, Box, opened, sample
 from vizextract.model.chart import PER_POINT, Chart, Series
-from vizextract.model.doubts import Doubt
-from vizextract.reading.kinds.cells.colour_bar import VAGUE, ColourBar
+from vizextract.reading.axes.scales import Scale
+from vizextract.reading.axes.stored import scale_of
+from vizextract.reading.kinds.cells.colour_bar import OFF_RAMP, VAGUE, VAGUE_COLOR, ColourBar
+from vizextract.reading.kinds.grounds import differences
 from vizextract.relations.trend import relation_of, spearman
 
 ON_BAR = 0.6  # the share of a series' markers that must have a colour of the bar
 VARIED = 0.15  # the share of the bar that all those markers must spread over
+INK = 15  # levels from the plot's background to a marker
+SMALLEST = 4  # pixels across one
+SAME_SIZE = 1.4  # the most by which markers differ in area
 MOST_VAGUE = 0.1  # of the markers
 # These say that series are hard to tell apart, which does not matter once they are one.
-_ABOUT_GROUPING = {
-    "mixed",
-    "alike",
-    "confusable",
-    "crowd",
-    "unlisted",
-    "off_color",
-    "doubled",
-    "uneven",
-    "unaligned",
-    "few",
-    "odd_one",
-}
+_ABOUT_GROUPING = (
+    "mixed alike confusable crowd unlisted off_color doubled uneven unaligned few odd_one many_series".split()
+)
 
 
 def _fills(image: Array, series: Series) -> Array:
@@ -55,32 +51,64 @@ def _as_one(parts: list[Series]) -> Series:
     )
 
 
+def _lost(image: Array, chart: Chart, series: Series, bar: ColourBar) -> Array:
+    """The centres of patches of a marker's size and the bar's colours that no series has.
+
+    Grouping by colour drops a marker that is the only one of its shade.
+    """
+    area = chart.layout.area
+    part = image[area.slices]
+    solid = opened(differences(part, np.median(part[::8, ::8], axis=(0, 1))) > INK, (SMALLEST,) * 2)
+    _, labels, stats, centres = cv2.connectedComponentsWithStats(solid.view(np.uint8))
+    corner = np.array([area.slices[1].start, area.slices[0].start])
+    own, sizes = sample(labels, series.pixels - corner), stats[:, 4]
+    if not own.any():
+        return np.empty((0, 2))
+    alike = abs(np.log(sizes.clip(1) / np.median(sizes[own[own > 0]]))) < np.log(SAME_SIZE)
+    alike &= abs(np.log(stats[:, 2].clip(1) / stats[:, 3].clip(1))) < np.log(SAME_SIZE)
+    alike[[0, *sample(labels, np.vstack([one.pixels for one in chart.series]) - corner)]] = False
+    places = centres[alike] + corner + 0.5
+    return np.asarray(places[bar.lookup(sample(image, places)).on_ramp])
+
+
+def _with_lost(image: Array, chart: Chart, parts: list[Series], bar: ColourBar) -> list[Series]:
+    places = _lost(image, chart, _as_one(parts), bar)
+    x, y = scale_of(chart.x_axis), scale_of(chart.y_axis)
+    if not (len(places) and isinstance(x, Scale) and isinstance(y, Scale)):
+        return parts
+    points = zip(map(x.written, x.values(places[:, 0])), map(y.number, y.values(places[:, 1])), strict=True)
+    return [*parts, replace(parts[0], points=tuple(points), pixels=places, doubts=(), **dict.fromkeys(PER_POINT))]
+
+
 def with_colour_values(chart: Chart, image: Array, bar: ColourBar) -> Chart:
     """The chart with its markers' values, where their colours are the bar's. Series with a name stay apart."""
     marked = [one for one in chart.series if one.mark in ("scatter", "line+marker") and one.points]
     coloured = [one for one in marked if bar.lookup(_fills(image, one)).on_ramp.mean() > ON_BAR]
     places = [bar.lookup(_fills(image, one)).pixels for one in coloured]
-    if not coloured or np.ptp(np.concatenate(places)) < VARIED * np.ptp(bar.ends):
+    if not coloured or np.ptp(np.concatenate(places)) < VARIED * bar.length:
         return chart
     loose = [one for one in coloured if one.name is None and one.mark == "scatter" and one.axis == "y"]
-    groups = [[one] for one in coloured if one not in loose] + [loose] * bool(loose)
+    groups = [[one] for one in coloured if one not in loose] + ([_with_lost(image, chart, loose, bar)] if loose else [])
     series = []
     for one in map(_as_one, groups):
         found = bar.lookup(_fills(image, one))
-        cases = (
-            (~found.on_ramp, 0.0, "off_ramp", "have a colour that is not on the colour bar, so they have no value"),
-            (found.spread > VAGUE, MOST_VAGUE, "vague_color", "have a colour that stands for a wide range of values"),
-        )
         doubts = [
-            Doubt(code, f"{chosen.sum()} of its markers {clause}", box=Box.around(one.pixels[chosen]).grown(5))
-            for chosen, most, code, clause in cases
+            replace(
+                doubt,
+                message=f"{chosen.sum()} of its markers {doubt.message}",
+                box=Box.around(one.pixels[chosen]).grown(5),
+            )
+            for chosen, most, doubt in ((~found.on_ramp, 0, OFF_RAMP), (found.spread > VAGUE, MOST_VAGUE, VAGUE_COLOR))
             if chosen.mean() > most
         ]
-        series.append(
-            replace(one, z=tuple(bar.numbers(found)) if bar.fit.scale else None, doubts=(*one.doubts, *doubts))
+        z = (
+            tuple(None if np.isnan(value) else value for value in bar.numbers(found).tolist())
+            if bar.fit.scale
+            else None
         )
+        series.append(replace(one, z=z, doubts=(*one.doubts, *doubts)))
     series += [one for one in chart.series if one not in coloured]
-    own = (*chart.own_doubts, *bar.doubts)
+    own = (*(doubt for doubt in chart.own_doubts if doubt.code not in _ABOUT_GROUPING), *bar.doubts)
     series = [replace(one, status="review" if own or one.doubts else "verified") for one in series]
     chart = replace(chart, series=tuple(series), own_doubts=own, z_axis=bar.axis)
     return replace(chart, status="review" if chart.doubts else "verified")

@@ -7,13 +7,15 @@ from vizextract.geometry import Array, Box, opened, runs
 from vizextract.reading.kinds.grounds import differences
 
 # Colours differ in levels of any one channel.
-INK = 6  # from the paper
+INK, NOISE = 6, 20  # from the paper; the second is beyond what compression leaves round a strip
 EVEN = 14  # across a strip
 VARIED = 40  # along it
 STEP = 22  # from one pixel to the next, at an end
 # Lengths are in pixels.
 THINNEST, SHORTEST = 4, 30
+NOISY = 0.02  # the share of a compressed image that lies between those two
 FEWEST_SHADES = 4
+FADING = 0.05  # the share of a strip that may be too pale to be found
 SLENDER = 2.5  # the least length of a strip over its thickness
 
 
@@ -53,9 +55,8 @@ def _joined(pieces: list[Box], axis: int) -> list[Box]:
     return strips
 
 
-def find_strips(image: Array, paper: Array) -> list[Box]:
-    """The rough boxes of the strips that stand free on the paper."""
-    solid = opened(differences(image, paper) > INK, (THINNEST + 1,) * 2)
+def _strips(image: Array, ink: Array) -> list[Box]:
+    solid = opened(ink, (THINNEST + 1,) * 2)
     stats = cv2.connectedComponentsWithStats(solid.view(np.uint8), connectivity=4)[2][1:]
     stats = stats[(stats[:, 4] > 0.8 * stats[:, 2] * stats[:, 3]) & (stats[:, 2:4].max(axis=1) > SHORTEST / 2)]
     boxes, strips = [Box(left, top, left + width, top + height) for left, top, width, height, _ in stats.tolist()], []
@@ -66,17 +67,31 @@ def find_strips(image: Array, paper: Array) -> list[Box]:
     return [box for box, (thick, long) in zip(strips, sizes, strict=True) if long > max(SLENDER * thick, SHORTEST)]
 
 
+def find_strips(image: Array, paper: Array) -> list[Box]:
+    """The rough boxes of the strips that stand free on the paper."""
+    gaps = differences(image, paper)
+    strips = _strips(image, gaps > INK)
+    if ((gaps[::4, ::4] > INK) & (gaps[::4, ::4] < NOISE)).mean() > NOISY:
+        strips += [box for box in _strips(image, gaps > NOISE) if all(box.gap(other) for other in strips)]
+    return strips
+
+
 def _end(ramp: Array, rough: int, reach: int) -> int:
-    """Where a ramp ends, near a place: at its first step from the inside."""
+    """Where a ramp ends, near a place: at its first step from the inside, or where it has faded into the paper."""
     start = max(rough - reach, 0)
-    steps = np.flatnonzero(abs(np.diff(ramp[start : rough + reach], axis=0)).max(axis=1) > STEP)
-    return start + int(steps[0]) + 1 if len(steps) else min(rough, len(ramp))
+    changes = abs(np.diff(ramp[start : rough + reach], axis=0)).max(axis=1)
+    if (changes > STEP).any():
+        return start + int((changes > STEP).argmax()) + 1
+    fading = abs(ramp[rough:] - ramp[-1]).max(axis=1) > 0
+    return min(rough + (int(fading.argmin()) + 1 if fading.size else 0), len(ramp))
 
 
 def exact_strip(image: Array, rough: Box) -> Box | None:
     """The colours of a strip alone, without its outline and any pointed ends."""
     upright, reach = rough.height > rough.width, max(round(min(rough.width, rough.height) / 2), 5)
-    window = Box(*np.round(rough.grown(reach))).clipped(Box(0, 0, *image.shape[1::-1]))
+    window = Box(*np.round(rough.grown(reach + FADING * max(rough.width, rough.height)))).clipped(
+        Box(0, 0, *image.shape[1::-1])
+    )
     strip, along = lengthwise(image, window, upright), int(upright)
     start, end = (round(rough[along + side] - window[along]) for side in (0, 2))
     middle = int(rough.centre[1 - along] - window[1 - along])

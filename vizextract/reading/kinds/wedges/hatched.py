@@ -30,7 +30,8 @@ def _ring_at(image: Array, disc: Disc, reaches: Array) -> float | None:
 def _is_patterned(rings: Array) -> bool:
     """Text leaves some rings of a slice clear, and a pattern leaves none."""
     marked = abs(rings - np.median(rings, axis=1, keepdims=True)).max(axis=2) > PATTERN
-    return rings.shape[1] > 20 and bool(np.quantile(marked.mean(axis=1), 0.15) > ROUGH)
+    strokes = (marked[:, 1:] & ~marked[:, :-1]).sum(axis=1)
+    return rings.shape[1] > 20 and bool(np.quantile(marked.mean(axis=1) * (strokes >= 2), 0.15) > ROUGH)
 
 
 def hatched(image: Array, disc: Disc) -> Disc | None:

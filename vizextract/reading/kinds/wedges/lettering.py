@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
-from vizextract.geometry import Array, Box, dilated, regions, runs
+from vizextract.geometry import Array, Box, dilated, opened, regions, runs
 from vizextract.reading.kinds.grounds import as_on_paper, differences, pixel_centres
 from vizextract.reading.kinds.wedges.disc import OUTSIDE, Disc
 from vizextract.reading.kinds.wedges.propose import near_edges
@@ -17,6 +18,7 @@ LEADER_FOOT = 5.0  # pixels from the rim to a leader's start; half an em is adde
 SHORTEST_LEADER = 0.5
 HUGGING = 12.0  # more pixels than this by the rim are a shadow
 TRAILING, LETTER_GAP = 1.2, 0.3  # how far a line may go on past its box, and the widest gap there
+SWATCH = 0.3, 4.5  # its least and greatest width
 LABEL_GAP = 0.55  # between the labels of two slices that stand in one row
 
 
@@ -72,6 +74,23 @@ def take_leaders(erased: Array, disc: Disc, texts: list[TextBox], paper: Array) 
             clear = ~np.any([np.zeros(len(own)), *(box.grown(-0.15 * em).contains(own) for box in words)], axis=0)
             part[rows[clear], columns[clear]] = paper
     return leaders
+
+
+def find_swatches(erased: Array, discs: list[Disc], texts: list[TextBox], known: list[Box]) -> list[Box]:
+    """Small solid patches in the wedges' colours, other than the `known` swatches."""
+    em = float(np.median([text.em for text in texts] or [np.inf]))
+    if not texts or len(known) >= max(len(disc.wedges) for disc in discs):
+        return []
+    found = list(known)
+    for color in {tuple(wedge.color) for disc in discs for wedge in disc.wedges}:
+        solid = opened(differences(erased, np.array(color)) < LEADER_INK, (max(round(SWATCH[0] * em), 3),) * 2)
+        for left, top, width, height, count in cv2.connectedComponentsWithStats(solid.view(np.uint8))[2][1:].tolist():
+            box = Box(left, top, left + width, top + height)
+            lettered = any(text.box.contains(box.centre) and text.box.width > 2 * width for text in texts)
+            patch = count > 0.7 * width * height and width < SWATCH[1] * em and height < SWATCH[1] * em / 2
+            if patch and not lettered and not any(other.gap(box) == 0 for other in found):
+                found.append(box)
+    return found[len(known) :]
 
 
 def _inked_columns(erased: Array, box: Box, paper: Array) -> Array:

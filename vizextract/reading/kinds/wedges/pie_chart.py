@@ -9,12 +9,11 @@ from vizextract.geometry import Array, Box
 from vizextract.inputs.picture import Picture
 from vizextract.model.chart import Axis, Chart, Series
 from vizextract.model.doubts import Doubt
-from vizextract.networks import Models
 from vizextract.reading.kinds.assemble import assembled
-from vizextract.reading.kinds.grounds import paper_of
+from vizextract.reading.kinds.grounds import Sheet
 from vizextract.reading.kinds.wedges.disc import Disc, Wedge, turns_apart
 from vizextract.reading.kinds.wedges.labels import TOO_THIN, Label, Naming, has_letters, joined, legend_of, name_wedges
-from vizextract.reading.kinds.wedges.lettering import erase, take_leaders, whole_lines
+from vizextract.reading.kinds.wedges.lettering import erase, find_swatches, take_leaders, whole_lines
 from vizextract.reading.kinds.wedges.propose import CLEAN, POOR, Fit, find_pies, measured
 from vizextract.reading.kinds.wedges.wording import Wording, misses, with_amount, with_percentage
 from vizextract.reading.layout.blocks import legend_entries, paragraphs
@@ -22,7 +21,7 @@ from vizextract.reading.layout.detect import find_text
 from vizextract.reading.layout.maps import Role
 from vizextract.reading.layout.panel import Block, LegendEntry, TextBox, block_box
 from vizextract.reading.scene.colors import hex_color
-from vizextract.reading.text.reader import Engine, Reader
+from vizextract.reading.text.reader import Reader
 from vizextract.relations.trend import relation_of, spearman
 
 # Shares of the whole pie.
@@ -214,7 +213,7 @@ def _chart(picture: Picture, fit: Fit, naming: Naming, texts: list[TextBox], rea
         printed=tuple(one.number for one in wordings) if np.isfinite(gaps).any() else None,
     )
     axes = Axis(None, "category"), Axis(None, "linear", "%", float(f"{100 * GRAIN / np.pi / disc.radius:.1g}"))
-    return assembled(picture, disc.box, [*used, *heading], title, *axes, (series,))
+    return assembled(picture, disc.box, [line.box for line in (*used, *heading)], title, *axes, (series,))
 
 
 def _nearest(box: Box, areas: list[Box]) -> int:
@@ -228,19 +227,20 @@ def _legend(entries: list[LegendEntry], image: Array, disc: Disc, index: int, ar
     return own if len(own) >= len(disc.wedges) else legend_of(entries, image, disc)
 
 
-def read_pies(picture: Picture, others: list[Box], models: Models, engine: Engine) -> list[Chart]:
+def read_pies(sheet: Sheet, others: list[Box]) -> list[Chart]:
     """`others` are the picture's plot areas, whose text is not a pie's."""
-    image, paper = picture.image, paper_of(picture.image)
+    picture, image, paper = sheet.picture, sheet.image, sheet.paper
     discs = [fit.disc for fit in find_pies(image, paper) if fit.misfit < 2 * POOR]
     if not discs:
         return []
     erased = image.copy()
     for disc in discs:
         erase(erased, disc, paper)
-    texts, swatches = find_text(erased, models)
+    texts, swatches = find_text(erased, sheet.models)
+    swatches += find_swatches(erased, discs, texts, swatches)
     areas = [disc.box for disc in discs]
     areas += [other for other in others if not any(other.contains(disc.centre) for disc in discs)]
-    entries, reader = legend_entries(texts, swatches), Reader(replace(picture, image=erased), models, engine)
+    entries, reader = legend_entries(texts, swatches), replace(sheet, picture=replace(picture, image=erased)).reader
     charts = []
     for index, disc in enumerate(discs):
         legend = _legend(entries, image, disc, index, areas)

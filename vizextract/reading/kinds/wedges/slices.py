@@ -115,11 +115,13 @@ def _runs_through(run: _Run, rays: Array, per_pixel: float) -> bool:
     return bool((_apart(own, run.color) < ON_SLICE).any(axis=1).mean() > THROUGH - 0.1)
 
 
-def _has_seam(rays: Array) -> bool:
+def _has_seam(rays: Array, per_pixel: float) -> bool:
     """Whether a line runs down (rings, steps, 3) samples of what is otherwise one colour."""
     color = np.median(rays[:, [0, -1]].reshape(-1, 3), axis=0)
     straying = (_apart(rays, color) > SEAM_CONTRAST).view(np.uint8)
-    return bool(cv2.dilate(straying, np.ones((1, 3), np.uint8)).mean(axis=0).max() > THROUGH + 0.1)
+    shares = cv2.dilate(straying, np.ones((1, 3), np.uint8)).mean(axis=0)
+    line, blur = (shares > THROUGH + 0.1).sum(), (shares > 0.25).sum()  # a word is ragged, and wider than its core
+    return bool(line and blur < 2 * line + THIN * per_pixel)
 
 
 def _joined(found: list[_Run], profile: Array, rays: Array, per_pixel: float) -> list[_Run]:
@@ -131,7 +133,7 @@ def _joined(found: list[_Run], profile: Array, rays: Array, per_pixel: float) ->
         short = min(run.last - run.first for run in (before, after)) < 2 * THIN * per_pixel
         same = _apart(profile[gap[0]], profile[gap[-1]]) < SAME
         same |= _apart(before.color, after.color) < (3 * SAME if short else SAME)
-        if len(found) > 1 and same and not _has_seam(rays[:, gap]):
+        if len(found) > 1 and same and not _has_seam(rays[:, gap], per_pixel):
             longer = max(before, after, key=lambda run: run.last - run.first)
             last = before.last + len(gap) - 1 + after.last - after.first
             found[index - 1] = _Run(before.first, last, longer.color)

@@ -21,9 +21,9 @@ OFF_PITCH = 0.2  # the most by which the distance between two edges differs from
 def _side(shares: Array, rough: int, reach: int) -> int:
     """The far end of a map near a place, from the share of each row that is coloured."""
     filled = np.flatnonzero(shares > 0.3)
-    through = [run for run in runs(filled, WIDEST_GAP) if run[0] < rough - reach and run[-1] >= rough - 2]
-    if through:
-        return int(through[0][-1]) + 1
+    reached = [run for run in runs(filled, WIDEST_GAP) if run[0] < rough - reach]
+    if reached and (reached[-1][-1] >= rough - 2 or shares[max(reached[-1][-1] - 2, 0)] > 0.9):
+        return int(reached[-1][-1]) + 1
     inside = np.flatnonzero(shares[: rough + reach] > 0.02)
     return int(inside[-1]) + 1 if len(inside) and inside[-1] > rough - 2 * reach else rough
 
@@ -106,40 +106,3 @@ def cell_edges(part: Array, lettered: Array, label_pitch: float = np.inf) -> Arr
             ]
             return np.r_[np.concatenate(inner), knots[1:][counts > 0][-1]]
     return None
-
-
-def even_edges(length: int, count: int) -> Array:
-    return np.linspace(0, length, min(count, length) + 1)
-
-
-def middles(edges: Array) -> Array:
-    return np.asarray(edges[1:] + edges[:-1]) / 2
-
-
-def cell_colors(part: Array, across: Array, down: Array, lettered: Array) -> tuple[Array, Array]:
-    """The (rows, columns, 3) colours of the cells, and how much of each cell's inside has another colour.
-
-    A cell's colour is the median of places spread over it, which the number printed on it does not move.
-    """
-    places = []
-    for edges in (down, across):
-        widths = np.diff(edges)
-        inner = np.maximum(np.minimum(0.36 * widths, widths / 2 - 2.5), 0)
-        spread = np.linspace(-1, 1, int(np.clip(2 * np.median(inner) // 2 * 2 + 1, 1, 7)))
-        places.append((middles(edges)[:, None] + inner[:, None] * (spread if len(spread) > 1 else 0)).astype(int))
-    rows, columns = places[0][:, None, :, None], places[1][None, :, None, :]
-    samples = part[rows, columns].reshape(len(down) - 1, len(across) - 1, -1, 3)
-    if samples.shape[2] == 1:
-        return samples[:, :, 0], np.zeros(samples.shape[:2])
-    colors = np.median(samples, axis=2).round().astype(np.uint8)
-    other = abs(samples.astype(np.int16) - colors[:, :, None]).max(axis=3) > 4 * EDGE
-    return colors, (other & ~lettered[rows, columns].reshape(other.shape)).mean(axis=2)
-
-
-def redrawn(colors: Array, across: Array, down: Array, shape: tuple[int, ...]) -> Array:
-    """An image of cells."""
-    rows, columns = (
-        np.searchsorted(edges[1:-1], np.arange(length) + 0.5)
-        for edges, length in zip((down, across), shape, strict=False)
-    )
-    return np.asarray(colors[rows][:, columns])
