@@ -147,6 +147,9 @@ def main() -> None:
     }
     if options.read:
         results = {seed: extract(picture(trial, seed)) for seed, trial in trials.items()}
+        cases["Vector PDFs, with nothing given"] = lambda seed, trial: error_of(
+            trial, extract(picture(trial, seed, "pdf"))
+        )
         cases["Pictures, with nothing given"] = lambda seed, trial: error_of(trial, results[seed])
         cases["Pictures, with `--at-risk`"] = lambda seed, trial: error_of(
             trial, results[seed], at_risk=[arm.at_risk(trial.ticks) for arm in trial.arms]

@@ -79,7 +79,8 @@ def print_result(result: Result) -> None:
         for name, fact in facts.items():
             if fact:
                 console.print(plain(f" {name + ':':7}{fact}"), soft_wrap=True)
-        console.print(_table(chart))
+        if chart.series:
+            console.print(_table(chart))
         for line in (*_details(chart), *_relations(chart)):
             console.print(plain(f" {line}"), soft_wrap=True)
         for reason in chart.reasons + chart.notes:
