@@ -28,7 +28,7 @@ from vizextract.reading.scene.glyphs import SHAPES
 from vizextract.reading.scene.track import Track
 from vizextract.reading.text.reader import Engine
 from vizextract.reading.vector.curves import curves_among, within
-from vizextract.reading.vector.drawings import is_settled, leaves_charts, tick_points, words_of
+from vizextract.reading.vector.drawings import is_settled, tick_points, words_of
 from vizextract.reading.vector.figure import Figure, read_figure
 from vizextract.reading.vector.legends import Entry
 from vizextract.reading.vector.markers import Marker
@@ -38,6 +38,7 @@ from vizextract.reading.vector.reader import WordReader
 
 Record = dict[str, Any]
 LONGEST_SIDE = 1100  # pixels
+MOST_SHAPES = 8000  # of a figure; with more, its marks are buried under each other
 HARMLESS = {"which_axis", "cut_off", "missing_mark", "leaves_plot", "two_ticks", "alike"}  # doubts that spoil no label
 
 
@@ -109,7 +110,7 @@ def _series_inks(one: Found, plot: Plot, look: str) -> Iterator[Record]:
 
 def _swatch_inks(entry: Entry, one: Found, look: str) -> Iterator[Record]:
     if one.track.mark == "bar" and entry.patch:
-        yield {"kind": "patch", "points": np.array([entry.patch.box]), "look": look}
+        yield {"kind": "patch", "points": np.array([entry.patch.box.quad]), "look": look}
     if entry.pen and not one.patch:
         middle = entry.box.centre[1]
         yield _line(np.array([(entry.box.left, middle), (entry.box.right, middle)]), one.pen or entry.pen)
@@ -140,21 +141,26 @@ def _inks(figure: Figure) -> Iterator[Record]:
             and holds_text
         ):
             drawn_over = [one for one in looks if max(part.number for part in one.pieces) > piece.number]
-            yield from [] if drawn_over else [{"kind": "cover", "points": np.array([piece.box])}]
+            yield from [] if drawn_over else [{"kind": "cover", "points": np.array([piece.box.quad])}]
     for entry, one in {entry: one for one, entry in figure.named.items()}.items():
         yield from _swatch_inks(entry, one, looks.get(one, ""))
 
 
+def _extent(figure: Figure) -> Box:
+    """The box round the charts, without the page's text that their picture may show."""
+    boxes = [plot.area for plot in figure.plots] + [entry.box for legend in figure.legends for entry in legend]
+    boxes += [word.box for word in figure.words if word.role not in (None, Role.OTHER)]
+    return Box.around(np.reshape(boxes, (-1, 2))).grown(0.8 * figure.plots[0].em)
+
+
 def _is_whole(figure: Figure, picture: Picture) -> bool:
     """Whether the labels can tell all that the picture shows: what has none is learned as background."""
-    if not figure.plots or picture.bitmaps or leaves_charts(figure, picture):
+    if not figure.plots or any(not box.gap(_extent(figure)) for box in picture.bitmaps):
         return False
     series = [one for plot in figure.plots for one in plot.found]
     unlabelled = any(one.track.mark in ("box", "area") or one.track.samples or one.track.pooled for one in series)
-    plots = [plot.area for plot in figure.plots]
-    strays = [
-        piece for piece in figure.pieces if piece.owner is None and not any(area.gap(piece.box) == 0 for area in plots)
-    ]
+    extent = _extent(figure)
+    strays = [piece for piece in figure.pieces if piece.owner is None and extent.contains(piece.box.centre)]
     strays = [
         piece
         for piece in strays
@@ -163,8 +169,8 @@ def _is_whole(figure: Figure, picture: Picture) -> bool:
     return all(is_settled(plot, picture) for plot in figure.plots) and not unlabelled and len(strays) < 6
 
 
-def labels_of(picture: Picture, models: Models, engine: Engine) -> Record | None:
-    """In the picture's pixels; None for a figure that is not fit to train on."""
+def labels_of(picture: Picture, models: Models, engine: Engine) -> tuple[Box, Record] | None:
+    """The part of the picture to keep, and its labels; None for a figure that is not fit to train on."""
     figure = read_figure(picture, WordReader(picture, models, engine))
     if not _is_whole(figure, picture):
         return None
@@ -176,11 +182,13 @@ def labels_of(picture: Picture, models: Models, engine: Engine) -> Record | None
         words_of(plot, figure)  # which gives the rest their roles
     roles = {word: Role.OTHER if word.role is None else word.role for word in figure.words}
     x_ticks, y_ticks = (np.vstack([tick_points(plot, axis)[0] for plot in figure.plots]) for axis in (0, 1))
-    return {
-        "areas": np.array([plot.area for plot in figure.plots]),
+    extent = Box(*np.round(_extent(figure).clipped(Box(0, 0, *picture.image.shape[1::-1]))))
+    roles = {word: role for word, role in roles.items() if not word.box.gap(extent)}
+    return extent, {
+        "areas": np.array([plot.area.quad for plot in figure.plots]),
         "x_ticks": x_ticks,
         "y_ticks": y_ticks,
-        "swatches": np.reshape([_swatch(entry) for legend in figure.legends for entry in legend], (-1, 4)),
+        "swatches": np.reshape([_swatch(entry).quad for legend in figure.legends for entry in legend], (-1, 4, 2)),
         "texts": [{"quad": word.quad, "role": role.name.lower(), "text": word.text} for word, role in roles.items()],
         "inks": list(_inks(figure)),
     }
@@ -192,19 +200,28 @@ def _swatch(entry: Entry) -> Box:
     return entry.box._replace(top=entry.box.top - lacking, bottom=entry.box.bottom + lacking)
 
 
-def _scaled(value: Any, zoom: float) -> Any:
+def _scaled(value: Any, origin: Array, zoom: float) -> Any:
     if isinstance(value, np.ndarray):
-        return (value * zoom).round(1).tolist()
+        return ((value - origin) * zoom).round(1).tolist()
     if isinstance(value, dict):
-        return {key: round(own * zoom, 1) if key == "size" else _scaled(own, zoom) for key, own in value.items()}
-    return [_scaled(own, zoom) for own in value] if isinstance(value, list) else value
+        return {
+            key: round(own * zoom, 1) if key == "size" else _scaled(own, origin, zoom) for key, own in value.items()
+        }
+    return [_scaled(own, origin, zoom) for own in value] if isinstance(value, list) else value
 
 
-def _save(picture: Picture, labels: Record, path: Path) -> None:
-    height, width = picture.image.shape[:2]
+def _save(picture: Picture, extent: Box, labels: Record, path: Path) -> None:
+    image = picture.image[extent.slices]
+    height, width = image.shape[:2]
     zoom = min(LONGEST_SIDE / max(width, height), 1)
-    Image.fromarray(resized(picture.image, round(width * zoom), round(height * zoom))).save(path.with_suffix(".png"))
-    path.with_suffix(".json").write_text(json.dumps({"labels": {"format": FORMAT, **_scaled(labels, zoom)}}))
+    Image.fromarray(resized(image, round(width * zoom), round(height * zoom))).save(path.with_suffix(".png"))
+    path.with_suffix(".json").write_text(
+        json.dumps({"labels": {"format": FORMAT, **_scaled(labels, np.array(extent[:2]), zoom)}})
+    )
+
+
+def _is_heavy(picture: Picture) -> bool:
+    return len(picture.shapes) > MOST_SHAPES
 
 
 def label_folder(figures: Path, out: Path) -> list[tuple[str, str]]:
@@ -220,9 +237,9 @@ def label_folder(figures: Path, out: Path) -> list[tuple[str, str]]:
             print(f"{source}: {error}")
             continue
         for number, picture in enumerate(pictures, 1):
-            if picture.shapes and (labels := labels_of(picture, models, engine)):
+            if picture.shapes and not _is_heavy(picture) and (labels := labels_of(picture, models, engine)):
                 name = f"{source.stem.replace('.', '-')}-{number}"
-                _save(picture, labels, out / name)
+                _save(picture, *labels, out / name)
                 written.append((f"{name}.png", source.relative_to(figures).as_posix()))
     return written
 

@@ -69,6 +69,7 @@ def doubtful(fonts: list[Font], letters: list[str]) -> Array:
     for font, letter in zip(fonts, letters, strict=True):
         written[font].add(letter)
     odd = {font for font, own in written.items() if font.drawn and len(own) <= FEW_LETTERS}
+    odd |= {font for font, own in written.items() if font.drawn and "\ufffd" in own}
     odd = {font for font in odd if not _SYMBOL.search(font.name)}
     drawn = map(as_drawn, fonts, letters)
     return np.array(

@@ -14,6 +14,7 @@ from vizextract.inputs.picture import Letters, Shape
 
 MOST_LETTERS = 100_000  # of a page
 WIDE_GAP = 2.0  # ems; a line is cut there, as columns and labels may share a row
+MINUS = 0.4, 0.11  # ems: the least length and the most thickness of one
 CAPITAL = 0.7  # ems
 _HYPHEN = "\x02"  # PDFium's mark for one that ends a line
 
@@ -78,7 +79,9 @@ class Words:
                 owners[run] = None if hidden or not axes.any(axis=1).all() else (font_of(owner), axes)
             if run and (setting := owners[run]):
                 raw.FPDFText_GetCharOrigin(self._page, index, x, y)
-                glyphs.append(Glyph(index, self._text[index], run, owner, *setting, (x.value, y.value)))
+                letter = self._text[index]
+                letter = "-" if letter == _HYPHEN and not setting[0].drawn else letter if letter >= " " else "\ufffd"
+                glyphs.append(Glyph(index, letter, run, owner, *setting, (x.value, y.value)))
         return glyphs
 
     def _ink(self, glyph: Glyph) -> Array:
@@ -114,14 +117,27 @@ class Words:
         centres = self._corners[[glyph.place for glyph in glyphs]].mean(axis=1)
         origins = mapped(np.reshape([glyph.origin for glyph in glyphs], (-1, 2)), self._matrix)
         along = np.reshape([glyph.axes[0] for glyph in glyphs], (-1, 2))
+        text, sizes = [as_drawn(glyph.font, glyph.letter) for glyph in glyphs], self._sizes(glyphs)
+        unsure = doubtful([glyph.font for glyph in glyphs], [glyph.letter for glyph in glyphs])
+        for index in np.flatnonzero(unsure):
+            length, thickness = (
+                abs(
+                    np.diff(self._ink(glyphs[index]), axis=0)[0]
+                    @ np.array([along[index], along[index][::-1] * (-1, 1)]).T
+                )
+                / np.hypot(*along[index])
+                / sizes[index]
+            )
+            if 0 < thickness < MINUS[1] and length > MINUS[0] and text[index] not in "-–—_":
+                text[index], unsure[index] = "−", False
         letters = Letters(
-            "".join(as_drawn(glyph.font, glyph.letter) for glyph in glyphs).replace(_HYPHEN, "-"),
+            "".join(text),
             (centres - region[:2]) * zoom,
             (origins - region[:2]) * zoom,
-            self._sizes(glyphs) * zoom,
+            sizes * zoom,
             along / np.hypot(*along.T)[:, None],
             np.array([glyph.run for glyph in glyphs]),
-            doubtful([glyph.font for glyph in glyphs], [glyph.letter for glyph in glyphs]),
+            unsure,
         )
         return letters, symbols
 

@@ -117,6 +117,11 @@ def _end_to_end(curves: list[Curve]) -> list[Curve]:
     return whole
 
 
+def straight_lines(pieces: list[Piece], em: float) -> list[Curve]:
+    """Level or upright ones, which may be drawn dash by dash."""
+    return [curve for curve in _in_order(pieces, em) if min(curve.box.width, curve.box.height) < 2 * JOINT]
+
+
 def curves_among(pieces: list[Piece], em: float) -> list[Curve]:
     """Those that are more than a few level and upright lines."""
     strokes = [piece for piece in pieces if piece.style.stroke and not piece.style.fill and not piece.is_rectangle]

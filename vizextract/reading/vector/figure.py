@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from vizextract.reading.vector.furniture import claim_furniture, is_clipped_away
 from vizextract.reading.vector.ledger import CROWDED
 from vizextract.reading.vector.legends import Entry, find_legends
 from vizextract.reading.vector.marks import merged, read_marks
+from vizextract.reading.vector.mixed import whole_lines
 from vizextract.reading.vector.names import match_legend, name_directly
 from vizextract.reading.vector.outlines import outlined_words
 from vizextract.reading.vector.pieces import Owner, Piece, claim, encloses, normalised, tidied, unowned
@@ -160,7 +162,8 @@ def read_figure(picture: Picture, reader: WordReader) -> Figure:
     pieces = [piece for piece in tidied(picture.shapes) if not is_clipped_away(piece)]
     shown = Box(0, 0, *picture.image.shape[1::-1])
     words = [word for word in written_words(picture.letters, reader.proofread) if is_legible(word, picture.image)]
-    words += outlined_words(pieces, max(shown.width, shown.height), reader.recognise)
+    outlined = outlined_words(pieces, max(shown.width, shown.height), reader.recognise)
+    words = whole_lines(words, outlined, pieces, partial(reader.recognise, picture.image))
     reader.know(words)
     if len(words) < 2:
         return Figure([], words, pieces, [], {}, [])

@@ -18,6 +18,7 @@ SHORTEST = 2.5  # a side
 APART = 2.5  # between two axes that do not meet
 MEETING = 0.25
 TICK = 0.9  # how far ticks and grid lines may stand out of a frame
+UNEVEN = 0.45  # what a label counts for off a scale, so that two panels do not outweigh one
 INSET = 0.45  # of a plot area that another one within it covers at most
 MOST_RULES, MOST_CANDIDATES = 400, 3000  # the longest, and the largest
 
@@ -77,7 +78,9 @@ def _merit(area: Box, labels: Labels) -> float:
     for ruler in (upright, across):
         worded = len(ruler.labels) > 1 and sum(word.value is None for word in ruler.labels) * 2 > len(ruler.labels)
         usual = ruler is left or ruler is bottom
-        merit += (ruler.numbers or 0.5 * len(ruler.labels) * worded * usual) * (1 if usual else 0.6)
+        merit += (ruler.numbers * (1 if ruler.is_even else UNEVEN) or 0.5 * len(ruler.labels) * worded * usual) * (
+            1 if usual else 0.6
+        )
     return merit
 
 

@@ -8,7 +8,7 @@ from vizextract.geometry import Array
 from vizextract.inputs.picture import Style
 from vizextract.reading.vector.bars import read_bars
 from vizextract.reading.vector.boxes import read_boxes
-from vizextract.reading.vector.curves import Curve, curves_among
+from vizextract.reading.vector.curves import Curve, curves_among, straight_lines
 from vizextract.reading.vector.fills import read_fills, ribbons_of
 from vizextract.reading.vector.furniture import claim_hidden
 from vizextract.reading.vector.markers import Marker, marker_kinds, markers_among
@@ -116,12 +116,12 @@ def _holds(outer: list[Marker], inner: list[Marker]) -> bool:
 def _read_rules(plot: Plot) -> None:
     """Long level or upright lines, which are guides unless a legend names them."""
     for way in (0, 1):
-        for piece in plot.lines(way):
-            if piece.size > SHORTEST_GUIDE * (plot.area[way + 2] - plot.area[way]) and (
-                line := line_of([Curve([piece], [piece.points])], plot)
-            ):
-                piece.owner, line.track.guide = Owner.LINE, True
-                if not way and not plot.horizontal:
+        for curve in straight_lines(plot.lines(way), plot.em):
+            if np.ptp(curve.box[way::2]) > SHORTEST_GUIDE * np.ptp(plot.area[way::2]):
+                claim(curve.pieces, Owner.NOTE)
+                if not way and not plot.horizontal and (line := line_of([curve], plot)):
+                    claim(curve.pieces, Owner.LINE)
+                    line.track.guide = True
                     plot.found.append(line)
 
 

@@ -41,8 +41,8 @@ class WordReader(Reader):
         """A line with its doubtful letters replaced by what their glyphs look like."""
         stated, fixed = [letter.strip() for letter in spelling], list(spelling)
         seen = self.recognise(self.image, quad)[0]
-        if all(doubtful) and not "".join(stated).replace("\ufffd", "\0").isprintable():
-            return [seen]
+        if all(doubtful) and "\ufffd" in stated:
+            return self.recognise(self.image, quad)
         glyphs = list(seen.text.replace(" ", ""))
         for kind, start, end, first, last in SequenceMatcher(None, stated, glyphs, autojunk=False).get_opcodes():
             if kind == "replace" and end - start == last - first:

@@ -57,6 +57,19 @@ class Ruler:
         digits = 0 < len(decades) == len(set(decades)) and min(decades) > 0 and not (np.log10(decades) % 1).any()
         return len(values) if not slips or misread or digits else 0
 
+    @cached_property
+    def is_even(self) -> bool:
+        """Whether its numbers lie on one linear or log scale."""
+        places, values = np.reshape(
+            [(pointer(word, axis_of(self.side)), word.value) for word in self.labels if word.value is not None], (-1, 2)
+        ).T
+        for levels in (values, np.log(values)) if (values > 0).all() else (values,):
+            if len(levels) > 1 and levels[0] != levels[-1]:
+                expected = places[0] + (levels - levels[0]) / (levels[-1] - levels[0]) * (places[-1] - places[0])
+                if np.median(abs(expected - places)) < AT_TICK * self.labels[0].em:
+                    return True
+        return False
+
     def ticks(self, rules: Rules) -> list[float | None]:
         """For each label, the place of its tick; failing that, of its grid line or corner of the frame."""
         axis = axis_of(self.side)
