@@ -20,26 +20,39 @@ from vizextract.geometry import Array, Box, resized
 from vizextract.inputs.documents import open_document
 from vizextract.inputs.files import files_under
 from vizextract.inputs.picture import Picture, Style
+from vizextract.model.chart import Chart
 from vizextract.model.hints import Hints
 from vizextract.networks import Models
 from vizextract.reading.layout.maps import Role
-from vizextract.reading.pipeline import conclude, study
+from vizextract.reading.pipeline import calibrated, conclude
 from vizextract.reading.scene.glyphs import SHAPES
 from vizextract.reading.scene.track import Track
 from vizextract.reading.text.reader import Engine
 from vizextract.reading.vector.curves import curves_among, within
-from vizextract.reading.vector.drawings import is_settled, tick_points, words_of
-from vizextract.reading.vector.figure import Figure, read_figure
+from vizextract.reading.vector.drawings import drawing_of, is_settled, tick_points, words_of
+from vizextract.reading.vector.figure import Figure, nearest_plot, read_figure
+from vizextract.reading.vector.ledger import unexplained
 from vizextract.reading.vector.legends import Entry
 from vizextract.reading.vector.markers import Marker
-from vizextract.reading.vector.pieces import Owner, is_white
+from vizextract.reading.vector.pieces import Owner, is_white, unowned
 from vizextract.reading.vector.plot import Found, Plot
 from vizextract.reading.vector.reader import WordReader
+from vizextract.threads import one_thread
 
 Record = dict[str, Any]
 LONGEST_SIDE = 1100  # pixels
 MOST_SHAPES = 8000  # of a figure; with more, its marks are buried under each other
-HARMLESS = {"which_axis", "cut_off", "missing_mark", "leaves_plot", "two_ticks", "alike"}  # doubts that spoil no label
+MOST_STRAYS, MOST_PANELS = 5, 3  # pieces without an owner; single panels of one figure
+HARMLESS = {
+    "which_axis",
+    "cut_off",
+    "missing_mark",
+    "leaves_plot",
+    "two_ticks",
+    "alike",
+    "shared_axis",
+    "uneven_axis",
+}  # doubts that spoil no label
 
 
 def _shape(marker: Marker) -> str:
@@ -146,52 +159,63 @@ def _inks(figure: Figure) -> Iterator[Record]:
         yield from _swatch_inks(entry, one, looks.get(one, ""))
 
 
-def _extent(figure: Figure) -> Box:
-    """The box round the charts, without the page's text that their picture may show."""
-    boxes = [plot.area for plot in figure.plots] + [entry.box for legend in figure.legends for entry in legend]
-    boxes += [word.box for word in figure.words if word.role not in (None, Role.OTHER)]
-    return Box.around(np.reshape(boxes, (-1, 2))).grown(0.8 * figure.plots[0].em)
-
-
-def _is_whole(figure: Figure, picture: Picture) -> bool:
-    """Whether the labels can tell all that the picture shows: what has none is learned as background."""
-    if not figure.plots or any(not box.gap(_extent(figure)) for box in picture.bitmaps):
-        return False
-    series = [one for plot in figure.plots for one in plot.found]
-    unlabelled = any(one.track.mark in ("box", "area") or one.track.samples or one.track.pooled for one in series)
-    extent = _extent(figure)
-    strays = [piece for piece in figure.pieces if piece.owner is None and extent.contains(piece.box.centre)]
-    strays = [
-        piece
-        for piece in strays
-        if piece.direction is None and not (is_white(piece.style.fill) and is_white(piece.style.stroke))
+def _extent(plots: list[Plot], figure: Figure, picture: Picture) -> Box:
+    """The box round some charts with their legends, without the page's text that their picture may show."""
+    entries = [
+        entry for legend in figure.legends if nearest_plot(legend[0].box, figure.plots) in plots for entry in legend
     ]
-    return all(is_settled(plot, picture) for plot in figure.plots) and not unlabelled and len(strays) < 6
+    words = [word for plot in plots for word in words_of(plot, figure) if word.role is not Role.OTHER]
+    words += [word for entry in entries for word in entry.words]
+    boxes = [plot.area for plot in plots] + [part.box for part in (*entries, *words)]
+    extent = Box.around(np.reshape(boxes, (-1, 2))).grown(0.6 * plots[0].em)
+    return Box(*np.round(extent.clipped(Box(0, 0, *picture.image.shape[1::-1]))))
 
 
-def labels_of(picture: Picture, models: Models, engine: Engine) -> tuple[Box, Record] | None:
-    """The part of the picture to keep, and its labels; None for a figure that is not fit to train on."""
-    figure = read_figure(picture, WordReader(picture, models, engine))
-    if not _is_whole(figure, picture):
-        return None
-    charts = [conclude(seen, models) for seen in study(picture, models, engine, Hints())]
-    doubts = {doubt.code for chart in charts for doubt in chart.doubts}
-    if len(charts) != len(figure.plots) or doubts - HARMLESS or any(chart.status == "uncalibrated" for chart in charts):
-        return None
+def _is_sound(plot: Plot, chart: Chart) -> bool:
+    unlabelled = any(one.track.mark in ("box", "area") or one.track.samples or one.track.pooled for one in plot.found)
+    return chart.status != "uncalibrated" and not unlabelled and {doubt.code for doubt in chart.doubts} <= HARMLESS
+
+
+def _shows_only(plots: list[Plot], extent: Box, figure: Figure, picture: Picture) -> bool:
+    """Whether the labels can tell all that is in a box: what has none is learned as background."""
+    others = [*picture.bitmaps, *(plot.area for plot in figure.plots if plot not in plots)]
+    strays = [
+        piece for piece in unowned(figure.pieces) if piece.direction is None and extent.contains(piece.box.centre)
+    ]
+    shown = [piece for piece in strays if not (is_white(piece.style.fill) and is_white(piece.style.stroke))]
+    return all(box.gap(extent) for box in others) and len(shown) <= MOST_STRAYS
+
+
+def _labels(plots: list[Plot], extent: Box, figure: Figure) -> Record:
     for plot in figure.plots:
         words_of(plot, figure)  # which gives the rest their roles
-    roles = {word: Role.OTHER if word.role is None else word.role for word in figure.words}
-    x_ticks, y_ticks = (np.vstack([tick_points(plot, axis)[0] for plot in figure.plots]) for axis in (0, 1))
-    extent = Box(*np.round(_extent(figure).clipped(Box(0, 0, *picture.image.shape[1::-1]))))
-    roles = {word: role for word, role in roles.items() if not word.box.gap(extent)}
-    return extent, {
-        "areas": np.array([plot.area.quad for plot in figure.plots]),
+    roles = {word: Role.OTHER if word.role is None else word.role for word in figure.words if not word.box.gap(extent)}
+    x_ticks, y_ticks = (np.vstack([tick_points(plot, axis)[0] for plot in plots]) for axis in (0, 1))
+    swatches = [_swatch(entry).quad for legend in figure.legends for entry in legend if not entry.box.gap(extent)]
+    return {
+        "areas": np.array([plot.area.quad for plot in plots]),
         "x_ticks": x_ticks,
         "y_ticks": y_ticks,
-        "swatches": np.reshape([_swatch(entry).quad for legend in figure.legends for entry in legend], (-1, 4, 2)),
+        "swatches": np.reshape(swatches, (-1, 4, 2)),
         "texts": [{"quad": word.quad, "role": role.name.lower(), "text": word.text} for word, role in roles.items()],
-        "inks": list(_inks(figure)),
+        "inks": [ink for ink in _inks(figure) if not Box.around(ink["points"].reshape(-1, 2)).gap(extent)],
     }
+
+
+def labelled_parts(picture: Picture, models: Models, engine: Engine) -> Iterator[tuple[Box, Record]]:
+    """The parts of a picture that are fit to train on, with their labels: all its charts together, or single ones."""
+    reader = WordReader(picture, models, engine)
+    figure = read_figure(picture, reader)
+    settled = {plot.area: plot for plot in figure.plots if is_settled(plot, picture) and not unexplained(plot)}
+    studies = calibrated(picture, [drawing_of(plot, figure, picture) for plot in settled.values()], reader, Hints())
+    pairs = ((settled[seen.drawing.view.panel.area], conclude(seen, models)) for seen in studies)
+    sound = [plot for plot, chart in pairs if _is_sound(plot, chart)]
+    if sound and _shows_only(sound, extent := _extent(sound, figure, picture), figure, picture):
+        yield extent, _labels(sound, extent, figure)
+        return
+    for plot in sound[:MOST_PANELS]:
+        if _shows_only([plot], extent := _extent([plot], figure, picture), figure, picture):
+            yield extent, _labels([plot], extent, figure)
 
 
 def _swatch(entry: Entry) -> Box:
@@ -220,10 +244,7 @@ def _save(picture: Picture, extent: Box, labels: Record, path: Path) -> None:
     )
 
 
-def _is_heavy(picture: Picture) -> bool:
-    return len(picture.shapes) > MOST_SHAPES
-
-
+@one_thread()
 def label_folder(figures: Path, out: Path) -> list[tuple[str, str]]:
     """Writes the pictures with their labels. Returns the name of each, and the file that it came from."""
     models, engine = Options().tools()
@@ -236,11 +257,12 @@ def label_folder(figures: Path, out: Path) -> list[tuple[str, str]]:
         except InputError as error:
             print(f"{source}: {error}")
             continue
-        for number, picture in enumerate(pictures, 1):
-            if picture.shapes and not _is_heavy(picture) and (labels := labels_of(picture, models, engine)):
-                name = f"{source.stem.replace('.', '-')}-{number}"
-                _save(picture, *labels, out / name)
-                written.append((f"{name}.png", source.relative_to(figures).as_posix()))
+        light = (picture for picture in pictures if 0 < len(picture.shapes) <= MOST_SHAPES)
+        parts = ((picture, *part) for picture in light for part in labelled_parts(picture, models, engine))
+        for number, (picture, extent, labels) in enumerate(parts, 1):
+            name = f"{source.stem.replace('.', '-')}-{number}"
+            _save(picture, extent, labels, out / name)
+            written.append((f"{name}.png", source.relative_to(figures).as_posix()))
     return written
 
 

@@ -1,6 +1,6 @@
 """What the pipeline reads: an image, with whatever else its document says about it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import NamedTuple
 
 import numpy as np
@@ -37,7 +37,7 @@ class Shape:
 class Letters:
     """A document's own text: for each letter its centre, the start of its baseline, and its size.
 
-    `directions` are unit vectors along the baseline, and letters that were written in one go share a number in `runs`.
+    `directions` are unit vectors along the baseline, and `numbers` count their objects among the shapes.
     A letter is `doubtful` where its font may draw something else.
     """
 
@@ -46,8 +46,12 @@ class Letters:
     origins: Array = field(default_factory=lambda: np.empty((0, 2)))
     sizes: Array = field(default_factory=lambda: np.empty(0))
     directions: Array = field(default_factory=lambda: np.empty((0, 2)))
-    runs: Array = field(default_factory=lambda: np.empty(0, int))
+    numbers: Array = field(default_factory=lambda: np.empty(0, int))
     doubtful: Array = field(default_factory=lambda: np.empty(0, bool))
+
+    def kept(self, which: Array) -> "Letters":
+        text = "".join(letter for letter, kept in zip(self.text, which, strict=True) if kept)
+        return Letters(text, *(getattr(self, part.name)[which] for part in fields(self)[1:]))
 
 
 @dataclass(frozen=True, eq=False)

@@ -57,11 +57,9 @@ def _has_axes(own: AxisFits, shared: AxisFits) -> bool:
     return written or bool(confirmed or (shared.across.ticks and shared.upright.ticks))
 
 
-def _calibrated(picture: Picture, drawings: list[Drawing], reader: Reader, hints: Hints) -> list[PanelReading]:
-    drawings, studies = (
-        [drawing for drawing in drawings if drawing.tracks and picture.owns(drawing.view.panel.area)],
-        [],
-    )
+def calibrated(picture: Picture, drawings: list[Drawing], reader: Reader, hints: Hints) -> list[PanelReading]:
+    drawings = [drawing for drawing in drawings if drawing.tracks and picture.owns(drawing.view.panel.area)]
+    studies = []
     panels = [drawing.view.panel for drawing in drawings]
     figure = [line for panel in panels for line in panel.texts if len(panels) > 1]
     captions = [read_captions(panel, reader, figure) for panel in panels]
@@ -77,7 +75,7 @@ def _calibrated(picture: Picture, drawings: list[Drawing], reader: Reader, hints
 def _from_pixels(picture: Picture, models: Models, engine: Engine, hints: Hints) -> tuple[Wholes, list[PanelReading]]:
     reader = Reader(picture, models, engine)
     wholes = read_wholes(Sheet(picture, models, engine), _panels(picture, reader, models, hints), hints)
-    studies = _calibrated(picture, find_all_series(picture, wholes.panels, models, hints), reader, hints)
+    studies = calibrated(picture, find_all_series(picture, wholes.panels, models, hints), reader, hints)
     for seen in studies:
         name_series(picture.image, seen.drawing.view, seen.drawing.tracks, reader)
     return wholes, studies
@@ -88,7 +86,7 @@ def _from_document(picture: Picture, models: Models, engine: Engine, hints: Hint
     from vizextract.reading.vector.choice import from_objects, with_others
 
     drawings, reader, whole = from_objects(picture, models, engine, hints)
-    exact = _calibrated(picture, drawings, reader, hints)
+    exact = calibrated(picture, drawings, reader, hints)
     if whole and not may_hold_wholes(picture.image):
         return Wholes([], [], {}), exact
     wholes, others = _from_pixels(picture, models, engine, hints)

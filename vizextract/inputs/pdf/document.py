@@ -16,7 +16,7 @@ from vizextract.errors import InputError
 from vizextract.geometry import Array, Box
 from vizextract.inputs.pdf.figures import Figure, area, drawings, figures
 from vizextract.inputs.pdf.layers import hidden_layers
-from vizextract.inputs.pdf.objects import Graphic, bitmaps, display_matrix, graphics, shapes
+from vizextract.inputs.pdf.objects import Graphic, Texts, bitmaps, display_matrix, graphics, shapes
 from vizextract.inputs.pdf.weight import Scales
 from vizextract.inputs.pdf.words import Words
 from vizextract.inputs.picture import Picture
@@ -65,10 +65,13 @@ def _flatten_stamps(page: PdfPage) -> bool:
 def _with_objects(picture: Picture, drawn: list[Graphic], words: Words, scale: float = 1.0) -> Picture:
     """The picture with the letters, shapes and bitmaps of its page, of which it has `scale` units to the point."""
     place = Box(*np.divide(picture.region, scale)), picture.zoom * scale
-    letters, symbols = words.objects(*place, drawn[-1].number + 1 if drawn else 0)
+    letters, symbols = words.objects(*place)
     outlines = list(shapes(drawn, *place))
     return replace(
-        picture, letters=letters, shapes=tuple(outlines and outlines + symbols), bitmaps=bitmaps(drawn, *place)
+        picture,
+        letters=letters,
+        shapes=tuple(outlines and sorted(outlines + symbols, key=lambda shape: shape.number)),
+        bitmaps=bitmaps(drawn, *place),
     )
 
 
@@ -143,11 +146,12 @@ class Pdf:
 
     def pictures(self, page: int, region: Box | None) -> list[Picture]:
         with self._page(page) as sheet:
-            whole, drawn = Box(0, 0, *sheet.get_size()), list(graphics(sheet, self._hidden))
+            texts: Texts = {}
+            whole, drawn = Box(0, 0, *sheet.get_size()), list(graphics(sheet, texts, self._hidden))
             parts = drawings(drawn, whole)
             if region is None and not any(part.may_be_chart for part in parts):
                 return []
-            words = Words(sheet.get_textpage(), display_matrix(sheet))
+            words = Words(sheet.get_textpage(), display_matrix(sheet), texts)
             found = figures(drawn, parts, words.lines(), whole)
             if region is not None:
                 if min((region := region.clipped(whole)).width, region.height) <= 0:
@@ -166,9 +170,9 @@ class Pdf:
     def with_objects(self, picture: Picture, page: int, scale: float) -> Picture:
         """Another renderer's picture of a page, with the page's objects."""
         with self._page(page) as sheet:
-            return _with_objects(
-                picture, list(graphics(sheet)), Words(sheet.get_textpage(), display_matrix(sheet)), scale
-            )
+            texts: Texts = {}
+            drawn = list(graphics(sheet, texts))
+            return _with_objects(picture, drawn, Words(sheet.get_textpage(), display_matrix(sheet), texts), scale)
 
     def close(self) -> None:
         with _PDFIUM:

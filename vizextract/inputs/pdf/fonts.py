@@ -2,14 +2,14 @@
 
 import re
 from collections import defaultdict
-from ctypes import c_void_p, cast, create_string_buffer
+from ctypes import create_string_buffer
 from typing import Any, NamedTuple
 
 import numpy as np
 from pypdfium2 import raw
 
 from vizextract.geometry import Array
-from vizextract.inputs.pdf.objects import color_of, polylines
+from vizextract.inputs.pdf.objects import address_of, color_of, polylines
 from vizextract.inputs.picture import Style
 
 LONGEST_NAME = 128  # bytes
@@ -29,7 +29,7 @@ _TEXT_FAMILIES = re.compile(
 
 
 class Font(NamedTuple):
-    address: int | None
+    address: int
     name: str
 
     @property
@@ -41,7 +41,7 @@ class Font(NamedTuple):
 def font_of(owner: Any) -> Font:
     handle, name = raw.FPDFTextObj_GetFont(owner), create_string_buffer(LONGEST_NAME)
     raw.FPDFFont_GetBaseFontName(handle, name, LONGEST_NAME)
-    return Font(cast(handle, c_void_p).value, name.value.decode(errors="replace"))
+    return Font(address_of(handle), name.value.decode(errors="replace"))
 
 
 def as_drawn(font: Font, letter: str) -> str:

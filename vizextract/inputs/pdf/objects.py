@@ -1,7 +1,8 @@
 """A page's paths and images, in points from the top left of the page as it is shown."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from ctypes import c_float, c_int, c_uint, c_void_p, cast
+from functools import partial
 from itertools import count as counter
 from typing import Any, NamedTuple
 
@@ -60,6 +61,13 @@ class Graphic(NamedTuple):
     @property
     def is_white(self) -> bool:
         return not self.pixels and all(min(paint[:3]) >= WHITE for paint in self.paints if paint)
+
+
+Texts = dict[int, tuple[int, Callable[[], Clip]]]  # by a text object's address: its number, and what gives its clip
+
+
+def address_of(handle: Any) -> int:
+    return cast(handle, c_void_p).value or 0
 
 
 def display_matrix(page: PdfPage) -> Array:
@@ -129,7 +137,7 @@ def _clip(handle: Any, matrix: Array, outer: Clip, known: dict[Any, Clip]) -> Cl
     """An object's clip within that of what holds it. `known` holds those of its siblings, by their paths' addresses."""
     clip = raw.FPDFPageObj_GetClipPath(handle)
     paths = range(raw.FPDFClipPath_CountPaths(clip) if clip else 0)
-    key = tuple(cast(raw.FPDFClipPath_GetPathSegment(clip, path, 0), c_void_p).value for path in paths)
+    key = tuple(address_of(raw.FPDFClipPath_GetPathSegment(clip, path, 0)) for path in paths)
     if key not in known:
         window, masks = outer
         for path in paths:
@@ -154,15 +162,21 @@ def _bounds(handle: Any, matrix: Array) -> Box:
     return Box(min(across), min(down), max(across), max(down))
 
 
-def graphics(page: PdfPage, hidden: Collection[str] = ()) -> Iterator[Graphic]:
-    """Everything that is painted and is not text, in drawing order. `hidden` names the layers that are switched off."""
+def graphics(page: PdfPage, texts: Texts, hidden: Collection[str] = ()) -> Iterator[Graphic]:
+    """Everything that is painted and is not text, in drawing order. The text objects are entered in `texts`.
+
+    `hidden` names the layers that are switched off.
+    """
     numbers = counter()
 
     def walk(handles: Iterator[Any], matrix: Array, outer: Clip) -> Iterator[Graphic]:
         clips: dict[Any, Clip] = {}
         for handle in handles:
             kind = raw.FPDFPageObj_GetType(handle)
-            if kind == raw.FPDF_PAGEOBJ_TEXT or (hidden and any(name in hidden for name in layers_of(handle))):
+            if hidden and any(name in hidden for name in layers_of(handle)):
+                continue
+            if kind == raw.FPDF_PAGEOBJ_TEXT:
+                texts[address_of(handle)] = next(numbers), partial(_clip, handle, matrix, outer, clips)
                 continue
             clip = _clip(handle, matrix, outer, clips)
             box = _bounds(handle, matrix).clipped(clip.window)

@@ -1,7 +1,7 @@
 """A page's own text: its lines, and the letters in a figure."""
 
 import re
-from ctypes import c_double, c_void_p, cast
+from ctypes import c_double
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,7 +9,7 @@ from pypdfium2 import PdfTextPage, raw
 
 from vizextract.geometry import Array, Box
 from vizextract.inputs.pdf.fonts import Font, as_drawn, doubtful, font_of, is_symbol, symbol_outlines, symbol_style
-from vizextract.inputs.pdf.objects import mapped
+from vizextract.inputs.pdf.objects import Texts, address_of, mapped
 from vizextract.inputs.picture import Letters, Shape
 
 MOST_LETTERS = 100_000  # of a page
@@ -29,7 +29,7 @@ class Glyph(NamedTuple):
 
     place: int  # among the page's letters
     letter: str
-    run: int
+    run: int  # its object's number
     owner: Any  # its text object
     font: Font
     axes: Array
@@ -37,8 +37,8 @@ class Glyph(NamedTuple):
 
 
 class Words:
-    def __init__(self, text: PdfTextPage, matrix: Array) -> None:
-        self._page, self._matrix = text, matrix
+    def __init__(self, text: PdfTextPage, matrix: Array, texts: Texts) -> None:
+        self._page, self._matrix, self._texts = text, matrix, texts
         count, box = min(text.count_chars(), MOST_LETTERS), raw.FS_RECTF()
         codes = (raw.FPDFText_GetUnicode(text, index) for index in range(count))
         self._text = "".join(chr(code) if code < 0xD800 or 0xE000 <= code < 0x110000 else "\ufffd" for code in codes)
@@ -66,18 +66,22 @@ class Words:
     def _glyphs(self, region: Box) -> list[Glyph]:
         """The visible letters of a region. A scan's hidden text is only another OCR's."""
         x, y, turn, glyphs = c_double(), c_double(), raw.FS_MATRIX(), []
-        owners: dict[int | None, tuple[Font, Array] | None] = {None: None}
-        for index in np.flatnonzero(region.contains(self._corners.mean(axis=1))).tolist():
+        owners: dict[int, tuple[Font, Array] | None] = {}
+        windows: dict[int, Box] = {}
+        centres = self._corners.mean(axis=1)
+        for index in np.flatnonzero(region.contains(centres)).tolist():
             owner = raw.FPDFText_GetTextObject(self._page, index)
-            if raw.FPDFText_IsGenerated(self._page, index) == 1:
+            if address_of(owner) not in self._texts or raw.FPDFText_IsGenerated(self._page, index) == 1:
                 continue
-            if (run := cast(owner, c_void_p).value) not in owners:
+            run, clip = self._texts[address_of(owner)]
+            if run not in owners:
+                windows[run] = clip().window
                 raw.FPDFText_GetMatrix(self._page, index, turn)
                 axes = np.array([[turn.a, turn.b], [turn.c, turn.d]]) @ self._matrix[:2]
                 axes *= raw.FPDFText_GetFontSize(self._page, index)
                 hidden = raw.FPDFTextObj_GetTextRenderMode(owner) == raw.FPDF_TEXTRENDERMODE_INVISIBLE
                 owners[run] = None if hidden or not axes.any(axis=1).all() else (font_of(owner), axes)
-            if run and (setting := owners[run]):
+            if (setting := owners[run]) and windows[run].grown(1).contains(centres[index]):
                 raw.FPDFText_GetCharOrigin(self._page, index, x, y)
                 letter = self._text[index]
                 letter = "-" if letter == _HYPHEN and not setting[0].drawn else letter if letter >= " " else "\ufffd"
@@ -100,18 +104,15 @@ class Words:
             sizes[own] *= 1 if 0.5 < scale < 1.6 or not scale else scale
         return sizes
 
-    def objects(self, region: Box, zoom: float, number: int) -> tuple[Letters, list[Shape]]:
-        """The letters in the pixels of a picture of `region`, and as shapes those that are symbols such as ● and △.
-
-        These are numbered from `number`.
-        """
+    def objects(self, region: Box, zoom: float) -> tuple[Letters, list[Shape]]:
+        """The letters in the pixels of a picture of `region`, and as shapes those that are symbols such as ●."""
         glyphs, symbols = [], list[Shape]()
         for glyph in self._glyphs(region):
             origin = mapped(np.array(glyph.origin), self._matrix)
             outlines = symbol_outlines(glyph.owner, glyph.letter) if is_symbol(glyph.font, glyph.letter) else []
             for outline in outlines:
                 points = (outline @ glyph.axes + origin - region[:2]) * zoom
-                symbols.append(Shape(points, symbol_style(glyph.owner), True, number + glyph.place))
+                symbols.append(Shape(points, symbol_style(glyph.owner), True, glyph.run))
             if not outlines:
                 glyphs.append(glyph)
         centres = self._corners[[glyph.place for glyph in glyphs]].mean(axis=1)
@@ -136,7 +137,7 @@ class Words:
             (origins - region[:2]) * zoom,
             sizes * zoom,
             along / np.hypot(*along.T)[:, None],
-            np.array([glyph.run for glyph in glyphs]),
+            np.array([glyph.run for glyph in glyphs], int),
             unsure,
         )
         return letters, symbols

@@ -11,7 +11,13 @@ from vizextract.geometry import Array, Box
 from vizextract.inputs.picture import Picture
 from vizextract.model.hints import MOST_SERIES
 from vizextract.reading.vector.frames import Frame, find_frames
-from vizextract.reading.vector.furniture import claim_furniture, is_clipped_away, is_legible, text_boxes
+from vizextract.reading.vector.furniture import (
+    claim_furniture,
+    is_clipped_away,
+    is_legible,
+    text_boxes,
+    without_painted_over,
+)
 from vizextract.reading.vector.ledger import CROWDED
 from vizextract.reading.vector.legends import Entry, find_legends
 from vizextract.reading.vector.marks import merged, read_marks
@@ -160,8 +166,9 @@ def _named(plots: list[Plot], legends: list[list[Entry]]) -> dict[Found, Entry]:
 
 def read_figure(picture: Picture, reader: WordReader) -> Figure:
     pieces = [piece for piece in tidied(picture.shapes) if not is_clipped_away(piece)]
+    pieces, letters = without_painted_over(pieces, picture.letters)
     shown = Box(0, 0, *picture.image.shape[1::-1])
-    words = [word for word in written_words(picture.letters, reader.proofread) if is_legible(word, picture.image)]
+    words = [word for word in written_words(letters, reader.proofread) if is_legible(word, picture.image)]
     outlined = outlined_words(pieces, max(shown.width, shown.height), reader.recognise)
     words = whole_lines(words, outlined, pieces, partial(reader.recognise, picture.image))
     reader.know(words)

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from vizextract.geometry import Array, Box, along, sample
+from vizextract.inputs.picture import Letters
 from vizextract.reading.vector.pieces import TOUCH, Owner, Piece, boxes_of, claim, encloses, is_white, on_white
 from vizextract.reading.vector.plot import Plot
 from vizextract.reading.vector.rulers import LONGEST_TICK, SIDES, axis_of
@@ -14,6 +15,7 @@ from vizextract.reading.vector.words import Word
 # Lengths are in ems.
 ON_FRAME = 0.2
 SPANNING = 0.85  # of the plot area that a grid line covers
+LARGER_THAN_MARKS, MOST_PATCHES = 4.0, 200
 TINTED = 40  # RGB levels between a colour's channels, from which it is no grey
 SHOWS = 12  # RGB levels between ink and paper
 
@@ -111,6 +113,28 @@ def _inside(points: Array, polygon: Array) -> Array:
     return np.array([cv2.pointPolygonTest(contour, point, False) >= 0 for point in points.tolist()])
 
 
+def _within(boxes: Array, box: Box) -> Array:
+    return np.asarray(box.grown(TOUCH).contains(boxes.reshape(-1, 2, 2)).all(axis=1))
+
+
+def without_painted_over(pieces: list[Piece], letters: Letters) -> tuple[list[Piece], Letters]:
+    """Publishers patch figures with white rectangles, and may leave a whole earlier version under one."""
+    em = float(np.median(letters.sizes)) if letters.text else 20.0
+    patches = [
+        piece for piece in covers(pieces) if not piece.style.stroke and piece.size > em / 2 and piece.is_rectangle
+    ]
+    boxes, numbers = boxes_of(pieces), np.array([piece.number for piece in pieces])
+    hidden, unseen = np.zeros(len(pieces), bool), np.zeros(len(letters.text), bool)
+    for patch in sorted(patches, key=lambda piece: -piece.size)[:MOST_PATCHES]:
+        box = patch.box.clipped(patch.window or patch.box)
+        if patch.masks:
+            continue
+        unseen |= (letters.numbers < patch.number) & box.contains(letters.centres)
+        if min(box.width, box.height) > LARGER_THAN_MARKS * em:
+            hidden |= (numbers < patch.number) & _within(boxes, box)
+    return [piece for piece, gone in zip(pieces, hidden, strict=True) if not gone], letters.kept(~unseen)
+
+
 def is_clipped_away(piece: Piece) -> bool:
     """Whether a clip lets none of it show. A path may hold many markers, of which only some lie outside."""
     if piece.window and piece.box.gap(piece.window) > piece.style.width / 2:
@@ -124,11 +148,14 @@ def claim_hidden(plot: Plot) -> None:
     """Pieces that are painted over in white, and those that the picture has no trace of, as in a hidden layer."""
     free = plot.free()
     boxes, numbers = boxes_of(free), np.array([piece.number for piece in free])
+    order = np.argsort(boxes[:, 0])
+    lefts = boxes[order, 0]
     for cover in covers(plot.pieces):
         if cover.owner is Owner.NOTE or cover.owner is None and is_white(cover.style.stroke):
-            under = (numbers < cover.number) & cover.box.grown(TOUCH).contains(boxes.reshape(-1, 2, 2)).all(axis=1)
-            for piece in (free[index] for index in np.flatnonzero(under)):
-                if cover.is_rectangle or _inside(piece.box.quad, cover.points).all():
+            near = order[slice(*np.searchsorted(lefts, cover.box.grown(TOUCH)[::2]))]
+            near = near[(numbers[near] < cover.number) & _within(boxes[near], cover.box)]
+            for piece in (free[index] for index in near.tolist() if free[index].owner is None):
+                if cover.is_rectangle or _inside(piece.points[:8], cover.points).all():
                     piece.owner = Owner.HIDDEN
     cells = plot.image[plot.area.slices][::7, ::7].reshape(-1, 3)
     if not len(cells):

@@ -129,7 +129,7 @@ class _Setting:
             ):
                 overlaid = (
                     start < (self.starts[last.letters[-1]] + last.end) / 2
-                    and self.letters.runs[index] != self.letters.runs[last.letters[-1]]
+                    and self.letters.numbers[index] != self.letters.numbers[last.letters[-1]]
                 )
                 if overlaid and self.letters.text[index] == self.letters.text[last.letters[-1]]:
                     continue
@@ -152,7 +152,7 @@ class _Setting:
         before, after = line.letters[-1], run.letters[0]
         if (gap > SPACE * em or self.letters.text[after] == "−") and self._are_two_numbers(line, run):
             return False
-        together = self.letters.runs[before] == self.letters.runs[after] or self.letters.text[after - 1].isspace()
+        together = self.letters.numbers[before] == self.letters.numbers[after] or self.letters.text[after - 1].isspace()
         return gap < (NEXT_OWN_WORD if together and 0 < after - before < 4 else NEXT_WORD) * em
 
     def _are_two_numbers(self, line: _Run, run: _Run) -> bool:
