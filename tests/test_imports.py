@@ -20,7 +20,7 @@ PRODUCT_LAYERS = """
     model.describing model.hints
     reading.axes
     reading.scene reading.kinds reading.vector reading.solve relations model.soundness overlay
-    reading.pointing reading.values reading.verify model.result
+    reading.pointing reading.values reading.verify reading.captioned model.result
     reading.pipeline export batch
     llm option_text
     api

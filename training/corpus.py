@@ -47,7 +47,6 @@ HARMLESS = {
     "which_axis",
     "cut_off",
     "missing_mark",
-    "leaves_plot",
     "two_ticks",
     "alike",
     "shared_axis",

@@ -28,7 +28,7 @@ Label = bool | int | float | str | None  # what a relation function returns
 
 # The optional fields of a series: those with an entry for each point, and the rest.
 PER_POINT = ("x_errors", "y_errors", "boxes", "printed", "outliers", "samples", "z", "unscaled")
-PER_SERIES = ("pooled", "censored", "at_risk")
+PER_SERIES = ("pooled", "censored", "at_risk", "sample_size")
 OPTIONAL_AXES = ("y2_axis", "y3_axis", "x2_axis", "z_axis")
 
 
@@ -86,6 +86,7 @@ class Series:
     pooled: tuple[int, ...] | None = None
     censored: tuple[float, ...] | None = None
     at_risk: tuple[tuple[float, int], ...] | None = None
+    sample_size: str | None = None
     checks: Annotated[dict[str, float] | None, UNSTORED] = None
 
     def __post_init__(self) -> None:

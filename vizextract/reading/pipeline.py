@@ -11,6 +11,7 @@ from vizextract.reading.axes.given import given_areas, with_hints
 from vizextract.reading.axes.origin import crossed_area
 from vizextract.reading.axes.shared import share_axes
 from vizextract.reading.axes.touching import split_area
+from vizextract.reading.captioned import name_from_caption, with_caption_facts
 from vizextract.reading.kinds.cells.colour_bar import ColourBar
 from vizextract.reading.kinds.cells.markers import with_colour_values
 from vizextract.reading.kinds.grounds import Sheet
@@ -83,11 +84,11 @@ def _from_pixels(picture: Picture, models: Models, engine: Engine, hints: Hints)
 
 def _from_document(picture: Picture, models: Models, engine: Engine, hints: Hints) -> tuple[Wholes, list[PanelReading]]:
     """A document's objects come first. The networks read only the panels that those do not settle."""
-    from vizextract.reading.vector.choice import from_objects, with_others
+    from vizextract.reading.vector.choice import from_objects, has_gradient, with_others
 
     drawings, reader, whole = from_objects(picture, models, engine, hints)
     exact = calibrated(picture, drawings, reader, hints)
-    if whole and not may_hold_wholes(picture.image):
+    if whole and not (has_gradient(picture) and may_hold_wholes(picture.image)):
         return Wholes([], [], {}), exact
     wholes, others = _from_pixels(picture, models, engine, hints)
     exact = [seen for seen in exact if not wholes.covers(seen.drawing.view.panel)]
@@ -106,7 +107,9 @@ def study(picture: Picture, models: Models, engine: Engine, hints: Hints) -> lis
 
 def conclude(seen: PanelReading, models: Models) -> Chart:
     drawing = replace(seen.drawing, tracks=[replace(track, doubts=[*track.doubts]) for track in seen.drawing.tracks])
-    chart = digitise(seen.picture, seen.captions, seen.fits, drawing, seen.reader, models)
+    if caption := seen.picture.caption:
+        name_from_caption(drawing.tracks, caption, seen.captions.letter, seen.picture.image, models)
+    chart = with_caption_facts(digitise(seen.picture, seen.captions, seen.fits, drawing, seen.reader, models))
     if drawing.ledger is not None:
         chart = verify_objects(chart, drawing, seen.reader)
     else:

@@ -167,11 +167,12 @@ def _meaning(chart: Chart, shape: Shape, say: Say) -> ErrorBars | None:
     return given or stated
 
 
-def _sizes(chart: Chart, shape: Shape, names: list[list[str]], say: Say) -> list[int | None]:
+def _sizes(chart: Chart, groups: list[Group], shape: Shape, names: list[list[str]], say: Say) -> list[int | None]:
     given, stated = given_sizes(shape.n, names, say), caption_size(chart.sample_size)
     if stated and set(given) - {None, stated}:
         say(f"Its caption says n = {stated}, but --n was given and is used.")
-    return [size or stated for size in given]
+    own = [caption_size(chart.series[group.series].sample_size) for group in groups]
+    return [size or its or stated for size, its in zip(given, own, strict=True)]
 
 
 def group_rows(chart: Chart, shape: Shape, say: Say) -> Iterator[Rows]:
@@ -181,7 +182,7 @@ def group_rows(chart: Chart, shape: Shape, say: Say) -> Iterator[Rows]:
     names, bars = _names(chart, groups), _meaning(chart, shape, say)
     summaries = [
         _summary(group, chart.axis_of(chart.series[group.series]), bars, size)
-        for group, size in zip(groups, _sizes(chart, shape, names, say), strict=True)
+        for group, size in zip(groups, _sizes(chart, groups, shape, names, say), strict=True)
     ]
     for note, count in Counter(summary.note for summary in summaries if summary.note).items():
         say(f"{count} of {len(groups)} groups: {note}")

@@ -64,7 +64,8 @@ def tidy_rows(chart: Chart, _shape: Shape, _say: Say) -> Iterator[Rows]:
             continue
         x_axis, y_axis = chart.x_axis_of(series), chart.axis_of(series)
         shared = {
-            "title": chart.title, "error_bars": chart.error_bars, "sample_size": chart.sample_size,
+            "title": chart.title, "error_bars": chart.error_bars,
+            "sample_size": series.sample_size or chart.sample_size,
             "series_number": number, "series": name, "mark": series.mark, "guide": series.guide, "pooled": False,
             "relation": series.relation, "status": series.status, "reasons": reasons_for(chart, series),
             "x_label": x_axis.label, "x_unit": x_axis.unit, "x_scale": x_axis.scale,

@@ -10,13 +10,14 @@ from threading import RLock
 from typing import BinaryIO
 
 import numpy as np
-from pypdfium2 import PdfBitmap, PdfDocument, PdfiumError, PdfPage, raw
+from pypdfium2 import PdfBitmap, PdfDocument, PdfiumError, raw
 
 from vizextract.errors import InputError
 from vizextract.geometry import Array, Box
 from vizextract.inputs.pdf.figures import Figure, area, drawings, figures
 from vizextract.inputs.pdf.layers import hidden_layers
-from vizextract.inputs.pdf.objects import Graphic, Texts, bitmaps, display_matrix, graphics, shapes
+from vizextract.inputs.pdf.objects import Graphic, Texts, bitmaps, graphics, shapes
+from vizextract.inputs.pdf.sheet import Sheet, flatten_stamps
 from vizextract.inputs.pdf.weight import Scales
 from vizextract.inputs.pdf.words import Words
 from vizextract.inputs.picture import Picture
@@ -37,35 +38,23 @@ def _zoom(figure: Figure) -> float:
     return float(f"{min(max(zoom, LEAST_ZOOM), np.sqrt(MOST_PIXELS / size)) * 0.999:.3g}")
 
 
-def _rendered(page: PdfPage, region: Box, zoom: float) -> Array:
+def _rendered(sheet: Sheet, region: Box, zoom: float) -> Array:
     width, height = (max(1, round(side * zoom)) for side in (region.width, region.height))
     if width * height > 2 * MOST_PIXELS or min(region.width, region.height, zoom) <= 0:
         raise InputError("the region is empty or too large")
     with closing(PdfBitmap.new_native(width, height, raw.FPDFBitmap_BGRx)) as bitmap:
         bitmap.fill_rect((255, 255, 255, 255), 0, 0, width, height)
-        matrix = raw.FS_MATRIX(zoom, 0, 0, zoom, -region.left * zoom, -region.top * zoom)
-        raw.FPDF_RenderPageBitmapWithMatrix(bitmap, page, matrix, raw.FS_RECTF(0, 0, width, height), 0)
+        matrix = raw.FS_MATRIX(zoom * sheet.unit, 0, 0, zoom * sheet.unit, -region.left * zoom, -region.top * zoom)
+        raw.FPDF_RenderPageBitmapWithMatrix(bitmap, sheet.page, matrix, raw.FS_RECTF(0, 0, width, height), 0)
         return np.ascontiguousarray(bitmap.to_numpy()[..., 2::-1])
 
 
-def _flatten_stamps(page: PdfPage) -> bool:
-    """Makes stamps, as which figures are pasted in, part of the page. It must then be loaded again."""
-    kinds = []
-    for index in range(raw.FPDFPage_GetAnnotCount(page)):
-        annotation = raw.FPDFPage_GetAnnot(page, index)
-        kinds.append(raw.FPDFAnnot_GetSubtype(annotation))
-        raw.FPDFPage_CloseAnnot(annotation)
-    if raw.FPDF_ANNOT_STAMP not in kinds:
-        return False
-    for index in reversed([index for index, kind in enumerate(kinds) if kind != raw.FPDF_ANNOT_STAMP]):
-        raw.FPDFPage_RemoveAnnot(page, index)  # a reader's notes and highlights are no part of a chart
-    return bool(raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY) == raw.FLATTEN_SUCCESS)
-
-
-def _with_objects(picture: Picture, drawn: list[Graphic], words: Words, scale: float = 1.0) -> Picture:
+def _with_objects(
+    picture: Picture, drawn: list[Graphic], words: Words, foreign: tuple[Box, ...], scale: float = 1.0
+) -> Picture:
     """The picture with the letters, shapes and bitmaps of its page, of which it has `scale` units to the point."""
     place = Box(*np.divide(picture.region, scale)), picture.zoom * scale
-    letters, symbols = words.objects(*place)
+    letters, symbols = words.objects(*place, foreign)
     outlines = list(shapes(drawn, *place))
     return replace(
         picture,
@@ -106,21 +95,22 @@ class Pdf:
         return hidden_layers(self._scales.reader)
 
     @contextmanager
-    def _page(self, number: int) -> Iterator[PdfPage]:
+    def _page(self, number: int) -> Iterator[Sheet]:
         with _PDFIUM:
             self._scales.check(number)
+            unit = self._scales.unit(number)
             self._loaded += 1
             if self._loaded % PAGES_KEPT == 0:
                 self._document, stale = _opened(self._file), self._document
                 stale.close()
             try:
                 with closing(self._document[number - 1]) as page:
-                    stamped = _flatten_stamps(page)
+                    stamped = flatten_stamps(page)
                     if not stamped:
-                        yield page
+                        yield Sheet(page, unit)
                 if stamped:
                     with closing(self._document[number - 1]) as page:
-                        yield page
+                        yield Sheet(page, unit)
             except PdfiumError:
                 raise InputError("the page is damaged or missing") from None
 
@@ -131,27 +121,32 @@ class Pdf:
         for key in ("doi", "Subject", "Keywords", "Title"):
             with _PDFIUM, suppress(UnicodeError):
                 text += " " + self._document.get_metadata_value(key)
-        with suppress(InputError), self._page(1) as page:
-            text += " " + _REFERENCES.split(page.get_textpage().get_text_bounded())[0]
+        with suppress(InputError), self._page(1) as sheet:
+            text += " " + _REFERENCES.split(sheet.page.get_textpage().get_text_bounded())[0]
         found = _DOI.search(text)
         return found[0] if found else None
 
     def size(self, page: int) -> tuple[float, float]:
         with self._page(page) as sheet:
-            return sheet.get_width(), sheet.get_height()
+            sheet.turn_upright(sheet.page.get_textpage())
+            return sheet.box[2:]
 
     def render(self, page: int, region: Box, zoom: float) -> Array:
         with self._page(page) as sheet:
+            sheet.turn_upright(sheet.page.get_textpage())
             return _rendered(sheet, region, zoom)
 
     def pictures(self, page: int, region: Box | None) -> list[Picture]:
         with self._page(page) as sheet:
             texts: Texts = {}
-            whole, drawn = Box(0, 0, *sheet.get_size()), list(graphics(sheet, texts, self._hidden))
+            whole, drawn = sheet.box, list(graphics(sheet, texts, self._hidden))
             parts = drawings(drawn, whole)
             if region is None and not any(part.may_be_chart for part in parts):
                 return []
-            words = Words(sheet.get_textpage(), display_matrix(sheet), texts)
+            if sheet.turn_upright(letters := sheet.page.get_textpage()):
+                whole, drawn = sheet.box, list(graphics(sheet, texts, self._hidden))
+                parts, letters = drawings(drawn, whole), sheet.page.get_textpage()
+            words = Words(letters, sheet.matrix, texts)
             found = figures(drawn, parts, words.lines(), whole)
             if region is not None:
                 if min((region := region.clipped(whole)).width, region.height) <= 0:
@@ -164,15 +159,17 @@ class Pdf:
                 image, text = _rendered(sheet, box, zoom), figure.caption.text if figure.caption else None
                 picture = Picture(image, box, zoom, page, text)
                 picture = replace(picture, cores=tuple(picture.from_source(core) for core in figure.cores))
-                pictures.append(_with_objects(picture, figure.drawn, words))
+                pictures.append(_with_objects(picture, figure.drawn, words, figure.foreign))
             return pictures
 
-    def with_objects(self, picture: Picture, page: int, scale: float) -> Picture:
-        """Another renderer's picture of a page, with the page's objects."""
+    def with_objects(self, picture: Picture, page: int, side: float) -> Picture:
+        """Another renderer's picture of a page, with the page's objects. The page's longer `side` is in its units."""
         with self._page(page) as sheet:
             texts: Texts = {}
             drawn = list(graphics(sheet, texts))
-            return _with_objects(picture, drawn, Words(sheet.get_textpage(), display_matrix(sheet), texts), scale)
+            return _with_objects(
+                picture, drawn, Words(sheet.page.get_textpage(), sheet.matrix, texts), (), side / max(sheet.box)
+            )
 
     def close(self) -> None:
         with _PDFIUM:

@@ -14,6 +14,7 @@ GAP = 10  # between the parts of one drawing
 LABEL_REACH, UPRIGHT_REACH, CAPTION_REACH = 16, 48, 70  # from a figure
 LEGEND_REACH = 26  # from a vector figure, whose legend is a drawing of its own
 FEW_LINES = 400  # of text; a page with fewer, no prose and one drawing is a figure's own file
+HEAD = 0.08  # of a page's height, at its top and bottom, where running heads stand
 PANEL_GAP = 60  # between the panels of one figure
 SMALLEST, SHORTEST_AXIS, THIN = 36, 30, 2.5  # a chart's side; an axis; a rule's thickness
 SMALLEST_IMAGE = 3 * SMALLEST**2  # square points
@@ -42,6 +43,7 @@ class Figure:
     drawn: list[Graphic]
     caption: Line | None = None
     cores: tuple[Box, ...] = ()  # its drawings, without their labels
+    foreign: tuple[Box, ...] = ()  # the captions, prose and running heads that its box may take in
 
     @property
     def pictured(self) -> float:
@@ -68,6 +70,7 @@ class Figure:
             part.is_grid for part in self.drawn if min(part.box.width, part.box.height) > SMALLEST
         )
         ticked = (ruled & (sides.max(axis=1) < GAP)).sum() >= FEWEST_TICKS
+        has_axis = has_axis or (ticked and sides[straight].max(initial=0) > SHORTEST_AXIS)
         large = min(self.box.width, self.box.height) > SMALLEST
         return bool(
             large and (self.pictured > SMALLEST_IMAGE or self.may_be_pie or (has_axis and (ticked or marks.any())))
@@ -151,11 +154,24 @@ def _belong_together(one: Figure, other: Figure) -> bool:
     return within or (one.caption == other.caption and one.box.gap(other.box) < PANEL_GAP)
 
 
+def _foreign(figure: Figure, captions: list[Line], prose: list[Box]) -> tuple[Box, ...]:
+    """A caption may stand within a frame round its figure. One that crosses a drawing's side has taken in a label."""
+    boxes = [
+        one.box
+        for one in captions
+        if all(one.box.gap(core) or core.contains(one.box.quad).all() for core in figure.cores)
+    ]
+    boxes += [box for box in prose if not any(core.contains(box.centre) for core in figure.cores)]
+    return tuple(box for box in boxes if box.gap(figure.box) < GAP)
+
+
 def figures(drawn: list[Graphic], parts: list[Figure], lines: list[Line], page: Box) -> list[Figure]:
     """Whole figures: the panels of one caption together, with their labels and legends."""
     captions, prose = _captions(lines), _prose(lines)
     running = prose + [caption.box for caption in captions]
-    labels = [line.box for line in lines if not any(box.contains(line.box.centre) for box in running)]
+    heads = [line.box for line in lines if running and abs(line.box.centre[1] / page.height - 0.5) > 0.5 - HEAD]
+    heads = [box for box in heads if all(box.gap(part.box) > GAP for part in parts if part.may_be_chart)]
+    labels = [line.box for line in lines if not any(box.contains(line.box.centre) for box in running + heads)]
     labels += [part.box for part in parts if not part.may_be_chart and part.box.width < WIDEST_LEGEND * page.width]
     small = {part.box for part in parts if max(part.box.width, part.box.height) < 4 * SMALLEST}
     whole: list[Figure] = []
@@ -182,7 +198,13 @@ def figures(drawn: list[Graphic], parts: list[Figure], lines: list[Line], page: 
         whole.append(figure)
     boxes = [figure.box.grown(GAP / 2).clipped(page) for figure in whole]
     whole = [
-        Figure(box, [graphic for graphic in drawn if not graphic.box.gap(box)], figure.caption, figure.cores)
+        Figure(
+            box,
+            [graphic for graphic in drawn if not graphic.box.gap(box)],
+            figure.caption,
+            figure.cores,
+            _foreign(figure, captions, prose + heads),
+        )
         for figure, box in zip(whole, boxes, strict=True)
     ]
     return in_reading_order(whole, lambda figure: figure.box)

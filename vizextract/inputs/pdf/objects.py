@@ -7,11 +7,12 @@ from itertools import count as counter
 from typing import Any, NamedTuple
 
 import numpy as np
-from pypdfium2 import PdfPage, raw
+from pypdfium2 import raw
 
 from vizextract.errors import InputError
 from vizextract.geometry import Array, Box
 from vizextract.inputs.pdf.layers import layers_of
+from vizextract.inputs.pdf.sheet import Sheet
 from vizextract.inputs.picture import Color, Shape, Style
 
 MOST_IMAGE_PIXELS = 200_000_000  # an A4 page at 1,200 dpi has 140 million
@@ -20,7 +21,6 @@ WHITE = 250  # the level from which paint does not show on the page
 RECTANGLE_SEGMENTS, GRID_SEGMENTS = 5, 8
 PATTERN = (191, 191, 191, 255)  # the colour that PDFium gives for a pattern
 _LEVEL = 0.01  # points by which the ends of a level or upright side differ
-_FINE = 1000  # device units to the point
 _STEPS = np.linspace(0, 1, 5)[1:, None]
 _BEZIER = np.hstack([(1 - _STEPS) ** 3, 3 * _STEPS * (1 - _STEPS) ** 2, 3 * _STEPS**2 * (1 - _STEPS), _STEPS**3])
 
@@ -68,16 +68,6 @@ Texts = dict[int, tuple[int, Callable[[], Clip]]]  # by a text object's address:
 
 def address_of(handle: Any) -> int:
     return cast(handle, c_void_p).value or 0
-
-
-def display_matrix(page: PdfPage) -> Array:
-    """The (3, 2) map from a page's own space to its shown one, which is cropped and turned."""
-    (width, height), x, y = (round(side * _FINE) for side in page.get_size()), c_int(), c_int()
-    places = []
-    for point in ((0, 0), (_FINE, 0), (0, _FINE)):
-        raw.FPDF_PageToDevice(page, 0, 0, width, height, 0, *point, x, y)
-        places.append(np.array([x.value, y.value]) / _FINE)
-    return np.array([(places[1] - places[0]) / _FINE, (places[2] - places[0]) / _FINE, places[0]])
 
 
 def mapped(points: Array, matrix: Array) -> Array:
@@ -162,7 +152,7 @@ def _bounds(handle: Any, matrix: Array) -> Box:
     return Box(min(across), min(down), max(across), max(down))
 
 
-def graphics(page: PdfPage, texts: Texts, hidden: Collection[str] = ()) -> Iterator[Graphic]:
+def graphics(sheet: Sheet, texts: Texts, hidden: Collection[str] = ()) -> Iterator[Graphic]:
     """Everything that is painted and is not text, in drawing order. The text objects are entered in `texts`.
 
     `hidden` names the layers that are switched off.
@@ -196,8 +186,8 @@ def graphics(page: PdfPage, texts: Texts, hidden: Collection[str] = ()) -> Itera
             elif kind == raw.FPDF_PAGEOBJ_PATH and any(paints := _paints(handle)):
                 yield Graphic(handle, matrix, box, 0, raw.FPDFPath_CountSegments(handle), next(numbers), clip, paints)
 
-    handles = (raw.FPDFPage_GetObject(page, index) for index in range(raw.FPDFPage_CountObjects(page)))
-    return walk(handles, display_matrix(page), Clip(Box(0, 0, *page.get_size()), ()))
+    handles = (raw.FPDFPage_GetObject(sheet.page, index) for index in range(raw.FPDFPage_CountObjects(sheet.page)))
+    return walk(handles, sheet.matrix, Clip(sheet.box, ()))
 
 
 def _style(graphic: Graphic, zoom: float) -> Style:

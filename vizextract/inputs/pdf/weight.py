@@ -15,6 +15,7 @@ from vizextract.errors import InputError
 
 MOST_OBJECTS = 500_000  # of a page
 MOST_BYTES = 60_000_000  # of a page's drawing, unpacked
+LARGEST_UNIT = 75_000  # points
 _TOO_MUCH = (
     f"the page draws more than {MOST_OBJECTS:,} objects, or has more than {MOST_BYTES // 10**6} MB of instructions"
 )
@@ -96,6 +97,13 @@ class Scales:
             if reference := forms.get(NameObject.unnumber(name).decode(errors="replace")):
                 weight = weight.plus(self._of_form(reference, forms), uses)
         return weight
+
+    def unit(self, number: int) -> float:
+        """The points in one of a page's own units."""
+        with suppress(Exception):
+            if self.reader and 0 < (unit := float(self.reader.pages[number - 1].user_unit)) <= LARGEST_UNIT:
+                return unit
+        return 1.0
 
     def check(self, number: int) -> None:
         """Raises `InputError` for a page that is too heavy, or whose drawing cannot be unpacked."""

@@ -63,13 +63,16 @@ class Words:
                 lines.append(Line(word[0], box))
         return lines
 
-    def _glyphs(self, region: Box) -> list[Glyph]:
-        """The visible letters of a region. A scan's hidden text is only another OCR's."""
+    def _glyphs(self, region: Box, foreign: tuple[Box, ...]) -> list[Glyph]:
+        """The visible letters of a region, outside the `foreign` boxes. A scan's hidden text is only another OCR's."""
         x, y, turn, glyphs = c_double(), c_double(), raw.FS_MATRIX(), []
         owners: dict[int, tuple[Font, Array] | None] = {}
         windows: dict[int, Box] = {}
         centres = self._corners.mean(axis=1)
-        for index in np.flatnonzero(region.contains(centres)).tolist():
+        wanted = region.contains(centres)
+        for box in foreign:
+            wanted &= ~box.contains(centres)
+        for index in np.flatnonzero(wanted).tolist():
             owner = raw.FPDFText_GetTextObject(self._page, index)
             if address_of(owner) not in self._texts or raw.FPDFText_IsGenerated(self._page, index) == 1:
                 continue
@@ -104,10 +107,10 @@ class Words:
             sizes[own] *= 1 if 0.5 < scale < 1.6 or not scale else scale
         return sizes
 
-    def objects(self, region: Box, zoom: float) -> tuple[Letters, list[Shape]]:
+    def objects(self, region: Box, zoom: float, foreign: tuple[Box, ...]) -> tuple[Letters, list[Shape]]:
         """The letters in the pixels of a picture of `region`, and as shapes those that are symbols such as ●."""
         glyphs, symbols = [], list[Shape]()
-        for glyph in self._glyphs(region):
+        for glyph in self._glyphs(region, foreign):
             origin = mapped(np.array(glyph.origin), self._matrix)
             outlines = symbol_outlines(glyph.owner, glyph.letter) if is_symbol(glyph.font, glyph.letter) else []
             for outline in outlines:

@@ -66,7 +66,7 @@ class Svg(Raster):
         with suppress(InputError):  # too heavy to be read from its objects
             pdf = Pdf(io.BytesIO(self._pdf))
             try:
-                return [pdf.with_objects(picture, 1, max(self._image.size) / max(pdf.size(1)))]
+                return [pdf.with_objects(picture, 1, max(self._image.size))]
             finally:
                 pdf.close()
         return [picture]

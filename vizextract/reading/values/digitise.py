@@ -20,7 +20,7 @@ from vizextract.reading.axes.skew import find_skew
 from vizextract.reading.axes.stored import axis_of
 from vizextract.reading.scene.drawing import Drawing
 from vizextract.reading.scene.track import SLOTTED, Track
-from vizextract.reading.text.caption_facts import error_bar_meaning, figure_number, sample_size
+from vizextract.reading.text.caption_facts import figure_number
 from vizextract.reading.text.captions import Captions
 from vizextract.reading.text.reader import Reader
 from vizextract.reading.text.unread import unread_text
@@ -165,8 +165,6 @@ def digitise(
         panel=captions.letter,
         figure=figure_number(picture.caption or ""),
         caption=picture.caption,
-        error_bars=error_bar_meaning(picture.caption or ""),
-        sample_size=sample_size(picture.caption or ""),
         notes=tuple(about_series(t.name, index, note) for index, t in enumerate(tracks) for note in t.notes),
         facets=panel,
     )

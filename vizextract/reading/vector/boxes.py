@@ -42,6 +42,10 @@ def _with_whiskers(body: Box, axis: int, stems: list[Piece], bars: list[Piece]) 
 
 def _summary(body: Piece, axis: int, stems: list[Piece], bars: list[Piece], dots: list[Piece]) -> _Summary | None:
     (low, high), width = body.span(axis), body.box[3 - axis] - body.box[1 - axis]
+    if not body.is_rectangle:  # a notch may reach beyond the quartiles
+        steps = abs(np.diff(body.points, axis=0, append=body.points[:1]))
+        sides = body.points[(steps[:, axis] < CENTRED) & (steps[:, 1 - axis] > 0.9 * width), axis]
+        low, high = (sides.min(), sides.max()) if len(sides) > 1 else (low, high)
     across = [
         bar for bar in bars if low - CENTRED < bar.middle(axis) < high + CENTRED and 0.3 < bar.size / width < 1.25
     ]

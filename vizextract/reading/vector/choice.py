@@ -16,6 +16,7 @@ from vizextract.reading.vector.plot import Plot
 from vizextract.reading.vector.reader import WordReader
 
 Seen = TypeVar("Seen")
+MANY_STYLES = 30
 SAME_AREA = 0.7  # of each of two areas that the other covers
 _KINDS = {"bars": "bar", "boxes": "box", "areas": "area"}  # the user's words, and the marks that they call for
 
@@ -54,6 +55,12 @@ def from_objects(picture: Picture, models: Models, engine: Engine, hints: Hints)
         whole = len(same) == len(given) and not (hints.x or hints.y)
         plots = same if whole else []
     return [drawing_of(plot, figure, picture) for plot in plots], reader, whole
+
+
+def has_gradient(picture: Picture) -> bool:
+    """Whether anything in it could be a colour bar."""
+    styles = {shape.style for shape in picture.shapes}
+    return bool(picture.bitmaps) or len(styles) > MANY_STYLES or any(style.patterned for style in styles)
 
 
 def with_others(exact: list[Seen], others: list[Seen], area_of: Callable[[Seen], Box]) -> list[Seen]:

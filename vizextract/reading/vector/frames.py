@@ -125,7 +125,7 @@ def _is_free(frame: Frame, others: list[Frame], em: float) -> bool:
         shared = frame.area.clipped(other.area)
         if min(shared.width, shared.height) > em:
             inner, outer = sorted((frame, other), key=lambda one: _size(one.area))
-            scaled = all(sum(len(ruler.labels) > 1 for ruler in one.rulers.values()) > 1 for one in (inner, outer))
+            scaled = sum(len(ruler.labels) > 1 for ruler in inner.rulers.values()) > 1
             small = _size(inner.area) < INSET * _size(outer.area) and encloses(outer.area, inner.area, em)
             if not (scaled and small and not frame.labels & other.labels):
                 return False

@@ -5,7 +5,7 @@ from collections import defaultdict
 import cv2
 import numpy as np
 
-from vizextract.geometry import Array, Box, along, sample
+from vizextract.geometry import Array, Box, along, rim, sample
 from vizextract.inputs.picture import Letters
 from vizextract.reading.vector.pieces import TOUCH, Owner, Piece, boxes_of, claim, encloses, is_white, on_white
 from vizextract.reading.vector.plot import Plot
@@ -157,11 +157,8 @@ def claim_hidden(plot: Plot) -> None:
             for piece in (free[index] for index in near.tolist() if free[index].owner is None):
                 if cover.is_rectangle or _inside(piece.points[:8], cover.points).all():
                     piece.owner = Owner.HIDDEN
-    cells = plot.image[plot.area.slices][::7, ::7].reshape(-1, 3)
-    if not len(cells):
-        return
-    colors, counts = np.unique(cells @ np.array([65536, 256, 1]), return_counts=True)
-    paper = np.array(list(int(colors[counts.argmax()]).to_bytes(3)))
+    grounds = [piece.style.fill for piece in plot.pieces if piece.owner is Owner.FRAME and piece.style.fill]
+    paper = on_white(grounds[-1]) if grounds else np.median(rim(plot.image)[::20], axis=0)
     for piece in plot.free():
         if not _shows(piece, plot.image, paper):
             piece.owner = Owner.HIDDEN

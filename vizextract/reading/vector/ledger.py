@@ -17,7 +17,7 @@ SIGNS = Doubt("unexplained_marks", "It has letters or signs that may be markers,
 UNREAD = Doubt("unread_text", "Some of its text is drawn as shapes, and could not be read surely.")
 STRAY = Doubt("unexplained_marks", "It has one or two marks of a kind of their own, which may be notes and not data.")
 _RELIED_ON = Role.X_LABEL, Role.Y_LABEL, Role.LEGEND, Role.GROUP
-CROWDED = Doubt("many_series", f"It has more than {MOST_SERIES} looks of marks, so their colours may stand for values.")
+CROWDED = Doubt("crowd", f"It has more than {MOST_SERIES} looks of marks, so their colours may stand for values.")
 
 
 def unexplained(plot: Plot) -> list[Piece]:

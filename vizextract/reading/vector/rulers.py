@@ -17,6 +17,7 @@ OVERHANG = 0.8  # from the end of a side to the middle of its last label
 IN_LINE = 0.3  # between the edges or the middles of labels in one row
 AT_TICK = 0.5  # from the middle of a label to its tick
 LONGEST_TICK = 1.3
+MOST_LINES = 600  # beside an axis, that its ticks are looked for among
 NUMERIC = 0.6  # the share of numbers among the labels of a scale
 
 
@@ -89,11 +90,14 @@ class Ruler:
         """A label may stand nearer to a minor tick than to its own, which is longer, or starts a decade."""
         if not len(lines):
             return [None] * len(self.labels)
-        lines = lines[np.argsort(lines[:, 0])]
+        lines = lines[np.argsort(abs(lines[:, 1:].mean(axis=1) - self.level))[:MOST_LINES]]
         offsets = lines[:, 0] - np.array([pointer(word, axis_of(self.side)) for word in self.labels])[:, None]
         reach = AT_TICK * em * (1 if all(word.level or word.upright for word in self.labels) else 2.5)
-        lengths = (lines[:, 2] - lines[:, 1]) * (abs(offsets) < reach)
-        costs = abs(offsets) / reach - by_length * 4 * lengths / (lengths.max(axis=1, keepdims=True) + 1e-9)
+        costs = abs(offsets) / reach
+        if by_length:  # its own is one of a row of equal lines, unlike a marker's stroke beside the axis
+            alike = abs(lines[:, None, 1:] - lines[:, 1:]).max(axis=2) < 0.5 + 0.06 * em
+            shares = ((costs < 1).astype(np.float32) @ alike > 0).mean(axis=0)
+            costs = costs - 20 * (shares > 0.6) * (1 + (lines[:, 2] - lines[:, 1]) / em)
         values = np.array([word.value or 0 for word in self.labels])
         if len(values) > 1 and (values > 0).all() and np.allclose(np.log10(values), np.log10(values).round()):
             places, index = np.unique(lines[:, 0].round(), return_inverse=True)

@@ -15,7 +15,7 @@ from vizextract.reading.vector.words import Word
 REACH: dict[Side, float] = {"bottom": 4.0, "left": 6.0, "right": 4.5, "top": 4.0}  # from the tick labels to a label
 OFF_CENTRE = 0.27  # of a side's length
 _CAPTION = re.compile(r"(?:Fig(?:ure)?|FIG(?:URE)?|Table|TABLE)\b|\(?[a-z]\)|Source\b|Notes?:")
-_LETTER = re.compile(r"\(?[A-La-l][).]?")
+_LETTER = re.compile(r"\(?[A-La-l]\d?[).]?")
 _MULTIPLIER = re.compile(r"\(?(?:[×x*·]\s?1?\s?10.{1,4}|1e[-−]?\d+.*|[+−-]\d.*e.*|10[⁻⁰¹²³⁴-⁹]+)\)?")
 
 
@@ -109,6 +109,8 @@ def _cost(word: Word, frame: Frame, side: Side, depth: float) -> float:
         return (
             max(gap, 0) + 4 * offset if (offset < OFF_CENTRE or flush) and not _LETTER.fullmatch(word.text) else np.inf
         )
+    if word.text in ("A", "B", "C", "D") and gap > 1:  # a panel's letter
+        return np.inf
     at_end = middle > area.centre[0] and gap < 1.5
     return max(gap, 0) + 4 * offset if offset < OFF_CENTRE or at_end else np.inf
 

@@ -18,7 +18,7 @@ MOST = 0.8  # of a line's vertices that have markers, or of a kind's markers tha
 MOST_LINKED = 3000  # markers on one line
 STEEPEST_GAP = 3.0  # the slope across a gap in one line
 BRIDGED = 2.0  # marker sizes between the end of a line and a marker that it stops short of
-LEAVES = Doubt("leaves_plot", "it leaves the plot area, and is given only as far as it is shown")
+LEAVES = Doubt("cut_off", "it leaves the plot area, and is given only as far as it is shown")
 GAP = "its line has a gap, where no points are given"
 
 

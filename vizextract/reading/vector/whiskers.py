@@ -27,7 +27,9 @@ def _costs(spans: Array, places: Array, radii: Array) -> tuple[Array, Array]:
     return np.where(half, from_it, through), np.where(half, np.sign(low + high), 0)
 
 
-def _claim_caps(plot: Plot, axis: int, tips: Array, reach: Array, widest: float) -> None:
+def _claim_caps(plot: Plot, series: list[Found], axis: int, tips: Array, radius: float) -> None:
+    widest = max(LONGEST_CAP * plot.em, *(1.1 * one.track.size for one in series))
+    reach = max(radius, ON_LANE + 0.06 * plot.em)
     caps = [piece for piece in plot.lines(1 - axis) if piece.size < widest]
     if not caps or not len(tips) or len(caps) * len(tips) > MOST_PAIRS:
         return
@@ -65,11 +67,8 @@ def _read(plot: Plot, series: list[Found], axis: int) -> None:
         known = ends[mark, covered]
         if stem.owner is None and (np.isnan(known) | (abs(known - levels) < ON_LANE)).all():
             ends[mark, covered], stem.owner = levels, Owner.ERROR
-    tips = [np.where(np.arange(2) == axis, ends[:, side, None], points) for side in (0, 1)]
-    reach = np.r_[np.full(2 * len(points), ON_LANE + 0.06 * plot.em), np.maximum(radii, ON_LANE + 0.06 * plot.em)]
-    widest = max(LONGEST_CAP * plot.em, *(1.1 * one.track.size for one in series))
-    if np.isfinite(ends).any() or widths.any():
-        _claim_caps(plot, axis, np.vstack([*tips, points]), reach, widest)
+    tips = np.vstack([np.where(np.arange(2) == axis, ends[:, side, None], points) for side in (0, 1)])
+    _claim_caps(plot, series, axis, tips[np.isfinite(tips).all(axis=1)], 0.0)
     for index, one in enumerate(series):
         own = ends[owners == index]
         if np.isfinite(own).any():
@@ -82,3 +81,7 @@ def read_whiskers(plot: Plot, series: list[Found]) -> None:
         own = [one for one in series if one.track.mark != "bar" or axis != plot.horizontal]
         if own and (plot.lines(0) or plot.lines(1)):
             _read(plot, own, axis)
+    for one in series:  # an error bar that is shorter than its marker may be only its caps
+        if one.track.y_errors is not None or one.track.mark == "bar":
+            radius = one.track.size / 2 if one.marker else 0.0
+            _claim_caps(plot, series, int(not (plot.horizontal and one.track.mark == "bar")), one.track.points, radius)
