@@ -122,7 +122,7 @@ def test_the_symbol_font_is_greek_whatever_its_text_layer_says():
 
     label = b"0 g BT /F 10 Tf 170 365 Td (Dose \\() Tj /S 10 Tf (m) Tj /F 10 Tf (mol/L\\)) Tj ET "
     (chart,) = charts_of(changed(pdf([stream(CHART + label)]), add_font))
-    assert chart.x_axis.label == "Dose (μmol/L)"
+    assert chart.x_axis.label == "Dose (µmol/L)"
 
 
 def test_a_title_with_its_letters_spaced_out():

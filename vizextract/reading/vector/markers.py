@@ -90,6 +90,8 @@ def _is_part_of(marker: Marker, piece: Piece) -> bool:
         return offset < (0.03 if first.style.fill and piece.style.fill and first.number != piece.number else 0.18)
     if first.pen[:1] != piece.pen[:1] or not 0.6 < piece.size / marker.size < 1.6:
         return False
+    if first.closed != piece.closed and piece.direction is not None and not 0.9 < piece.size / marker.size < 1.1:
+        return False  # an error bar
     return offset < 0.08 or (not first.closed and not piece.closed and first.number == piece.number and offset < 0.3)
 
 

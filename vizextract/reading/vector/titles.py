@@ -37,7 +37,11 @@ def _claim_tick_labels(frame: Frame, words: list[Word]) -> None:
 
 def _is_next_line(above: Word, below: Word) -> bool:
     centred = abs(above.box.centre[0] - below.box.centre[0]) < 0.3 * above.em
-    return centred and abs(above.em - below.em) < 0.12 * above.em and follows(above.line(), below.line(), 0.7)
+    return (
+        centred
+        and abs(above.em - below.em) < 0.12 * above.em
+        and follows(above.line(), below.line(), 0.7 if below.value is None else 0.35)
+    )
 
 
 def _depth(frame: Frame, side: Side, words: list[Word]) -> float:

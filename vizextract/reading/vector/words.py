@@ -143,7 +143,11 @@ class _Setting:
     def _goes_on(self, line: _Run, run: _Run) -> bool:
         em, gap = max(line.em, run.em), run.start - line.end
         rise = (line.baseline - run.baseline) / em * (1 if line.em >= run.em else -1)
-        if gap > NEXT_OWN_WORD * em or gap < -0.75 * em or not -0.5 < rise < 0.7:
+        if (
+            gap > NEXT_OWN_WORD * em
+            or gap < -0.75 * em
+            or not -0.5 < rise < (0.9 if run.em < SCRIPT_SIZE * line.em and gap > -0.2 * em else 0.7)
+        ):
             return False
         if min(line.em, run.em) < SCRIPT_SIZE * em and abs(rise) > LOWERED:
             return gap < (0.3 if run.em < line.em else 0.1) * em and min(line.em, run.em) > 0.45 * em
