@@ -146,7 +146,7 @@ SPENDING = pd.DataFrame({"item": ["Food", "Fun", "Rent", "Travel", "Total"], "eu
 def test_a_pie_shows_shares():
     assert outcome(check(pie([40, 30, 20, 10]), SPENDING)) == SUPPORTED
     assert outcome(check(pie([40, 30, 30], ["Rent", "Food", "Other"]), SPENDING)) == SUPPORTED
-    assert outcome(check(pie([30, 40, 20, 10]), SPENDING)) == MISMATCH
+    assert outcome(check(pie([30, 40, 20, 10]), SPENDING)) == outcome(check(pie([25] * 4), SPENDING)) == MISMATCH
     verdict = check(pie([50, 33.3, 16.7], ["Food", "Travel", "Fun"]), SPENDING)
     assert outcome(verdict) == ("misleading", {"points_omitted"}) and "largest slice" in verdict.findings[0].message
 
@@ -239,6 +239,14 @@ def test_a_survival_curve(table):
     assert outcome(check(survival(np.maximum(ALIVE, 52)), table)) == MISMATCH
 
 
+@pytest.mark.parametrize("rows", [slice(None), [0, 2, 4, 6, 8, 9]], ids=["corners", "steps"])
+def test_a_band_round_a_survival_curve(rows):
+    low = ALIVE - np.repeat([0, 8, 12, 16, 20], 2)
+    table = pd.DataFrame({"months": TIMES, "Drug": ALIVE, "lower": low, "upper": ALIVE}).iloc[rows]
+    assert outcome(check(survival(y_errors=tuple(zip(low, ALIVE, strict=True))), table)) == SUPPORTED
+    assert check(survival(y_errors=tuple(zip(ALIVE - 1, ALIVE, strict=True))), table).verdict != "supported"
+
+
 def test_numbers_at_risk_and_cumulative_incidence():
     assert outcome(check(survival(100 - ALIVE, at_risk=((0, 8), (10, 4), (20, 1))), PATIENTS)) == SUPPORTED
     assert outcome(check(survival(at_risk=((0, 80), (10, 40), (20, 10))), PATIENTS)) == MISMATCH
@@ -272,6 +280,7 @@ def test_categories_in_two_levels():
     drawn = chart({1: NORTH[:4]}, (table.type + " / " + table.site).tolist(), "bar")
     assert outcome(check(drawn, table)) == SUPPORTED
     assert outcome(check(drawn, table.assign(Sales=altered(NORTH[:4], 2, 10)))) == MISMATCH
+    assert outcome(check(drawn, table.assign(type=table.type + " / " + table.site).drop(columns="site"))) == SUPPORTED
 
 
 def test_a_series_on_a_second_x_axis():

@@ -54,6 +54,8 @@ SAVED = {
     .to_csv(index=False),
     "records": LONG.to_json(orient="records"),
     "lines": LONG.to_json(orient="records", lines=True),
+    "lines with carriage returns": LONG.to_json(orient="records", lines=True).replace("\n", "\r"),
+    "fenced": f"```json\n// sales\n{LONG.to_json(orient='records')}\n```\n",
     "columns": json.dumps(TABLE.to_dict("list")),
     "split": TABLE.to_json(orient="split"),
     "wrapped": json.dumps({"name": "sales", "data": TABLE.to_dict("records")}),
@@ -131,6 +133,10 @@ def test_a_cell_that_is_no_number_is_mentioned():
 def test_a_condition_finds_accents_that_are_stored_apart():
     table = normalize("NFD", LONG.replace("North", "Côte").to_csv(index=False))
     assert outcome(check(chart({1: NORTH}), Table(table.encode()), links=Links(where="region=Côte"))) == SUPPORTED
+
+
+def test_an_empty_column_accuses_nobody():
+    assert "empty column" in check(chart(), TABLE.assign(South=np.nan)).reasons[0]
 
 
 def test_quarters():

@@ -96,7 +96,7 @@ def print_verdict(verdict: Verdict) -> None:
     if verdict.differences:
         console.print(_grid(Difference.HEADINGS, [one.row for one in verdict.differences[:MOST_PRINTED]]))
     if (more := len(verdict.differences) - MOST_PRINTED) > 0:
-        say(f" {more:,} more differ; --json and --report list them all.")
+        say(f" {more:,} more differ; --json lists them all.")
     if verdict.links:
         console.print(_grid(Link.HEADINGS, [link.row for link in verdict.links]))
     for pair in verdict.correlations:

@@ -14,6 +14,7 @@ from vizextract.geometry import Box
 from vizextract.model.chart import Chart
 
 MARGIN = 0.03  # of a chart's size, that is shown round it
+MOST_LISTED = 5000  # differences
 _BADGES = {"supported": "supported", "contradicted": "contradicted", "misleading": "contradicted"}  # styles of the page
 
 
@@ -59,7 +60,11 @@ def _table(headings: tuple[str, ...], rows: list[tuple[object, ...]]) -> str:
 def _section(verdict: Verdict) -> str:
     name, chart = NAMES[verdict.verdict], verdict.chart
     findings = "".join(f"<li><strong>{one.heading}.</strong> {page.text(one.message)}</li>" for one in verdict.findings)
-    differences = _table(("no.", *Difference.HEADINGS), [(n, *one.row) for n, one in enumerate(verdict.differences, 1)])
+    differences = _table(
+        ("no.", *Difference.HEADINGS), [(n, *one.row) for n, one in enumerate(verdict.differences[:MOST_LISTED], 1)]
+    )
+    if (more := len(verdict.differences) - MOST_LISTED) > 0:
+        differences += _paragraph(f"{more:,} more differ. They are marked on the picture, and listed in the JSON.")
     pairs = _table(
         ("series", "as drawn", "in the source"),
         [(" and ".join(pair.series), f"{pair.drawn:+.2f}", f"{pair.source:+.2f}") for pair in verdict.correlations],

@@ -16,6 +16,8 @@ def _absence_doubt(case: Case, drawn: Drawn, siblings: list[Fit]) -> str | None:
     taken = {fit.candidate.identity for fit in linking.fits}
     if linking.search.links.where:
         return "the source's rows were filtered"
+    if any(names.likeness(name, heading) for heading in linking.search.sheet.empty):
+        return "the source has an empty column of that name"
     if any(len(column.labels) > MOST_SEARCHED for fit in siblings for column, _ in fit.candidate.picks):
         return "the source has too many series to rule out a misread name"
     if set(names.words(name)) & set(DERIVED) or any(fit.drawn.series.mark != drawn.series.mark for fit in siblings):

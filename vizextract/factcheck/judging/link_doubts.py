@@ -7,7 +7,7 @@ import numpy as np
 from vizextract.factcheck import names, units
 from vizextract.factcheck.judging.case import Case
 from vizextract.factcheck.linking.agreement import agreement
-from vizextract.factcheck.linking.candidates import FEWEST, HALF, LIKELY, UNLIKE, Fit
+from vizextract.factcheck.linking.candidates import FEWEST, FITS, HALF, LIKELY, UNLIKE, Fit
 
 OTHER_QUANTITY = 5.0  # the ratio of sizes from which values that do not agree at all may measure something else
 BENDLESS = 20  # points that a bare line may show without bending at them
@@ -24,6 +24,8 @@ def _loosely_linked(case: Case, fit: Fit) -> bool:
     )
     y_sure = y_plain or any(one.candidate.y is candidate.y for one in agreeing)
     called = candidate.named >= (names.NEAR if len(search.measures) == 1 and candidate.by == "label" else names.SLIP)
+    if fit.drawn.series.mark == "pie":  # which has no axis label to name its column
+        called = called or (len(search.measures) == 1 and search.key.coverage >= FITS)
     return bool(case.linking.rivals) or not (fit in agreeing or (x_sure and y_sure and called))
 
 

@@ -112,7 +112,8 @@ def judge_mismatch(case: Case, assignment: Assignment, fit: Fit, evidence: Evide
     if _cut_short(case, fit):
         unless = unless or "the source's file may be cut short in its last number"
     if not provable.any():
-        unless = unless or "the reader may have mixed up marks or labels there"
+        slip = "cut a corner or followed another line" if fit.drawn.bare else "mixed up marks or labels"
+        unless = unless or f"the reader may have {slip} there"
     message = f"{name!r} differs from the source at {off.sum():,} of {len(off):,} points: "
     message += worst(case, fit, provable if provable.any() else off) + "."
     message += f" Its values are those of {assignment.twin.candidate}." if assignment.twin else ""

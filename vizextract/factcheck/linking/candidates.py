@@ -11,6 +11,8 @@ from vizextract.factcheck.conversions import Conversion
 from vizextract.factcheck.drawn import Drawn
 from vizextract.factcheck.linking.agreement import Agreement, agreement
 from vizextract.factcheck.linking.key import Key
+from vizextract.factcheck.linking.lines import is_stepped
+from vizextract.factcheck.linking.places import placed
 from vizextract.factcheck.linking.survival import kaplan_meier
 from vizextract.factcheck.tables.columns import Column
 from vizextract.geometry import Array
@@ -89,9 +91,9 @@ class Candidate:
 
     @cached_property
     def is_staircase(self) -> bool:
-        """Whether its points are the corners of steps that all lead one way, as in a survival curve."""
-        rises = np.diff(self.data[1])
-        return bool(((rises <= 0).all() or (rises >= 0).all()) and not rises[np.diff(self.data[0]) > 0].any())
+        """Whether its points are the corners of steps, as in a survival curve: nearly all are level with the next x."""
+        runs, rises = np.diff(self.data)
+        return bool(runs.any() and (rises[runs > 0] != 0).sum() <= (1 - FITS) * (runs > 0).sum())
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,7 +119,16 @@ class Fit:
     def drawn_at(self, values: Array) -> Array:
         """Numbers that the series has for each of its points, at each comparison."""
         own, marks = values[self.drawn.index], self.agreement.marks
-        return np.asarray(np.interp(self.agreement.x, self.drawn.x, own) if marks is None else own[marks])
+        return np.asarray(np.interp(self._line_x, self.drawn.x, own) if marks is None else own[marks])
+
+    @cached_property
+    def _line_x(self) -> Array:
+        """Where a bare line is measured. A step has two heights at its x, so there it is the middle of its tread."""
+        x, at = self.data[0], self.agreement.counterparts
+        if not is_stepped(placed(self.drawn, self.candidate.key, self.drawn.x, self.drawn.y)):
+            return self.agreement.x
+        before, after = x[(at - 1).clip(0)], x[(at + 1).clip(max=len(x) - 1)]
+        return np.asarray((x[at] + np.where(after > x[at], after, np.where(at < len(x) - 1, before, x[at]))) / 2)
 
     def stored_at(self, column: Column) -> Array:
         """Another column's numbers at each comparison, for a candidate that is no aggregate."""

@@ -183,6 +183,8 @@ def best_cell_fit(chart: Chart, series: Series, sheets: list[Sheet], links: Link
         long = None if links.x or links.y or links.group else turned(sheet, stub=1)
         for view in filter(None, (long, sheet)):
             fits += _fits(chart, series, sides, view, links)
+            if view is long and any(fit.share >= HALF and not fit.unmatched for fit in fits):
+                break
     named = {fit.z for fit in fits if fit.named}
     fits = [fit for fit in fits if fit.z in named] or fits
     return max(fits, key=lambda fit: (fit.share >= HALF, -fit.unmatched, fit.share), default=None)

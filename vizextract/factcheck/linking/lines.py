@@ -12,7 +12,7 @@ STEPPED = 0.85  # of a line's width
 SWAY = 0.2  # errors to either side of a source point within which a line's height is taken
 
 
-def _is_stepped(line: Array) -> bool:
+def is_stepped(line: Array) -> bool:
     """Whether a line runs level for nearly all of its width."""
     run, rise = abs(np.diff(line, axis=0)).T
     return bool(run[(rise <= 1) & (run > FAR)].sum() > STEPPED * run.sum())
@@ -28,7 +28,7 @@ def _needles(source: Array) -> Array:
 def _bend_distances(line: Array, source: Array, bends: Array, counterparts: Array) -> Array:
     """How far some of a line's bends lie from the source's line, or from where the corner of a step may be."""
     distances = nearest(line[bends], path_of(source))[0]
-    if not _is_stepped(line):
+    if not is_stepped(line):
         return distances
     treads = source[(counterparts[:, None] + (-1, 1)).clip(0, len(source) - 1), 1]
     return np.asarray(np.minimum(distances, abs(treads - line[bends, 1:]).min(axis=1, initial=np.inf)))

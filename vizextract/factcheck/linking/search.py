@@ -171,7 +171,7 @@ class Search:
             return None
         if not candidate.aggregate and holds_events(candidate.y) and is_curve(drawn):
             return self._converted(drawn, replace(candidate, aggregate=SURVIVAL))
-        if drawn.summaries and len(candidate.repeats):
+        if drawn.summaries and len(candidate.repeats) and not (drawn.bare and candidate.is_staircase):
             fits = [self._converted(drawn, replace(candidate, aggregate=how)) for how in drawn.summaries]
             best = max(fits, key=lambda fit: fit.share)
             if best.share >= HALF or not (drawn.cloud or self._parted(candidate)):

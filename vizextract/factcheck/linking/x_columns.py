@@ -11,6 +11,7 @@ from vizextract.factcheck import names, units
 from vizextract.factcheck.conversions import Conversion, conversions
 from vizextract.factcheck.drawn import Drawn, categories
 from vizextract.factcheck.gauges import Gauge
+from vizextract.factcheck.linking.candidates import FITS
 from vizextract.factcheck.linking.key import Key
 from vizextract.factcheck.linking.places import FAR
 from vizextract.factcheck.linking.slots import on_slots
@@ -72,6 +73,10 @@ def with_levels(chart: Chart, sheet: Sheet) -> Sheet:
         return sheet
     best, most = sheet, COVERED
     few = [column for column in sheet.columns if column.variety <= MOST_LEVEL_LABELS]
+    if any(LEVELS.strip() in label for column in few if column.kind == "text" for label in column.labels):
+        whole = [key.coverage for one in few if one.kind == "text" and (key := on_slots(labels, one, None))]
+        if max(whole) >= FITS:
+            return sheet
     for outer, inner in permutations(sorted(few, key=lambda column: column.variety)[:MOST_LEVELS], 2):
         texts = [
             pd.Series([*one.labels, ""], dtype=TEXT).take(one.codes).reset_index(drop=True) for one in (outer, inner)

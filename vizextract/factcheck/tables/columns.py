@@ -151,6 +151,7 @@ class Sheet:
     columns: tuple[Column, ...]
     title: str = ""
     terminated: bool = True
+    empty: tuple[str, ...] = ()  # the names of the columns that hold nothing
 
     @property
     def length(self) -> int:

@@ -20,7 +20,8 @@ from vizextract.factcheck.tables.grid import Grid, check_size, from_frame, padde
 MOST_UNPACKED = 1_000_000_000  # bytes of a workbook
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _JSON = re.compile(r'\s*(\{\s*["}]|\[\s*[\[\]{])')
-_JSON_LINES = re.compile(r"\s*\{[^\n]*\}\s*\n\s*\{")
+_JSON_LINES = re.compile(r"\s*\{[^\r\n]*\}\s*[\r\n]\s*\{")
+_WRAPPING = re.compile(r"\A(?:\s*(?:```|//|#)[^\r\n]*)+")  # a code fence or comments above pasted text
 _UNREAD = {
     b"\xd0\xcf\x11\xe0": "an old or encrypted Excel file; save it as a plain .xlsx",
     b"\x1f\x8b": "compressed; unpack it first",
@@ -53,7 +54,7 @@ def _from_object(data: dict[str, Any]) -> Grid:
 
 def _from_json(text: str) -> Grid:
     if _JSON_LINES.match(text):
-        text = "[" + ",".join(filter(str.strip, text.split("\n"))) + "]"
+        text = "[" + ",".join(filter(str.strip, re.split("[\r\n]", text))) + "]"
     data = json.loads(text)
     return _from_object(data) if isinstance(data, dict) else _from_list(data)
 
@@ -115,7 +116,9 @@ def from_bytes(content: bytes, sheet: str | int | None, encoding: str | None) ->
         if content.startswith(b"PAR1"):
             return {None: _parquet(content)}
         text = _text(content, encoding)
-        return {None: _from_json(text) if _JSON.match(text) else from_delimited(text)}
+        if _JSON.match(pasted := _WRAPPING.sub("", text)):
+            return {None: _from_json(pasted.rstrip().removesuffix("```"))}
+        return {None: from_delimited(text)}
     except InputError:
         raise
     except Exception as error:  # each parser has its own errors for a damaged file

@@ -40,16 +40,18 @@ def _carried_down(column: Column) -> Column:
 def tidy(name: str | None, grid: Grid, point: str | None, order: str | None) -> Sheet | None:
     """None where the grid holds no data."""
     names, data, title = (list(map(text_of, grid.cells.columns)), grid.cells, "") if grid.headed else framed(grid)
-    columns = []
+    columns, empty = [], []
     for index, heading in enumerate(names):
         cells = data.iloc[:, index].infer_objects()
         cells = cells.astype(TEXT) if isinstance(cells.dtype, pd.StringDtype) else cells
         if (kind := common_kind(sample_of(cells))) != "empty":
             columns.append(Column(heading or f"column {index + 1}", cells, kind, point or ".", order))
+        else:
+            empty.append(heading)
     if not columns:
         return None
     columns = columns if point else _with_points(columns, grid.separator)
-    return Sheet(name, (_carried_down(columns[0]), *columns[1:]), title, grid.terminated)
+    return Sheet(name, (_carried_down(columns[0]), *columns[1:]), title, grid.terminated, tuple(empty))
 
 
 def turned(sheet: Sheet, stub: int = 0) -> Sheet | None:
