@@ -132,7 +132,7 @@ def test_digits_with_a_letter_are_categories():
     assert [x for x, _ in chart.series[0].points] == ["0N", "1N", "2N", "3N"]
 
 
-@pytest.mark.parametrize(("text", "factor", "offset"), [("$\\times10^4$", 1e4, 0), ("+2.459e6", 1, 2.459e6)])
+@pytest.mark.parametrize(("text", "factor", "offset"), [("$\\cdot10^4$", 1e4, 0), ("+2.459e6", 1, 2.459e6)])
 def test_a_factor_or_an_offset_in_the_corner(text, factor, offset):
     chart = read(lambda axes: (axes.plot(X, RISING, "o-"), axes.text(0, 1.01, text, transform=axes.transAxes)))
     assert (np.array(ys(chart.series[0])) - offset) / factor == pytest.approx(RISING, abs=0.6)

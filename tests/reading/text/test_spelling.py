@@ -41,3 +41,18 @@ def test_raised_and_lowered_digits_and_greek_letters_are_kept():
     chart = read(draw)
     assert chart.x_axis.label.replace(" ", "") == "CO₂flux(gm⁻²)"
     assert (chart.y_axis.label, chart.y_axis.unit) == ("Sample B12 (μm)", "μm")
+
+
+@pytest.mark.parametrize(
+    ("drawn", "label"),
+    [
+        ("Growth of SiO$_2$", "Growth of SiO₂"),
+        ("Al$_2$O$_3$ thickness", "Al₂O₃ thickness"),
+        ("Current (10$^{-8}$ A)", "Current (10⁻⁸ A)"),
+        ("Yield (kg ha$^{-1}$ yr$^{-1}$)", "Yield (kg ha⁻¹ yr⁻¹)"),
+        ("α = 0.05, p75, 25 °C, 9%", "α = 0.05, p75, 25 °C, 9%"),
+    ],
+)
+def test_labels_are_read_as_drawn(drawn, label):
+    chart = read(lambda axes: (axes.plot(X, RISING, "o"), axes.set_xlabel(drawn, fontsize=13)))
+    assert chart.x_axis.label.replace(" ", "") == label.replace(" ", "")

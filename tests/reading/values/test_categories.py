@@ -28,7 +28,7 @@ def test_grouped_bars_at_numbers_share_their_x():
     assert [*map(float, xs(first))] == [*map(float, xs(second))] == [*X]
 
 
-@pytest.mark.parametrize("count", [7, 14])
+@pytest.mark.parametrize("count", [7, 24])
 @pytest.mark.parametrize("style", ["o-", "-"])
 def test_numbered_categories_between_their_ticks_are_not_shifted(count, style):
     x = np.arange(1, count + 1)
@@ -52,7 +52,7 @@ def test_bars_without_labels_give_their_values():
 
 
 def test_labels_of_one_and_two_letters():
-    labels = ["Control", "N", "P", "NP", "K", "+P", "CK"]
+    labels = ["Control", "N", "P", "NP", "K", "+P", "C"]
     assert xs(read(lambda axes: axes.bar(labels, RISING)).series[0]) == labels
 
 

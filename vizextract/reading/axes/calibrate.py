@@ -27,6 +27,9 @@ BESIDE_TOP = 1.5  # ems from the plot area to the labels of a second x axis; fur
 OF_MEANING = "suffix", "separator"  # the doubts that the ticks' places cannot settle
 LOOSE = 1.0  # pixels from the ticks to their scale, from which their marks are looked for
 READERS_DIFFER = Doubt("readers_differ", "has labels that two readers read differently")
+FIRST_UNREAD = Doubt(
+    "second_axis_unread", "is the one on the right, and some series may be on the left one, which has no readable ticks"
+)
 SECOND_UNREAD = Doubt(
     "second_axis_unread",
     "has a second label on the right, but no readable ticks there, so some series may be on another scale",
@@ -187,4 +190,11 @@ def calibrate(panel: Panel, captions: Captions, reader: Reader) -> AxisFits:
     if left.scale and not right.scale and captions.left and captions.right not in (None, captions.left):
         left = replace(left, scale=replace(left.scale, doubts=(*left.scale.doubts, SECOND_UNREAD)))
     upright = right if right.scale and not left.scale and len(left.ticks) < 2 else left
+    if upright is right and right.scale and captions.right and captions.left not in (None, captions.right):
+        return AxisFits(
+            across,
+            replace(right, scale=replace(right.scale, doubts=(*right.scale.doubts, FIRST_UNREAD))),
+            None,
+            top=top,
+        )
     return AxisFits(across, replace(upright, label=captions.left or captions.right), None, top=top)

@@ -53,7 +53,9 @@ def with_multiplier(scale: Scale, panel: Panel, side: Side, ticks: list[Tick], r
     fitting = [tick for tick in ticks if not re.search(_FACTOR, tick.text) or _fits(tick, scale)]
     for line in _candidates(panel, side, fitting):
         readings = reader.readings(line, numeric=True)
-        texts = [reading.text.replace(" ", "") for reading in readings]
+        texts = [
+            re.sub("^-(?=10[⁻⁰¹²³⁴-⁹])", "·", reading.text.replace(" ", "")) for reading in readings
+        ]  # a small dot
         for found in filter(None, map(_MULTIPLIER.fullmatch, texts)):
             factor, offset = (
                 parse_number(re.sub("^[·⋅∙.X]", "×", found["factor"] or "1")),

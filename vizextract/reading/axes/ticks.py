@@ -9,22 +9,24 @@ import numpy as np
 from vizextract.geometry import Array, Box, runs
 from vizextract.matching import match
 from vizextract.reading.axes.numbers import split_suffix
+from vizextract.reading.axes.run_together import cut_at_ticks, joined_at_ticks
 from vizextract.reading.layout.blocks import follows, paragraphs
 from vizextract.reading.layout.maps import Role
 from vizextract.reading.layout.panel import Block, Panel, TextBox, block_box
 from vizextract.reading.text.reader import RAISED, Reader, Reading
+from vizextract.reading.text.shapes import cased
 
 Side = Literal["bottom", "top", "left", "right"]
 
 TRIED = 3  # labels are read both ways up
 MOST_LINES = 6  # of a wrapped label
 FEWEST_OUTSIDE = 3  # labels outside the plot area, which make those inside it mere notes
+OWN_MARK = 0.3  # of the step between level labels: the furthest that one stands from its own mark
 FULL_ROW = 0.6  # of the fullest row's labels
 # Lengths are in ems.
 ANCHOR_REACH = 0.9  # from where a label points to its tick
 FLUSH = 0.4  # from a label's edge to a tick that it is flush with
 FURTHEST = 2.0  # from the plot area to the labels of a second axis
-SPACE = 0.7  # the widest space within a label
 DIGIT = 0.55  # the width of one
 ROW_SLACK = 1.3  # how far a label may stand out of line
 
@@ -153,27 +155,10 @@ def _side_lines(panel: Panel, side: Side, rank: int) -> list[TextBox]:
     return [line for line in lines if line not in inner] if rank else inner + _stray_numbers(panel)
 
 
-def _joined_at_ticks(lines: list[TextBox], places: Array) -> list[TextBox]:
-    """Level labels that were cut at a space, made whole: the two parts have one tick, and it is at their middle."""
-    whole: list[TextBox] = []
-    for line in sorted(lines, key=lambda text: text.box.left):
-        before = next(
-            (
-                one
-                for one in whole
-                if abs(one.box.centre[1] - line.box.centre[1]) < FLUSH * line.em
-                and one.box.gap(line.box) < SPACE * line.em
-            ),
-            None,
-        )
-        if before and min(before.frame[0, 0], line.frame[0, 0]) > 0.98:
-            box = before.box.joined(line.box)
-            under = places[(places > box.left) & (places < box.right)]
-            if len(under) == 1 and abs(under[0] - box.centre[0]) < FLUSH * line.em:
-                whole.remove(before)
-                line = TextBox(box.quad, line.role)
-        whole.append(line)
-    return whole
+def _as_words(ticks: list[Tick], reader: Reader) -> list[Tick]:
+    lines = [tick.line for tick in ticks if tick.line]
+    words = dict(zip(lines, cased(lines, [reader.in_words(line) for line in lines], reader.image), strict=True))
+    return [replace(tick, readings=(words[tick.line],)) if tick.line else tick for tick in ticks]
 
 
 def _with_suffixes(ticks: list[Tick], reader: Reader) -> list[Tick]:
@@ -217,14 +202,18 @@ def find_ticks(panel: Panel, side: Side, reader: Reader, rank: int = 0) -> list[
     if rank:
         beside = abs(points[:, 1 - axis] - inner) < FURTHEST * em
     places = points[beside, axis]
-    lines = lines if axis else _joined_at_ticks(lines, places)
+    lines = lines if axis else joined_at_ticks(lines, places)
+    lines = [part for line in lines for part in cut_at_ticks(line, places, axis, reader)]
     if np.median([abs(line.frame[axis, 0]) for line in lines]) > 0.98:
         blocks = paragraphs(lines)
     else:
         blocks = [(line,) for line in lines] if any(map(_slanted, lines)) else _wrapped_rows(lines, places, axis)
     blocks = _in_line(_nearest_row(blocks, side), side)
 
-    options = [(guess, match(abs(guess[:, None] - places), ANCHOR_REACH * em)) for guess in _pointers(blocks, axis)]
+    pointers, reach = _pointers(blocks, axis), ANCHOR_REACH * em
+    if len(pointers) == 1 and len(blocks) > 2:  # marks half a step away part the categories
+        reach = min(reach, max(OWN_MARK * float(np.median(np.diff(np.sort(pointers[0])))), FLUSH * em))
+    options = [(guess, match(abs(guess[:, None] - places), reach)) for guess in pointers]
     guess, pairs = max(options, key=lambda option: len(option[1]))
     drift = np.median([places[place] - guess[label] for label, place in pairs.items()]) if pairs else 0.0
     ticks = []
@@ -235,7 +224,7 @@ def find_ticks(panel: Panel, side: Side, reader: Reader, rank: int = 0) -> list[
             line = block[0] if len(block) == 1 else None
             ticks.append(Tick(float(pixel), tuple(readings), index in pairs, em, line, pixel in panel.exact, axis))
     if sum(bool(re.search(r"\d", tick.text)) for tick in ticks) < len(ticks) / 2:  # among words, a 0 is likelier a D
-        ticks = [replace(t, readings=(reader.in_words(t.line),)) if t.line else t for t in ticks]
+        ticks = _as_words(ticks, reader)
     else:
         ticks = _with_suffixes(ticks, reader)
     return sorted(ticks, key=lambda tick: tick.pixel)

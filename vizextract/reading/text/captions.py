@@ -8,10 +8,11 @@ from vizextract.geometry import Box
 from vizextract.reading.layout.blocks import paragraphs
 from vizextract.reading.layout.maps import Role
 from vizextract.reading.layout.panel import Block, Panel, TextBox, block_box
-from vizextract.reading.text.reader import Reader
+from vizextract.reading.text.reader import LEGIBLE, Reader
 
-LETTER_REACH = 3.0  # ems
-_LETTER = re.compile(r"\(?([A-La-l])(?:\)|\.\s|\.?$)")
+LETTER_REACH, IN_CORNER = 3.0, 2.2  # ems from a panel's letter to its plot area, from outside and from inside
+_LETTER = re.compile(r"\(?([A-La-l])(?:\)|\.\s(?![a-z]{3})|\.?$)")  # E. coli has none
+_FOOTNOTE = re.compile(r"\W*(notes?|sources?|data|fig(ure|\.)? ?\d+)\s?[:.]", re.IGNORECASE)
 _UNIT = re.compile(r"(?:\((?P<round>.+)\)|\[(?P<square>.+)\]|\s/\s(?P<slash>[^()]+))$")
 
 
@@ -53,6 +54,13 @@ def _role(line: TextBox, area: Box, reader: Reader) -> Role:
     return line.role
 
 
+def _may_be_letter(line: TextBox, panel: Panel) -> bool:
+    """Letters over bars mark significance, and turned ones are notes. A panel's stands in or beyond its corner."""
+    inside = line.box.centre - panel.area[:2]
+    cornered = inside.min() < 0 or inside.max() < IN_CORNER * line.em or line.box.width > 1.2 * line.em
+    return bool(line.frame[0, 0] > 0.98 and cornered and line.role not in (Role.VALUE, Role.GROUP, Role.TABLE))
+
+
 def _letter(panel: Panel, title: str | None, lines: Sequence[TextBox], reader: Reader) -> str | None:
     """A letter that is all or the start of a line near the panel's top left corner, or of its title."""
     area = panel.area
@@ -65,7 +73,10 @@ def _letter(panel: Panel, title: str | None, lines: Sequence[TextBox], reader: R
         and not (line in panel.texts and line.role in (Role.X_TICK, Role.LEGEND))
     ]
     near.sort(key=lambda line: line.box.gap(Box(*area[:2], *area[:2])) + 2 * line.em * (line.role == Role.Y_TICK))
-    texts = [reader.in_words(line).text for line in near[:2]]
+    own = [line for line in near if line.role == Role.LETTER] + [
+        line for line in near[:2] if _may_be_letter(line, panel)
+    ]
+    texts = [reading.text for line in own if (reading := reader.in_words(line)).confidence > LEGIBLE]
     found = next(filter(None, map(_LETTER.match, [*texts, title or ""])), None)
     return found[1] if found else None
 
@@ -100,7 +111,9 @@ def read_captions(panel: Panel, reader: Reader, figure: Sequence[TextBox]) -> Ca
         if _labels_the_top(line, others := [other for other in titles if other is not line], panel.area):
             top, titles = reader.text((line,)), others
             break
-    title = longest(paragraphs(titles))
+    blocks = paragraphs(titles)
+    over = [block for block in blocks if block_box(block).top < panel.area.bottom]
+    title = longest(over or [block for block in blocks if not _FOOTNOTE.match(reader.text(block[:1]) or "")])
     letter = _letter(panel, title, figure, reader) if figure else None
     title = None if letter and title and title.strip("(). ") == letter else title
     return Captions(title, bottom, top, left, right, letter, far_right)

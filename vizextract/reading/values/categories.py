@@ -15,6 +15,7 @@ from vizextract.reading.scene.track import SLOTTED, Track
 from vizextract.reading.text.reader import Reading
 
 WITHIN_LABEL = 0.5  # ems between the lines or words of one label
+DODGE = 0.42  # of the pitch: the furthest that a jittered marker stands from its label
 OFF_SLOT = 0.3  # of the pitch: the furthest that a mark or a group of bars stands from its label
 
 
@@ -47,6 +48,14 @@ def _grouped_at(categories: Categories, tracks: list[Track], axis: int) -> bool:
     offsets, pitch = places - categories.pixels[categories.slots(places)], np.diff(categories.pixels).min()
     beside = np.ptp(offsets) > tracks[0].size / 2 and abs(offsets).max() < pitch / 2
     return bool(beside and abs(offsets.min() + offsets.max()) < OFF_SLOT * pitch)
+
+
+def _scattered_round(places: Array, ticks: Array) -> bool:
+    """Whether markers are dodged or jittered round their labels. Those of unlabelled categories would step evenly."""
+    if len(places) <= len(ticks) or len(ticks) < 2:
+        return False
+    steps, offsets = np.diff(places), abs(places[:, None] - ticks).min(axis=1)
+    return bool(offsets.max() < DODGE * np.diff(ticks).min() and steps.max() > 1.5 * np.median(steps))
 
 
 def _rejoined(ticks: list[Tick], places: Array) -> list[Tick]:
@@ -94,6 +103,8 @@ def find_categories(fit: AxisFit, tracks: list[Track], axis: int) -> Categories 
             return None
     elif not bars and (len(ticks) < 2 or np.mean([parse_number(tick.text) is not None for tick in fit.ticks]) > 0.7):
         return None
+    if not bars and not fit.scale and _scattered_round(places, ticks):
+        return Categories(ticks, labels)
     if step > 0.75 * pitch:  # every category has its label, unless one was missed
         extra = [place for place in places if np.abs(place - ticks).min() > 0.7 * pitch]
     else:

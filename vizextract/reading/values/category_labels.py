@@ -21,6 +21,7 @@ BARE = 4.0  # from the plot area: the strip that is blank where no labels are dr
 TALL = 0.4  # the least height of a letter, which a tick mark or a speck lacks
 OWN_LABEL = 0.25  # of the pitch: the furthest that a label's middle stands from its category
 MOST_WRITTEN = 0.85  # the share of categories with text under them, from which each has its own label
+SHORT_LABEL, UNSURE = 3, 0.55  # letters, and the recogniser's confidence in such a label that leaves a doubt
 MOST_GROUPED = 120  # categories
 OFF_GROUP = 0.4  # of the pitch: the furthest that a group's name stands from the middle of its categories
 NOT_FOUND = Doubt("category_labels", "has categories whose labels were not found")
@@ -133,6 +134,13 @@ def _is_bare(panel: Panel, axis: int, image: Array) -> bool:
     return not any(min(box.width * 2, box.height) > TALL * em for box in glyph_boxes(image, strip))
 
 
+def _is_unsure(tick: Tick, reader: Reader) -> bool:
+    """A slip in a long word leaves it known, but one in a short label or a number makes it another."""
+    short = sum(map(str.isalpha, tick.text)) <= SHORT_LABEL
+    agreed = tick.line and any(tick.text == own.text and own.confidence > UNSURE for own in reader.readings(tick.line))
+    return short and not agreed and tick.readings[0].confidence < UNSURE
+
+
 def labelled(categories: Categories, ticks: list[Tick], panel: Panel, axis: int, reader: Reader) -> Categories:
     """The categories along one axis of the picture, with all of their labels that are drawn."""
     if None in categories.labels:
@@ -140,4 +148,6 @@ def labelled(categories: Categories, ticks: list[Tick], panel: Panel, axis: int,
         categories = _beside(categories, panel, left, reader) if axis else _under(categories, ticks, panel, reader)
     if not any(categories.labels) and not _is_bare(panel, axis, reader.image):
         categories = replace(categories, doubts=(NOT_FOUND,))
-    return _with_groups(categories, panel, axis, reader)
+    unsure = [tick for tick in ticks if tick.text in categories.labels and _is_unsure(tick, reader)]
+    doubts = [Doubt("category_labels", f"has a label that reads unsurely as {t.text!r}", box=t.box) for t in unsure]
+    return _with_groups(replace(categories, doubts=(*categories.doubts, *doubts)), panel, axis, reader)

@@ -13,6 +13,7 @@ NEAR_SHARE = 0.004  # of the axis' length, where that is more
 EXACTLY = 0.1  # pixels, for a document's own shapes
 BY_CHANCE = 0.01  # the most that it may be likely for so many marks to stand so near by chance
 MOST_VERTICES = 0.7  # the share of a bare line's vertices that must, since some are only the tracer's
+MOST_DODGE = 0.22  # of a step: markers further from it may be at quarters of it
 CENTRED = 0.15  # of a step: how far the middle of a group of bars may lie from its whole number
 
 
@@ -22,8 +23,10 @@ def _offsets(series: Series) -> Array:
 
 
 def _lanes(series: list[Series]) -> list[float]:
-    """How far each series' bars stand beside the middles of their groups; zero unless those are whole numbers."""
-    lanes = np.array([np.median(_offsets(one)) if one.bases is not None or one.boxes else np.nan for one in series])
+    """How far each series' marks stand beside the middles of their groups; zero unless those are whole numbers."""
+    lanes = np.array([np.median(_offsets(one)) for one in series])
+    slotted = np.array([one.bases is not None or bool(one.boxes) for one in series])
+    lanes[~slotted & (slotted.any() | (abs(lanes).max() > MOST_DODGE))] = np.nan
     side_by_side = np.isfinite(lanes).sum() > 1 and abs(np.nanmin(lanes) + np.nanmax(lanes)) < 2 * CENTRED
     return [float(lane) for lane in np.nan_to_num(lanes) * side_by_side]
 
