@@ -67,7 +67,7 @@ def test_a_curve_is_traced_across_another_and_mends_a_line(page, shown, plain):
     assert abs(np.interp(inner, *straight.T) - 10 * inner).max() < 1
 
 
-def test_bars_of_any_fill_are_snapped_to_and_join_the_series_of_their_colour(page, shown, plain):
+def test_bars_of_any_fill_are_found_by_one_click_for_each_fill(page, shown, plain):
     def draw(axes):
         axes.bar([1.5, 6.5], [40, 62.5], 1, color="#1f77b4", yerr=6, capsize=6)
         axes.bar([2.5, 7.5], [55, 20], 1, color="white", edgecolor="black")
@@ -76,7 +76,7 @@ def test_bars_of_any_fill_are_snapped_to_and_join_the_series_of_their_colour(pag
     first = plain.series(("p", 40.0), mark="bar", pixels=np.array([[175.0, 350]]), bases=np.array([[175.0, 550]]))
     shown(plain.chart(first, x_axis=SLOTS), draw)
     press(page, "Bar")
-    for place in (6.5, 30), (2.4, 50), (7.6, 8), (3.5, 30):
+    for place in (1.5, 30), (2.4, 50), (3.5, 30):
         click(page, plain.at(*place))
     found = [one["points"] for one in stored(page)["series"]]
     assert [[label for label, _ in one] for one in found] == [["p", "q"], ["p", "q"], ["p"]]

@@ -25,8 +25,8 @@ def is_stacked(chart: Chart, series: Series) -> bool:
         return False
     feet, baseline = series.bases[:, int(not chart.layout.horizontal)], baseline_of(chart)
     if baseline is None:
-        tips = np.vstack([one.pixels for one in chart.series if one.bases is not None and one is not series] or [[]])
-        return any(tips.size and abs(tips - foot).max(axis=1).min() < TOUCHING for foot in series.bases)
+        others = [one.pixels for one in chart.series if one.bases is not None and one is not series]
+        return any((abs(tips - foot).max(axis=1) < TOUCHING).any() for tips in others for foot in series.bases)
     return bool((abs(feet - baseline) > TOUCHING).any())
 
 

@@ -27,12 +27,13 @@ class TraceCurve:
 
     start: Pixel
     at: Pixel
+    series: int | None = None
     op: Literal["trace_curve"] = "trace_curve"
 
 
 @dataclass(frozen=True)
 class SnapBar:
-    """Finds the end of the bar at a place."""
+    """Finds the end of the bar at a place, and those of all the bars with its fill."""
 
     at: Pixel
     series: int | None = None

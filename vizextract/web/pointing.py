@@ -6,24 +6,25 @@ from typing import NamedTuple
 import numpy as np
 
 from vizextract.errors import InputError
+from vizextract.export.places import pixel_of
 from vizextract.geometry import Array, along, distances
 from vizextract.model.chart import Chart, Series
 from vizextract.networks import Models
 from vizextract.reading.axes.scales import Categories, Scale
-from vizextract.reading.pointing.bars import OTHER_FILL, Bar, find_bar
+from vizextract.reading.pointing.bars import OTHER_FILL, Bar, find_bars
 from vizextract.reading.pointing.curves import trace
 from vizextract.reading.pointing.error_bars import end_at, end_like
 from vizextract.reading.pointing.markers import find_alike
 from vizextract.reading.pointing.scene import gaps, view_of
 from vizextract.reading.scene.colors import rgb
 from vizextract.relations.report import Relations
-from vizextract.web.bar_edits import baseline_for, restacked
+from vizextract.web.bar_edits import baseline_for, is_stacked, restacked
 from vizextract.web.corrections import as_a_persons, check_size
 from vizextract.web.doubt_edits import settled_by_marks
 from vizextract.web.edits import Pixel
 from vizextract.web.end_edits import with_end_moved
 from vizextract.web.gestures import Click, FindMarkers, SnapBar, SnapErrorBar, TraceCurve
-from vizextract.web.point_edits import inside, new_row, with_point_added
+from vizextract.web.point_edits import inside, new_row
 from vizextract.web.rows import TABULAR, Row, frame_for, moved, rows_of, scale_for, with_rows
 from vizextract.web.series_edits import with_empty_series
 
@@ -59,42 +60,58 @@ def _count(number: int, thing: str) -> str:
     return f"{number} {thing}{'' if number == 1 else 's'}"
 
 
+def _gathered(chart: Chart, owner: int, new: list[Row], leaving: dict[int, Array], models: Models) -> Chart:
+    """The chart with new rows in one series, and without those of other series that `leaving` marks."""
+    chart = with_rows(chart, owner, _in_order(chart, rows_of(chart.series[owner]) + new), models)
+    for index in sorted((index for index in leaving if leaving[index].any()), reverse=True):
+        left = [row for row, leaves in zip(rows_of(chart.series[index]), leaving[index], strict=True) if not leaves]
+        chart = with_rows(chart, index, left, models)
+    return chart
+
+
+def _said(new: int, taken: int, thing: str) -> str:
+    parts = [f"found {_count(new, f'more {thing}')}"] if new else []
+    if taken:
+        parts.append(f"took {_count(taken, thing)} of this look out of other series")
+    return ", and ".join(parts)
+
+
+def _owner(near: dict[int, Array]) -> int | None:
+    """The series whose marks mostly are among those found. `near` says which of each one's marks is which of them."""
+    owners = [index for index, own in near.items() if own.any(axis=1).mean() >= OWN_LOOK]
+    return max(owners, key=lambda index: (near[index][:, 0].any(), near[index].sum()), default=None)
+
+
 def _with_markers(image: Array, chart: Chart, click: FindMarkers, models: Models) -> Pointed:
     """The markers join the series that has their look. Those in a series of mostly another look leave it."""
     at = np.array(click.at)
     if not (found := find_alike(view_of(image, chart.layout.area, at[None], models), at, models)):
         raise InputError("no marker was found there; click on its middle, or use Add")
-    marked = {index: one for index, one in enumerate(chart.series) if one.mark in WITH_MARKERS}
-    apart = {index: distances(one.pixels, found.points) < SAME_MARKER * found.size for index, one in marked.items()}
-    alike = {index: near.any(axis=1) for index, near in apart.items()}
-    owners = [index for index in marked if alike[index].mean() >= OWN_LOOK]
-    owner = max(owners, key=lambda index: (apart[index][:, 0].any(), alike[index].sum()), default=len(chart.series))
-    is_read = np.any([np.zeros(len(found.points)), *(near.any(axis=0) for near in apart.values())], axis=0)
-    donors = [index for index in marked if index not in owners and (owners == [] or apart[index][:, 0].any())]
-    taken = [row for index in donors for row, own in zip(rows_of(marked[index]), alike[index], strict=True) if own]
+    marked = {index: one for index, one in enumerate(chart.series) if one.mark in WITH_MARKERS and len(one.pixels)}
+    near = {index: distances(one.pixels, found.points) < SAME_MARKER * found.size for index, one in marked.items()}
+    owner = _owner(near)
+    mixed = [index for index in near if _owner({index: near[index]}) is None]
+    leaving = {
+        index: np.asarray(near[index].any(axis=1)) for index in mixed if owner is None or near[index][:, 0].any()
+    }
+    is_read = np.any([np.zeros(len(found.points)), *(own.any(axis=0) for own in near.values())], axis=0)
     new = [Row(_pixel(point)) for point in found.points[~is_read]]
+    taken = [row for n in leaving for row, leaves in zip(rows_of(marked[n]), leaving[n], strict=True) if leaves]
     if not new and not taken:
-        raise InputError(f"all {_count(len(found.points), 'marker')} like that one have been read")
-    if owner == len(chart.series):
-        chart = with_empty_series(chart, "scatter", found.color)
-    if len({(chart.series[index].x_axis, chart.series[index].axis) for index in (owner, *donors)}) > 1:
+        raise InputError("every marker like that one has been read")
+    if owner is None:
+        chart, owner = with_empty_series(chart, "scatter", found.color), len(chart.series)
+    if len({(chart.series[index].x_axis, chart.series[index].axis) for index in (owner, *leaving)}) > 1:
         taken = [Row(row.pixel) for row in taken]  # their values belong to other axes
-    chart = with_rows(chart, owner, _in_order(chart, rows_of(chart.series[owner]) + taken + new), models)
-    for index in (index for index in donors if alike[index].any()):
-        left = [row for row, own in zip(rows_of(marked[index]), alike[index], strict=True) if not own]
-        chart = with_rows(chart, index, left, models)
-    parts = [f"found {_count(len(new), 'more marker')}"] if new else []
-    if taken:
-        parts.append(f"took {_count(len(taken), 'marker')} of this look out of other series")
-    return Pointed(chart, owner, ", and ".join(parts))
+    return Pointed(_gathered(chart, owner, taken + new, leaving, models), owner, _said(len(new), len(taken), "marker"))
 
 
-def _line_at(chart: Chart, ends: Array) -> int | None:
-    """The line that passes through both places, or else through one of them."""
+def _line_at(chart: Chart, ends: Array, active: int | None) -> int | None:
+    """The line that passes through one of two places: the active one, or else the nearest to both."""
     lines = {index: along(one.pixels) for index, one in enumerate(chart.series) if one.mark in ("line", "area")}
     away = {index: distances(ends, line).min(axis=1) / (ON_LINE * _length(chart)) for index, line in lines.items()}
     near = [index for index in away if away[index].min() < 1]
-    return min(near, key=lambda index: away[index].clip(max=1).sum(), default=None)
+    return min(near, key=lambda index: (index != active, away[index].clip(max=1).sum()), default=None)
 
 
 def _spliced(rows: list[Row], stretch: list[Row], near: float) -> list[Row]:
@@ -112,7 +129,7 @@ def _with_curve(image: Array, chart: Chart, click: TraceCurve, models: Models) -
     if not (traced := trace(view_of(image, chart.layout.area, ends, models), *ends)):
         raise InputError("no curve was found there; click two places on it, or use Add")
     points, color = traced
-    if (index := _line_at(chart, points[[0, -1]])) is None:
+    if (index := _line_at(chart, points[[0, -1]], click.series)) is None:
         chart, index = with_empty_series(chart, "line", color), len(chart.series)
     frame = frame_for(chart, chart.series[index])
     if isinstance(frame.x, Categories) and not frame.horizontal:  # one point for each category that it passes
@@ -124,40 +141,48 @@ def _with_curve(image: Array, chart: Chart, click: TraceCurve, models: Models) -
     return Pointed(with_rows(chart, index, rows, models), index, f"traced {_count(len(points), 'point')}")
 
 
-def _owner_of_bar(chart: Chart, bar: Bar, active: int | None) -> int | None:
-    """The series of a bar's colour. Of several, one that has a bar there, or else the active one."""
-    across = int(chart.layout.horizontal)
+def _series_by_colour(chart: Chart, bar: Bar, active: int | None) -> int | None:
+    """The series of a bar's colour; of several, the active one."""
     unlike = {n: float(gaps(rgb(one.color), rgb(bar.color))) for n, one in enumerate(chart.series) if one.mark == "bar"}
     alike = [index for index in unlike if unlike[index] < min(min(unlike.values()) + OTHER_FILL, 3 * OTHER_FILL)]
-    there = [n for n in alike if abs(chart.series[n].pixels[:, across] - bar.tip[across]).min() < bar.width / 2]
-    return min(there or alike, key=lambda index: (index != active, unlike[index]), default=None)
+    return min(alike, key=lambda index: (index != active, unlike[index]), default=None)
 
 
-def _with_bar(image: Array, chart: Chart, click: SnapBar, models: Models) -> Pointed:
-    bars = [one for one in chart.series if one.mark == "bar"] or with_empty_series(chart, "bar").series[-1:]
-    frame = frame_for(chart, bars[0])
-    paper = _paper(image, chart)
-    bar = find_bar(image, np.array(click.at), baseline_for(chart, frame), frame.horizontal, _length(chart), paper)
-    if bar is None:
+def _with_end_at(chart: Chart, index: int, point: int, tip: Array, models: Models) -> Chart:
+    """The chart with one bar ending elsewhere. Its error bar stays where it is drawn, if that still holds the end."""
+    rows, frame = rows_of(chart.series[index]), frame_for(chart, chart.series[index])
+    old = rows[point]
+    new = moved(old, _pixel(np.where(np.arange(2) == frame.axes[0], old.pixel, tip)), frame)
+    ends = [pixel_of(end, frame.y) for end in old.y_errors or () if end is not None and frame.y]
+    keeps_side = all((end - old.pixel[frame.axes[1]]) * (end - tip[frame.axes[1]]) > 0 for end in ends)
+    rows[point] = new = replace(new, y_errors=old.y_errors if keeps_side else None)
+    return restacked(with_rows(chart, index, rows, models), index, old, new, models)
+
+
+def _with_bars(image: Array, chart: Chart, click: SnapBar, models: Models) -> Pointed:
+    """The clicked bar is measured anew. Those like it join its series, unless that has them or bars are stacked."""
+    barred = {index: one for index, one in enumerate(chart.series) if one.mark == "bar" and len(one.pixels)}
+    frame = frame_for(chart, next(iter(barred.values()), with_empty_series(chart, "bar").series[-1]))
+    bars = find_bars(image, np.array(click.at), chart.layout.area, baseline_for(chart, frame), frame.horizontal)
+    if not bars:
         raise InputError("no bar was found there; click inside it, or use Add")
-    if (index := _owner_of_bar(chart, bar, click.series)) is None:
-        chart, index = with_empty_series(chart, "bar", bar.color), len(chart.series)
-    series, across = chart.series[index], frame.axes[0]
-    away = abs(series.pixels[:, across] - bar.tip[across])
-    if away.min(initial=np.inf) > bar.width / 2:
-        return Pointed(with_point_added(chart, index, _pixel(bar.tip), models), index, "found the bar's end")
-    rows, point = rows_of(series), int(away.argmin())
-    old, tip = rows[point], np.where(np.arange(2) == across, series.pixels[point], bar.tip)
-    rows[point] = new = replace(moved(old, _pixel(tip), frame_for(chart, series)), y_errors=None)
-    return Pointed(
-        restacked(with_rows(chart, index, rows, models), index, old, new, models), index, "moved the bar's end"
-    )
-
-
-def _paper(image: Array, chart: Chart) -> Array:
-    """The lightest of the plot area's common colours."""
-    colors = image[chart.layout.area.slices][::4, ::4].reshape(-1, 3)
-    return np.asarray(np.quantile(colors, 0.9, axis=0) if len(colors) else [255] * 3, np.float32)
+    stacked, across = any(is_stacked(chart, one) for one in barred.values()), frame.axes[0]
+    tips = np.array([bar.tip for bar in bars[: 1 if stacked else None]])
+    near = {n: abs(one.pixels[:, across, None] - tips[:, across]) < bars[0].width / 2 for n, one in barred.items()}
+    owner = None if stacked else _owner(near)
+    if len(tips) == 1 and owner is None:
+        there = [index for index in near if near[index].any() and not stacked]
+        owner = there[0] if there else _series_by_colour(chart, bars[0], click.series)
+    if owner is None:
+        chart, owner = with_empty_series(chart, "bar", bars[0].color), len(chart.series)
+    own = near.get(owner, np.zeros((0, len(tips)), bool))
+    if own[:, 0].any():
+        chart = _with_end_at(chart, owner, int(own[:, 0].argmax()), tips[0], models)
+    new = [new_row(chart, owner, _pixel(tip)) for tip in tips[~own.any(axis=0)]]
+    leaving = {n: np.asarray(near[n][:, ~own.any(axis=0)].any(axis=1)) for n in near if n != owner and not stacked}
+    owner_after = owner - sum(index < owner and leaving[index].all() for index in leaving)
+    message = _said(len(new), 0, "bar") or "found the bar's end"
+    return Pointed(_gathered(chart, owner, new, leaving, models), int(owner_after), message)
 
 
 def _point_of_error_bar(chart: Chart, click: SnapErrorBar) -> tuple[int, int, int]:
@@ -217,7 +242,7 @@ def pointed(image: Array, chart: Chart, click: Click, models: Models, relations:
     elif isinstance(click, TraceCurve):
         found = _with_curve(image, chart, click, models)
     elif isinstance(click, SnapBar):
-        found = _with_bar(image, chart, click, models)
+        found = _with_bars(image, chart, click, models)
     else:
         found = _with_error_bars(image, chart, click, models)
     after = as_a_persons(settled_by_marks(chart, found.chart))

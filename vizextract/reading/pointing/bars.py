@@ -1,21 +1,25 @@
-"""Finds the end of the bar that a place lies in."""
+"""Finds the end of the bar that a place lies in, and the other bars with its fill."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
-from vizextract.geometry import Array
+from vizextract.geometry import Array, Box
 from vizextract.reading.pointing.scene import gaps
 from vizextract.reading.scene.colors import hex_color
 
 OTHER_FILL = 28  # RGB levels between a bar's fill and what lies beyond it, at least
 OTHER_SHARE = 0.25  # and the same as a share of the fill's distance from the paper, since JPEG smears strong colours
 PATTERNED = 30  # RGB levels by which the pixels of a hatched or dotted fill differ from their mean
+PAPER = 0.9  # the quantile of the plot area's colours that is taken for the paper
 NARROWEST = 3  # pixels
 THIN = 0.008  # of the plot area's longer side: the widest outline, grid line or error bar
 SAMPLED = 6  # times that width: how much of a bar, from the click towards its foot, shows its fill and its sides
 WIDEST = 0.5  # of the plot area's longer side
+SAME_WIDTH = 0.25  # the share by which the bars of one series may differ in width
+SAME_LOOK = 30  # RGB levels between the looks of one series' bars
+SPANNED = 0.85  # the share of an empty bar's width that its end covers at least
 GRID = 0.6  # of the ink of an empty bar's sides: a line across it that is fainter is not its end
 
 
@@ -24,6 +28,7 @@ class Bar:
     tip: Array  # the middle of its far end
     width: float
     color: str
+    look: Array  # its mean colour, and how much that changes in each of four directions
 
 
 def _tolerance(fill: Array, paper: Array) -> float:
@@ -78,6 +83,22 @@ def _edge(rows: Array, first: int, fill: Array, thin: int) -> float:
     return float(start + share.sum())
 
 
+def _look(inside: Array) -> Array:
+    """Hatches that have one mean colour differ in their direction."""
+    grey = inside.mean(axis=2)
+    across, down = grey[:, 1:] - grey[:, :-1], grey[1:] - grey[:-1]
+    slanted = grey[1:, 1:] - grey[:-1, :-1], grey[1:, :-1] - grey[:-1, 1:]
+    changes = [abs(steps).mean() if steps.size else 0 for steps in (across, down, *slanted)]
+    return np.array([*np.median(inside.mean(axis=0), axis=0), *changes])
+
+
+def _has_sides(image: Array, left: int, right: int, end: float, thin: int, paper: Array) -> bool:
+    """Whether something stands on both sides just below an end, as an empty bar's outline does."""
+    rows = image[max(int(end) - 2 * thin, 0) : max(int(end) - thin, 1)].mean(axis=0)
+    beside = rows[max(left - thin, 0) : left + 1], rows[right : right + thin + 1]
+    return all(gaps(side, paper).max(initial=0) > OTHER_FILL for side in beside)
+
+
 def _upright_bar(image: Array, column: int, row: int, foot: int, thin: int, paper: Array) -> Bar | None:
     """For an image in which bars grow downwards from the row `foot`."""
     is_patterned = _is_patterned(image, column, row, thin)
@@ -91,7 +112,11 @@ def _upright_bar(image: Array, column: int, row: int, foot: int, thin: int, pape
     if gaps(fill, paper) <= OTHER_FILL:
         edges = profile[max(left - thin, 0) : left], profile[right : right + thin]
         outline = min(gaps(edge, fill).max(initial=0) for edge in edges)
-    rows = np.median(even[start:, left : right + 1], axis=1)
+    strip = even[start:, left : right + 1]
+    if outline is None:
+        rows = np.median(strip, axis=1)
+    else:  # only a line across all of an empty bar ends it, and an error bar's cap does not
+        rows = np.quantile(strip, SPANNED if paper.mean() > 127 else 1 - SPANNED, axis=1)
     skipped = int((gaps(rows, fill) <= tolerance).argmax())
     if (first := _last_row(rows[skipped:], fill, 0 if is_patterned else thin, tolerance, outline)) is None:
         return None
@@ -103,18 +128,45 @@ def _upright_bar(image: Array, column: int, row: int, foot: int, thin: int, pape
     whole = np.median(even[max(foot, 0) : int(end) + 1], axis=0) if foot < end else profile
     if gaps(whole[(left + right) // 2], fill) <= tolerance:  # an error bar's stem fills few of these rows
         left, right = _sides(whole, (left + right) // 2, paper) or sides
-    return Bar(np.array([(left + right + 1) / 2, end]), right + 1 - left, hex_color(fill[None]))
+    if outline is not None and not _has_sides(image, left, right, end, thin, paper):
+        return None  # it is the paper between two bars
+    margin, top = (right - left) // 6, max(int(end) - thin, row + 1)
+    inside = image[max(min(foot + thin, row), top - SAMPLED * 4 * thin, 0) : top, left + margin : right + 1 - margin]
+    return Bar(np.array([(left + right + 1) / 2, end]), right + 1 - left, hex_color(fill[None]), _look(inside))
 
 
-def find_bar(image: Array, at: Array, baseline: float, horizontal: bool, length: float, paper: Array) -> Bar | None:
-    """The bar at a pixel, which grows away from `baseline`. `length` is the longer side of the plot area."""
+def _bars_like(image: Array, bar: Bar, foot: int, columns: tuple[float, float], thin: int, paper: Array) -> list[Bar]:
+    """The other bars between two columns that stand on the same row and have the same width and look."""
+    found, reach, row = [bar], int(2 * bar.width) + 2 * thin, foot + 3 * thin
+    column = int(columns[0])
+    while column < columns[1] and row < len(image):
+        left = max(column - reach, 0)
+        other = _upright_bar(image[:, left : column + reach], column - left, row, foot, thin, paper)
+        column += max(int(bar.width / 3), 1)
+        if other is None or abs(other.width - bar.width) > max(SAME_WIDTH * bar.width, 1):
+            continue
+        other = replace(other, tip=other.tip + (left, 0))
+        column = max(column, int(other.tip[0] + other.width / 2) + thin)
+        is_new = all(abs(other.tip[0] - one.tip[0]) > bar.width / 2 for one in found)
+        if is_new and np.linalg.norm(other.look - bar.look) < SAME_LOOK:
+            found.append(other)
+    return found[1:]
+
+
+def find_bars(image: Array, at: Array, area: Box, baseline: float, horizontal: bool) -> list[Bar]:
+    """The bar at a pixel, which grows away from `baseline`, and then those like it. Empty where there is none."""
+    colors = image[area.slices][::4, ::4].reshape(-1, 3)
+    paper = np.quantile(colors, PAPER, axis=0) if len(colors) else np.full(3, 255.0)
     turned, (across, along) = (image.swapaxes(0, 1), at[::-1]) if horizontal else (image, at)
-    rising = along < baseline
+    rising, length = along < baseline, max(area.width, area.height)
     if rising:
         turned, along, baseline = turned[::-1], len(turned) - along, len(turned) - baseline
     column, row = np.clip([across, along], 0, np.array(turned.shape[1::-1]) - 1).astype(int).tolist()
-    bar = _upright_bar(turned, column, row, int(baseline), max(round(THIN * length), 2), paper)
+    thin = max(round(THIN * length), 2)
+    bar = _upright_bar(turned, column, row, int(baseline), thin, paper)
     if bar is None or bar.width > WIDEST * length:
-        return None
-    tip = np.array([bar.tip[0], len(turned) - bar.tip[1] if rising else bar.tip[1]])
-    return Bar(tip[::-1] if horizontal else tip, bar.width, bar.color)
+        return []
+    first, last = np.clip(area[int(horizontal) :: 2], 0, turned.shape[1]).tolist()
+    bars = [bar, *_bars_like(turned, bar, max(int(baseline), 0), (first, last), thin, paper)]
+    tips = np.array([(one.tip[0], len(turned) - one.tip[1] if rising else one.tip[1]) for one in bars])
+    return [replace(one, tip=tip[::-1] if horizontal else tip) for one, tip in zip(bars, tips, strict=True)]

@@ -69,13 +69,17 @@ function verdict() {
       kind === "review" && button("Looks right", () => submit({ op: "accept" }), accept),
     ),
     !doubts.length && h("p", null, MEANINGS[kind]),
-    doubts.length > 0 && h("ol", { "aria-label": "Doubts" }, doubts.map(item)),
-    remarks.length > 0 &&
-      h(
-        "ul",
-        null,
-        remarks.map((remark) => h("li", null, remark)),
-      ),
+    h(
+      "div",
+      { class: "remarks" },
+      doubts.length > 0 && h("ol", { "aria-label": "Doubts" }, doubts.map(item)),
+      remarks.length > 0 &&
+        h(
+          "ul",
+          null,
+          remarks.map((remark) => h("li", null, remark)),
+        ),
+    ),
   );
 }
 

@@ -43,8 +43,9 @@ export function addPoint(at) {
 /** A click with one of the tools that read the picture. A curve is traced from each click to the next. */
 export function pointAt(at) {
   const { name, from } = state.tool;
-  if (name !== "trace_curve") return submit({ op: name, series: activeSeries() && state.series, at });
-  if (from) submit({ op: name, start: from, at });
+  const click = { op: name, series: activeSeries() && state.series, at };
+  if (name !== "trace_curve") return submit(click);
+  if (from) submit({ ...click, start: from });
   useTool(name, { from: at });
 }
 

@@ -12,6 +12,7 @@ const BOX = ["y_low", "y_q1", "y", "y_q3", "y_high"];
 const PILL = 20; // its height
 const FLAG = 18; // the side of a doubt's number
 const DOUBT_MARGIN = 5; // screen pixels round a doubt's box
+const SMALL_DOUBT = 0.15; // of the plot area; a larger box is drawn only while its doubt is looked at
 const LOUPE = { side: 132, gap: 14, power: 3.5 };
 
 /** What the pointer is doing: `at` it in the picture, and the `point`, `tick` or `box` that it is on or drags. */
@@ -69,11 +70,16 @@ function paintTicks(pen, name) {
   });
 }
 
+function isSmall([left, top, right, bottom]) {
+  const { area } = chart().layout;
+  return (right - left) * (bottom - top) < SMALL_DOUBT * (area[2] - area[0]) * (area[3] - area[1]);
+}
+
 function paintDoubt(pen, doubt, place) {
   const [[left, top], [right, bottom]] = [doubt.box.slice(0, 2), doubt.box.slice(2)].map(toScreen);
   const [x, y, isCurrent] = [left - DOUBT_MARGIN, top - DOUBT_MARGIN, doubtKey(doubt) === state.doubt];
   pen.beginPath();
-  pen.roundRect(x, y, right + DOUBT_MARGIN - x, bottom + DOUBT_MARGIN - y, 4);
+  if (isCurrent || isSmall(doubt.box)) pen.roundRect(x, y, right + DOUBT_MARGIN - x, bottom + DOUBT_MARGIN - y, 4);
   pen.setLineDash(isCurrent ? [] : [5, 3]);
   Object.assign(pen, { strokeStyle: DOUBT, lineWidth: isCurrent ? 2.5 : 1.25 }).stroke();
   pen.setLineDash([]);

@@ -6,7 +6,7 @@ const fresh = () => Math.random();
 /** The view with ids. `before` is the view that `edit` made it from. */
 export function identified(view, before, edit) {
   const [old, { series }] = [before?.ids ?? [], view.chart];
-  const without = edit?.series === undefined ? [] : old.toSpliced(edit.series, 1);
+  const without = edit?.series === undefined || edit.at ? [] : old.toSpliced(edit.series, 1);
   const kept = series.length < old.length ? without : old;
   const isWhole = (own, index) => kept[index]?.points.length === own.pixels.length;
   const atPixel = series.every(isWhole) ? null : byPixel(before, edit, series);

@@ -16,7 +16,7 @@ const TOOLS = [
 const POINTING = {
   find_markers: ["Marker", "M", "Click one marker, and all like it are found."],
   trace_curve: ["Curve", "C", "Click two places on a curve, and it is traced between them."],
-  snap_bar: ["Bar", "R", "Click a bar, and its end is found."],
+  snap_bar: ["Bar", "R", "Click inside one bar, and all with its fill are found."],
   snap_error_bar: ["Error bar", "E", "Click an error bar near its end."],
 };
 // What can be added to a series besides points, by its mark.
