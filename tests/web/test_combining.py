@@ -2,11 +2,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from vizextract import extract
+from vizextract.api import Options
 from vizextract.networks import Models
 from vizextract.relations.report import Relations
 from vizextract.web import edits as e
 from vizextract.web.combining import Clash
 from vizextract.web.corrections import corrected, with_both_changes
+from vizextract.web.rereading import read_again
 
 A, B = [(1.0, 10.0), (2.0, 20.0), (3.0, 30.0), (4.0, 40.0)], [(1.0, 60.0), (2.0, 70.0), (3.0, 80.0)]
 TENFOLD = e.SetAxis("y", "linear", ((50, 100), (550, 0)), 10)
@@ -61,6 +64,13 @@ def test_two_changes_to_one_thing_clash_until_a_side_is_preferred(both, mine, th
         both([mine], [theirs])
     assert both([mine], [theirs], "mine") == both([mine], [])
     assert both([mine], [theirs], "theirs") == both([], [theirs])
+
+
+def test_edits_that_a_catalog_has_kept_outlast_a_new_reading(example):
+    [read] = extract(example).charts
+    edited = corrected(read, e.SetValue(0, 0, "y", 1.2345))
+    chart, _, _ = read_again(example, edited, edited, "points", Options())
+    assert (chart.series[0].points[0][1], chart.status, len(chart.series)) == (1.2345, "review", len(read.series))
 
 
 @given(st.lists(st.tuples(st.booleans(), st.integers(1, 99)), min_size=len(A), max_size=len(A)))

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from vizextract.errors import InputError
+from vizextract.geometry import Box
 from vizextract.model.chart import Axis
 from vizextract.model.doubts import BY_A_PERSON, Doubt
 from vizextract.web import edits as e
@@ -136,6 +137,13 @@ def test_merging_keeps_values_errors_and_doubts(plain):
     assert merged.reasons == (BY_A_PERSON.message, "Series 'c': odd.")
     accepted = after(merged, e.Accept())
     assert (accepted.status, accepted.reasons) == ("review", (BY_A_PERSON.message,))
+
+
+def test_a_deletion_explains_no_ink_and_settles_no_doubt_about_another_series(plain):
+    box = Box(140, 490, 160, 510)
+    doubted = plain.series((1.1, 10), name="b", doubts=(Doubt("off_ink", "it lies on paper", box=box),))
+    chart = plain.chart(plain.series(*ODD), doubted, own_doubts=(Doubt("unexplained_ink", "Ink is left.", box=box),))
+    assert [doubt.code for doubt in after(chart, e.DeleteSeries(0)).doubts] == ["unexplained_ink", "edited", "off_ink"]
 
 
 def test_one_changed_tick_changes_only_the_values_beside_it_and_says_so(plain):

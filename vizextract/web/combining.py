@@ -170,10 +170,17 @@ class _Combiner:
         return with_rows(placed(chart, index, replace(theirs, **fields)), index, rows, self.models)
 
 
+def have_same_pixels(*charts: Chart) -> bool:
+    """Whether a pixel means the same in all: they have one picture, one upright axis, and all or none is a pie."""
+    is_pie = (any(one.mark == "pie" for one in chart.series) for chart in charts if chart.series)
+    places = {(chart.layout.region, chart.layout.zoom, chart.layout.horizontal) for chart in charts}
+    return len(places) == 1 and len(set(is_pie)) <= 1
+
+
 def combined(base: Chart, mine: Chart, theirs: Chart, models: Models, prefer: Side | None = None) -> Chart:
     """Their chart with my changes too. Raises `Clash` where both changed one thing, unless one side is preferred."""
     combiner = _Combiner(prefer, models)
-    if len({chart.layout.horizontal for chart in (base, mine, theirs)}) > 1:  # no pixel means the same in all
+    if not have_same_pixels(base, mine, theirs):
         chosen = combiner.choose("the whole chart", *(chart.to_dict() for chart in (base, mine, theirs)))
         return mine if chosen == mine.to_dict() else theirs
     base, mine, theirs = combiner.on_same_axes(base, mine, theirs)

@@ -59,14 +59,10 @@ def _ink_of(chart: Chart, series: Series, unchanged: set[Row]) -> list[Array]:
     return ink
 
 
-def _edited_ink(before: Chart, after: Chart, step: float) -> Array:
-    """(n, 2) places on the marks that one chart has and the other lacks."""
-    strokes = []
-    for chart, other in (before, after), (after, before):
-        untouched = {id(one) for one in other.series}
-        shared = {id(one) for one in chart.series} & untouched
-        unchanged = {row for one in other.series if id(one) not in shared for row in rows_of(one)}
-        strokes += [ink for one in chart.series if id(one) not in shared for ink in _ink_of(chart, one, unchanged)]
+def _ink_beyond(chart: Chart, other: Chart, step: float) -> Array:
+    """(n, 2) places on the marks that a chart has and another lacks."""
+    unchanged = {row for one in other.series if one not in chart.series for row in rows_of(one)}
+    strokes = [ink for one in chart.series if one not in other.series for ink in _ink_of(chart, one, unchanged)]
     return np.vstack([np.empty((0, 2)), *(along(stroke, step) for stroke in strokes)])
 
 
@@ -84,11 +80,16 @@ def settled_by_marks(before: Chart, after: Chart) -> Chart:
     if not any(doubt.box and not doubt.axis for doubt in after.doubts):
         return after
     near = NEAR * max(after.layout.area.width, after.layout.area.height, 1)
-    ink = _edited_ink(before, after, near)
+    added = _ink_beyond(after, before, near)
+    edited = np.vstack([added, _ink_beyond(before, after, near)])
 
     def is_settled(doubt: Doubt) -> bool:
-        about_marks = not doubt.axis and not any(doubt.code in codes for codes in SETTLED_BY.values())
-        return about_marks and doubt.box is not None and _covers(ink, doubt.box, near)
+        if doubt.box is None or doubt.axis or any(doubt.code in codes for codes in SETTLED_BY.values()):
+            return False
+        if doubt.code.startswith("unexplained"):  # no deletion explains ink
+            return _covers(added, doubt.box, near)
+        is_untouched = doubt.series is not None and after.series[doubt.series] in before.series
+        return not is_untouched and _covers(edited, doubt.box, near)
 
     return without_doubts(after, is_settled)
 

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from vizextract.errors import InputError
-from vizextract.export.places import pixel_of
 from vizextract.geometry import Array, along, distances
 from vizextract.model.chart import Chart, Series
 from vizextract.networks import Models
 from vizextract.reading.axes.scales import Categories, Scale
+from vizextract.reading.axes.stored import pixel_of
 from vizextract.reading.pointing.bars import OTHER_FILL, Bar, find_bars
 from vizextract.reading.pointing.curves import trace
 from vizextract.reading.pointing.error_bars import end_at, end_like

@@ -11,6 +11,7 @@ from vizextract.inputs.documents import Source
 from vizextract.model.chart import Chart
 from vizextract.model.hints import Hints, Kind
 from vizextract.web.axis_edits import unread_axes
+from vizextract.web.combining import have_same_pixels
 from vizextract.web.corrections import as_a_persons, with_both_changes
 
 WITHOUT_AXES = ("pie",)  # the kinds that a plot area says nothing about
@@ -21,8 +22,8 @@ def _shared(one: Box, other: Box) -> float:
     return max(both.width, 0) * max(both.height, 0)
 
 
-def _readings(source: Source, chart: Chart, kind: Kind, options: Options) -> list[Chart]:
-    """The charts in the same picture as this one. Its plot area is given only if none is found there."""
+def _reading(source: Source, chart: Chart, kind: Kind | None, options: Options) -> Chart | None:
+    """The chart that is read in the place of this one. Its plot area is given only if none is found there."""
     layout = chart.layout
     area = Box(*np.maximum(layout.to_source(layout.area), 0).tolist())
     attempts = [Hints(kind=kind), Hints(region=layout.region, kind=kind)]
@@ -34,8 +35,8 @@ def _readings(source: Source, chart: Chart, kind: Kind, options: Options) -> lis
         result = read(source, replace(options, pages=[chart.page or 1], hints=hints, llm=None))
         same = [one for one in result.charts if (one.layout.region, one.layout.zoom) == (layout.region, layout.zoom)]
         if here := [one for one in same if one.series and _shared(one.layout.area, layout.area) > 0]:
-            return here
-    return []
+            return max(here, key=lambda one: _shared(one.layout.area, layout.area))
+    return None
 
 
 def read_again(source: Source, chart: Chart, as_read: Chart, kind: Kind, options: Options) -> tuple[Chart, Chart, str]:
@@ -43,13 +44,13 @@ def read_again(source: Source, chart: Chart, as_read: Chart, kind: Kind, options
 
     Their edits are whatever `chart` has changed in `as_read`.
     """
-    if not (readings := _readings(source, chart, kind, options)):
+    if not (new := _reading(source, chart, kind, options)):
         raise InputError(f"it could not be read as {kind}; point at its marks instead")
-    new = max(readings, key=lambda one: _shared(one.layout.area, chart.layout.area))
+    if as_read.reader == "person":  # as in a catalog, which keeps only the edited chart
+        as_read = _reading(source, chart, None, options) or as_read
     new = replace(new, box=chart.box)  # a catalog knows its chart by this
     said = f"read again, with {len(new.series)} series"
-    is_pie = {any(one.mark == "pie" for one in own.series) for own in (chart, new)}
-    if new.layout.horizontal == chart.layout.horizontal == as_read.layout.horizontal and len(is_pie) == 1:
+    if have_same_pixels(as_read, chart, new):
         return with_both_changes(as_read, chart, new, options.tools()[0], options.relations, "mine"), new, said
     if chart.to_dict() == as_read.to_dict():
         return new, new, said

@@ -3,7 +3,7 @@
 import { jsonPart, sendForm } from "./api.js";
 import { toast } from "./dom.js";
 import { Sheet } from "./sheet.js";
-import { change, state } from "./state.js";
+import { change, state, watch } from "./state.js";
 import { forget, keep, load, loadAll, newId } from "./store.js";
 
 const AT_ONCE = 3; // uploads; a browser has six connections, and edits need some
@@ -81,8 +81,10 @@ export async function addFiles(blobs) {
   }
 }
 
+const placeOfPicture = ({ page, layout }) => JSON.stringify([page, layout.region, layout.zoom]);
+
 async function pictureOf(file, chart) {
-  const place = JSON.stringify([chart.page, chart.layout.region, chart.layout.zoom]);
+  const place = placeOfPicture(chart);
   if (pictureOf.last?.file === file && pictureOf.last.place === place) return pictureOf.last.picture;
   const result = jsonPart({ ...file.result, charts: [{ ...chart, series: [], pairs: [], doubts: [], reasons: [] }] });
   const answer = await sendForm("picture", { file: await filePart(file), result });
@@ -99,18 +101,25 @@ export async function show(file, sheet = file?.sheets[0] ?? null) {
   if (!sheet) return;
   try {
     sheet.error = null;
+    const picturePlace = placeOfPicture(sheet.chart);
     const checking = load(`of:${file.id}:check:${sheet.index}`);
     const [picture, check] = await Promise.all([pictureOf(file, sheet.chart), checking, sheet.open()]);
     sheet.check ??= check;
     const needsAxes = sheet.chart.status === "uncalibrated" || sheet.isHalfEdited;
     const tab = needsAxes ? "axes" : state.tab === "check" || sheet.check ? "check" : "data";
     const { view, pending, drafts } = sheet;
-    if (state.sheet === sheet) change({ picture, view, pending, drafts, tab });
+    if (state.sheet === sheet) change({ picture, picturePlace, view, pending, drafts, tab });
   } catch (error) {
     sheet.error = error.message;
     listChanged();
   }
 }
+
+// A catalog's chart that was indexed again may come in another picture.
+watch(
+  "view",
+  () => state.view && placeOfPicture(state.view.chart) !== state.picturePlace && show(state.file, state.sheet),
+);
 
 /** The files that the list shows as files. A catalog's charts have a list of their own. */
 export const ownFiles = () => state.files.filter((file) => !file.review || (file.isForeign && hasWork(file)));

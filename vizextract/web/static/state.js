@@ -9,6 +9,7 @@ export const state = {
   sheet: null, // the open chart's history
   view: null, // that chart, with what is needed to draw it
   picture: null,
+  picturePlace: null, // the page, region and zoom that the picture shows
   pending: [], // its edits that the server has yet to answer
   series: 0,
   selected: new Set(), // points of that series
