@@ -27,7 +27,8 @@ def _labels(texts: list[TextBox], axis: int, reader: Reader) -> list[TextBox]:
         [own[i] for i in np.flatnonzero(abs(edges - edge) < IN_LINE * text.em)]
         for text, edge in zip(own, edges, strict=True)
     ]
-    row = sorted(max(rows, key=len, default=[]), key=lambda text: text.box.centre[axis])
+    fullest: list[TextBox] = max(rows, key=len, default=[])
+    row = sorted(fullest, key=lambda text: text.box.centre[axis])
     if len(row) < FEWEST:
         return []
     scale = fit_scale([Tick(line.box.centre[axis], tuple(reader.readings(line)), False, line.em) for line in row])

@@ -114,7 +114,8 @@ def read_captions(panel: Panel, reader: Reader, figure: Sequence[TextBox]) -> Ca
     blocks = paragraphs(titles)
     over = [block for block in blocks if block_box(block).top < panel.area.bottom]
     title = longest(over or [block for block in blocks if not _FOOTNOTE.match(reader.text(block[:1]) or "")])
-    letter = _letter(panel, title, figure, reader) if figure else None
+    bracketed = _LETTER.fullmatch(title or "") and ")" in (title or "")  # a panel that was cut from its figure
+    letter = _letter(panel, title, figure, reader) if figure or bracketed else None
     title = None if letter and title and title.strip("(). ") == letter else title
     return Captions(title, bottom, top, left, right, letter, far_right)
 
