@@ -2,19 +2,20 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import repeat
 
 import numpy as np
 
 from vizextract.errors import InputError
-from vizextract.geometry import Array, Box, along
-from vizextract.model.chart import Chart, Series
+from vizextract.geometry import Array, Box
+from vizextract.model.chart import PER_POINT, Chart, Series
 from vizextract.model.doubts import BY_A_PERSON, Doubt, of_series
 from vizextract.web.axis_edits import unread_axes
 from vizextract.web.edits import Dismiss
-from vizextract.web.rows import Row, rows_of
 from vizextract.web.whiskers import whiskers_of
 
 NEAR = 0.02  # of the plot area's longer side: how far outside a doubt's box an edit still counts as in it
+MOST_STEPS = 50  # places on one bar, whisker or stretch of a line
 COVERED = 0.6  # of the longer side of a box, that the edits in it must span to settle its doubt
 ABOUT_NAMES = ("not_in_legend", "name_guessed", "swatch", "unlisted")
 SETTLED_BY = {"guide": ("guides",), "axis": ("which_axis",), "name": ABOUT_NAMES}  # a field of a series, and codes
@@ -47,23 +48,34 @@ def dismissed(chart: Chart, edit: Dismiss) -> Chart:
     return without_doubts(chart, lambda doubt: doubt == named[0])
 
 
-def _ink_of(chart: Chart, series: Series, unchanged: set[Row]) -> list[Array]:
-    """Places on a series' marks, but for those of the unchanged rows."""
-    rows = rows_of(series)
-    changed = {point for point, row in enumerate(rows) if row not in unchanged}
-    ink = [np.array([rows[point].pixel, rows[point].base or rows[point].pixel]) for point in changed]
-    ends = whiskers_of(chart, series) if changed else []
-    ink += [series.pixels[point] + [(0, 0), (across, down)] for point, across, down, *_ in ends if point in changed]
+def _marks(series: Series) -> list[tuple[object, ...]]:
+    """For each point, its place and all its numbers."""
+    columns = (getattr(series, name) or repeat(None) for name in ("points", *PER_POINT) if name != "unscaled")
+    return list(zip(*series.pixels.T.tolist(), *columns, strict=False))
+
+
+def _ink_of(chart: Chart, series: Series, changed: Array, step: float) -> Array:
+    """(n, 2) places on those of a series' marks that have changed, about `step` apart."""
+    points = np.flatnonzero(changed)
+    starts, ends = [series.pixels[points]], [(series.pixels if series.bases is None else series.bases)[points]]
+    if len(points) and (whiskers := [one[:3] for one in whiskers_of(chart, series) if changed[one[0]]]):
+        starts.append(series.pixels[[point for point, _, _ in whiskers]])
+        ends.append(starts[-1] + np.array(whiskers)[:, 1:])
     if series.mark.startswith("line") or series.mark == "area":
-        ink += [series.pixels[point : point + 2] for point in changed if point + 1 in changed]
-    return ink
+        joined = np.flatnonzero(changed[:-1] & changed[1:])
+        starts, ends = [*starts, series.pixels[joined]], [*ends, series.pixels[joined + 1]]
+    start, span = np.vstack(starts), np.vstack(ends) - np.vstack(starts)
+    count = min(int(abs(span).max(initial=0) / step), MOST_STEPS) + 2
+    return np.asarray(start + np.linspace(0, 1, count)[:, None, None] * span).reshape(-1, 2)
 
 
 def _ink_beyond(chart: Chart, other: Chart, step: float) -> Array:
     """(n, 2) places on the marks that a chart has and another lacks."""
-    unchanged = {row for one in other.series if one not in chart.series for row in rows_of(one)}
-    strokes = [ink for one in chart.series if one not in other.series for ink in _ink_of(chart, one, unchanged)]
-    return np.vstack([np.empty((0, 2)), *(along(stroke, step) for stroke in strokes)])
+    unchanged = {mark for one in other.series if one not in chart.series for mark in _marks(one)}
+    inks = [np.empty((0, 2))]
+    for series in (one for one in chart.series if one not in other.series):
+        inks.append(_ink_of(chart, series, np.array([mark not in unchanged for mark in _marks(series)], bool), step))
+    return np.vstack(inks)
 
 
 def _covers(ink: Array, box: Box, near: float) -> bool:

@@ -1,12 +1,13 @@
 """Where the numbers that stand beside a series' points lie in the picture."""
 
+import math
 from typing import Any
 
 import numpy as np
 
 from vizextract.model.chart import Chart, Series
 from vizextract.reading.axes.scales import Scale
-from vizextract.reading.axes.stored import pixel_of
+from vizextract.reading.axes.stored import level_of, pixel_of
 from vizextract.web.edits import BOX_PARTS, LISTS
 from vizextract.web.rows import frame_for, scale_for
 
@@ -25,12 +26,14 @@ def whiskers_of(chart: Chart, series: Series) -> list[tuple[Any, ...]]:
         (scale, axis), level = scale_for(frame, name), frame.skew.straightened(series.pixels)
         if not isinstance(scale, Scale):
             continue
-        for point, numbers in enumerate(getattr(series, name)):
-            for entry, number in enumerate(numbers or ()):
-                reach = round(pixel_of(number, scale) - level[point, axis], DIGITS)
-                part = (name, entry) if name in LISTS else (_PARTS[name][entry],)
-                if part != ("y",) and np.isfinite(reach):
-                    whiskers.append((point, 0.0, reach, *part) if axis else (point, reach, 0.0, *part))
+        column = [numbers or () for numbers in getattr(series, name)]
+        ends = [(point, entry) for point, numbers in enumerate(column) for entry in range(len(numbers))]
+        places = scale.place(np.array([level_of(number, scale.kind) for numbers in column for number in numbers]))
+        reaches = (places - level[[point for point, _ in ends], axis]).round(DIGITS).tolist()
+        for (point, entry), reach in zip(ends, reaches, strict=True):
+            part = (name, entry) if name in LISTS else (_PARTS[name][entry],)
+            if part != ("y",) and math.isfinite(reach):
+                whiskers.append((point, 0.0, reach, *part) if axis else (point, reach, 0.0, *part))
     return whiskers
 
 

@@ -50,6 +50,8 @@ def _blob(view: View, at: Array) -> tuple[Array, float] | None:
     solid = (ink >= strongest / 2) | is_hole[parts]
     depth = cv2.distanceTransform(solid.view(np.uint8), cv2.DIST_L2, 5)
     deepest = np.unravel_index(np.where(away < REACH, depth - away / REACH, -np.inf).argmax(), ink.shape)
+    if depth[deepest] > LARGEST / 2:  # it is a fill
+        return None
     parts = cv2.connectedComponents(solid.view(np.uint8))[1]
     own = parts == parts[deepest]
     if max(np.ptp(rows[own]), np.ptp(columns[own])) > LARGEST / 2:  # it hangs on a line
