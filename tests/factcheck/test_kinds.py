@@ -271,6 +271,8 @@ def test_a_spectrum_without_y_values_is_compared_by_its_shape():
     assert outcome(check(drawn)) == NO_FINDINGS
     assert outcome(verdict := check(drawn, true)) == SUPPORTED and "only their shape" in verdict.notes[0]
     assert outcome(check(drawn, false)) == MISMATCH
+    beyond = pd.DataFrame({"wavenumber": np.linspace(4100, 9000, 400), "intensity": np.linspace(6000, 9000, 400)})
+    assert outcome(check(drawn, pd.concat([true, beyond]))) == SUPPORTED
 
 
 def test_categories_in_two_levels():

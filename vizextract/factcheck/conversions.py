@@ -10,6 +10,7 @@ from vizextract.factcheck.units import CURRENCIES, PERCENT, Unit
 from vizextract.geometry import Array
 
 POWERS = (1e2, 1e-2, 1e3, 1e-3, 1e6, 1e-6, 1e9, 1e-9, 10.0, 0.1)  # by which numbers are usually out of step
+REFITTED = 0.9  # of a spectrum's points, the best, to which its stretch is fitted again
 _LETTERS = {"k": 1e3, "K": 1e3, "m": 1e6, "M": 1e6, "b": 1e9, "B": 1e9}  # which are units or magnitudes
 _MICRO = str.maketrans("µμup", "uuuu")  # what a micro sign is read as
 
@@ -120,13 +121,13 @@ def shares(values: Array, shown: Array) -> list[Conversion]:
 def shape(values: Array, heights: Array) -> Conversion:
     """For an axis without values: the shift and upright stretch that lay values on the heights drawn for them.
 
-    It is fitted again without the worst tenth, so that a peak that is false does not pull the rest out of place.
+    It is fitted again without the worst points, so that a peak that is false does not pull the rest out of place.
     """
     if len(values) < 2 or not np.ptp(values):
         return Conversion(basis="shape")
     factor, offset = np.polyfit(values, heights, 1)
     gaps = abs(values * factor + offset - heights)
-    kept = gaps <= np.quantile(gaps, 0.9)
+    kept = gaps <= np.quantile(gaps, REFITTED)
     if np.ptp(values[kept]) > np.ptp(values) / 2:
         factor, offset = np.polyfit(values[kept], heights[kept], 1)
     if factor <= 0:

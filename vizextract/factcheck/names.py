@@ -8,6 +8,8 @@ from rapidfuzz.distance import Levenshtein
 
 EXACT, SLIP, NEAR = 0.95, 0.9, 0.7  # likenesses: the same name, but for an OCR slip, and one within the other
 LETTERS_A_SLIP = 6
+SHORTEST_WORD = 3  # letters, from which a word or the start of one says something
+FULLNESS = 0.1  # the likeness that a name within another gains by filling it
 MOST_SLIPS = 3
 LETTERS_A_GARBLE = 4  # for each that is wrong in a badly read name
 GENERIC = re.compile(  # names that say nothing about what was measured
@@ -52,7 +54,9 @@ def _tags(text: str) -> list[str]:
 
 def _within(part: tuple[str, ...], whole: tuple[str, ...]) -> bool:
     def same(a: str, b: str) -> bool:
-        return a == b or (min(len(a), len(b)) > 2 and (a + b).isalpha() and (a.startswith(b) or b.startswith(a)))
+        return a == b or (
+            min(len(a), len(b)) >= SHORTEST_WORD and (a + b).isalpha() and (a.startswith(b) or b.startswith(a))
+        )
 
     return all(any(same(word, other) for other in whole) for word in part)
 
@@ -71,14 +75,14 @@ def likeness(drawn: str | None, stored: str | None) -> float:
         return SLIP
     short, long = sorted((words(drawn), words(stored)), key=len)
     initials = len(long) > 1 and "".join(short) == "".join(word[0] for word in long if word not in ("of", "and"))
-    return NEAR + 0.1 * len(short) / len(long) if initials or _within(short, long) else 0.0
+    return NEAR + FULLNESS * len(short) / len(long) if initials or _within(short, long) else 0.0
 
 
 def garbled(drawn: str, stored: str) -> bool:
     """Whether a badly read name may be this one."""
     a, b = (_folded("".join(words(text))) for text in (drawn, stored))
     rivals = len(_tags(drawn)) == len(_tags(stored)) and _tags(drawn) != _tags(stored)
-    return not rivals and abs(len(a) - len(b)) < 2 and Levenshtein.distance(a, b) <= len(b) / LETTERS_A_GARBLE
+    return not rivals and abs(len(a) - len(b)) <= 1 and Levenshtein.distance(a, b) <= len(b) / LETTERS_A_GARBLE
 
 
 def mentions(text: str, name: str) -> bool:

@@ -3,13 +3,14 @@
 from vizextract.model.chart import Series
 from vizextract.relations.trend import relation_of
 
+WRITTEN_OUT = 1e4, 1e15  # numbers between these are given whole, and others to four digits
 MOST_LISTED = 12  # names
 AXIS_TITLES = {"x": "x axis", "x2": "second x axis", "y": "y axis", "y2": "second y axis", "y3": "third y axis"}
 
 
 def figure(value: float) -> str:
     """A number for a sentence."""
-    return f"{value:,.0f}" if 1e4 <= abs(value) < 1e15 else f"{value + 0.0:.4g}"
+    return f"{value:,.0f}" if WRITTEN_OUT[0] <= abs(value) < WRITTEN_OUT[1] else f"{value + 0.0:.4g}"
 
 
 def significant(value: float, digits: int = 5) -> float:

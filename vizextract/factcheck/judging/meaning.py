@@ -14,7 +14,7 @@ def _is_specific(text: str) -> bool:
     subject = statistic_of(text)[1]
     money = units.unit_in(subject).symbol in units.CURRENCIES
     words = [word for word in subject.split() if not names.GENERIC.fullmatch(word) and not units.magnitude(word)]
-    return len("".join(words)) > 2 and not (money and len(words) == 1)
+    return len("".join(words)) >= names.SHORTEST_WORD and not (money and len(words) == 1)
 
 
 def other_quantity(labels: Sequence[str | None], column: Column, *titles: str | None) -> str | None:

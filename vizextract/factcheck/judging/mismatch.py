@@ -16,6 +16,7 @@ from vizextract.geometry import Array
 
 STRAYS = 0.15  # of a series' marks may be something else that was taken for one, such as a legend's key
 LOST_DIGIT = 9.5  # the least ratio of a number to itself without its last digit, less the reading's error
+SHORT_STRETCH, STRAY_TRACE = 0.03, 5.0  # over so small a share of its points, a trace may stray by so many errors
 NARROW = 6.0  # errors, the width of a peak that a reading may cut off
 MOST_DIGITS = 9  # decimals of a rounded value
 
@@ -64,7 +65,8 @@ def _provable(case: Case, fit: Fit) -> Array:
     if key.slots is not None:
         wrong &= ~np.isin(found.x, key.slots[key.guessed])
     if fit.drawn.bare:
-        wrong &= (found.distances > REACH) & ~_cut_corners(case, fit)  # a trace strays further than a marker
+        reach = STRAY_TRACE if wrong.mean() < SHORT_STRETCH else REACH  # a trace strays further than a marker
+        wrong &= (found.distances > reach) & ~_cut_corners(case, fit)
     strays = (wrong.sum() < max(STRAYS * len(wrong), FEWEST + 1)) and not fit.drawn.bare
     if fit.drawn.cloud:  # a point that was moved leaves its own place empty
         x, y = fit.among(~found.shown)

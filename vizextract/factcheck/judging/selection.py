@@ -59,6 +59,10 @@ def _window(case: Case, fit: Fit, within: Array, unless: str | None, evidence: E
     (x, y), series = fit.data, fit.drawn.series
     part, whole = fit.rho(x[within], y[within]), fit.rho(x, y)
     spans = [f"{case.x_name(own[0])} to {case.x_name(own[-1])}" for own in (x[within], x)]
+    if fit.drawn.axis.scale == "relative":  # a spectrum has no trend to change
+        said = f"{fit.drawn.name!r} shows {spans[0]} of the source's {spans[1]}."
+        (evidence.doubts if _unread_ends(case, fit, within) else evidence.notes).append(said)
+        return
     if not changed(part, whole):
         largest = largest_left_out(case, fit, ~within)
         at, what = largest or (len(x) - 1, final_turn(case, fit))

@@ -67,7 +67,9 @@ class Search:
 
     def labelled(self, drawn: Drawn, column: Column) -> float:
         """How well the axis label or the title names a column of values."""
-        titled = names.NEAR * (names.mentions(self.chart.title or "", column.name) and len(column.name) > 2)
+        titled = names.NEAR * (
+            names.mentions(self.chart.title or "", column.name) and len(column.name) >= names.SHORTEST_WORD
+        )
         return 1.0 if self.links.y else max(units.label_likeness(drawn.label, column.name), titled)
 
     def _columns_for(self, drawn: Drawn, group: Column) -> list[Column]:

@@ -22,6 +22,7 @@ from vizextract.reading.axes.numbers import parse_number
 MOST_LABELS = 200_000  # of a column of categories
 MOST_COMPARED = 30_000  # pairs of labels that are searched for slips
 MOST_A_SLOT = 20  # distinct numbers or dates for each category, up to which they are also tried as names
+LEAST_LIKENESS = 0.5  # of a label and a name that are paired
 GARBLED = 0.6  # the likeness that a badly read name is given
 _MONTHS = [name.lower() for name in calendar.month_name]
 
@@ -59,7 +60,10 @@ def _label_days(labels: list[str], order: str | None) -> Iterator[Array]:
 
 
 def _month(label: str) -> int | None:
-    return next((n for n, name in enumerate(_MONTHS) if len(label) > 2 and name.startswith(label.lower())), None)
+    return next(
+        (n for n, name in enumerate(_MONTHS) if len(label) >= names.SHORTEST_WORD and name.startswith(label.lower())),
+        None,
+    )
 
 
 def _by_value(labels: list[str], column: Column, period: str | None) -> Iterator[Key]:
@@ -81,7 +85,7 @@ def _by_name(labels: list[str], column: Column) -> Key:
     if 0 < len(left) * len(free) <= MOST_COMPARED:
         pairs = [[(labels[slot], column.labels[code]) for code in free] for slot in left]
         alike = np.array([[names.likeness(*pair) or names.garbled(*pair) * GARBLED for pair in row] for row in pairs])
-        for row, place in match(1 - alike, 0.5).items():
+        for row, place in match(1 - alike, 1 - LEAST_LIKENESS).items():
             if (alike[row] == alike[row, place]).sum() == 1:
                 slots[left[row]], loose[left[row]] = free[place], alike[row, place] < names.EXACT
     timely = all(any(map(str.isdigit, text)) or text[:3].title() in calendar.month_abbr[:] for text in labels)

@@ -9,6 +9,8 @@ from vizextract.errors import InputError
 from vizextract.factcheck.tables.days import dates_of, days_from
 from vizextract.geometry import Array
 
+LONGEST_YEAR = 366  # days
+MOSTLY = 0.5  # of a column's dates
 PROBED = 200  # cells of a column that tell which rewrites it needs
 _SLASHED = r"^(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4}|\d\d)\b"
 _REWRITES = {
@@ -48,7 +50,7 @@ def _in_order(texts: pd.Series, order: str) -> Array:
 def _monthly(days: Array) -> bool:
     """Whether dates are the first days of months, over more than a year."""
     dates = dates_of(days[np.isfinite(days)])
-    return bool((dates == dates.astype("datetime64[M]")).all() and np.ptp(dates.astype(int)) > 366)
+    return bool((dates == dates.astype("datetime64[M]")).all() and np.ptp(dates.astype(int)) > LONGEST_YEAR)
 
 
 def days_of_texts(texts: pd.Series, order: str | None) -> Array:
@@ -56,7 +58,7 @@ def days_of_texts(texts: pd.Series, order: str | None) -> Array:
     for pattern, form in _REWRITES.items():
         if texts.iloc[:: len(texts) // PROBED + 1].str.count(pattern).any():
             texts = texts.str.replace(pattern, form, regex=True)
-    if texts.str.match(_SLASHED).mean() < 0.5:
+    if texts.str.match(_SLASHED).mean() < MOSTLY:
         return _parsed(texts)
     if not order and texts.str.match(r"\d\d?\.").any():  # 31.01.2024 always has its day first
         order = "dmy"

@@ -9,6 +9,10 @@ from vizextract.geometry import Array
 EPOCH = 719162  # the days from the year 1 to 1970
 EXCEL_EPOCH = EPOCH - 25569
 SECONDS_A_DAY = 86400
+FIRST_YEAR, END_YEAR = 1000, 3000  # numbers from the one to the other may be years
+LAST_SERIAL = 1e5  # the greatest number that is taken for a spreadsheet's count of days
+LAST_SECOND = 1e11  # and for Unix time in seconds, not milliseconds
+SAMPLED = 1000  # numbers that tell the form of a column of dates
 
 
 def days_from(moments: pd.Series) -> Array:
@@ -30,7 +34,7 @@ def _days(dates: Array) -> Array:
 
 
 def is_year(number: float) -> bool:
-    return bool(1000 <= number < 3000)
+    return bool(FIRST_YEAR <= number < END_YEAR)
 
 
 def years_of(days: Array) -> Array:
@@ -54,13 +58,13 @@ def period_starts(days: Array, period: str | None) -> Array:
 
 def days_of_numbers(numbers: Array) -> Array:
     """Numbers that stand for dates, in the form that their median suggests."""
-    middle = np.nanmedian(numbers[:: len(numbers) // 1000 + 1])
+    middle = np.nanmedian(numbers[:: len(numbers) // SAMPLED + 1])
     if is_year(middle):
-        return _days_of_years(np.where(abs(numbers - 2000) <= 1000, numbers, np.nan))
-    if 1e5 < middle < 3e5 or 1e7 < middle < 3e7:  # 202401 or 20240131
-        digits = pd.Series(numbers if middle > 1e7 else numbers * 100 + 1).round().astype("Int64").astype(TEXT)
+        return _days_of_years(np.where((numbers >= FIRST_YEAR) & (numbers < END_YEAR), numbers, np.nan))
+    if is_year(middle / 100) or is_year(middle / 10_000):  # 202401 or 20240131
+        digits = pd.Series(numbers * 100 + 1 if is_year(middle / 100) else numbers).round().astype("Int64").astype(TEXT)
         return days_from(pd.to_datetime(digits, format="%Y%m%d", errors="coerce"))
-    if middle < 1e5:
+    if middle < LAST_SERIAL:
         return numbers + EXCEL_EPOCH
-    seconds = numbers if middle < 1e11 else numbers / 1000  # Unix time, which may be in milliseconds
+    seconds = numbers if middle < LAST_SECOND else numbers / 1000  # Unix time, which may be in milliseconds
     return np.asarray(seconds / SECONDS_A_DAY + EPOCH)
