@@ -117,9 +117,18 @@ def _captions(lines: list[Line]) -> list[Line]:
 
 
 def _prose(lines: list[Line]) -> list[Box]:
-    long = [sum(map(str.isalpha, line.text)) > PROSE for line in lines]
+    long = [len(line.text) > 1.2 * PROSE and sum(map(str.isalpha, line.text)) > 0.7 * PROSE for line in lines]
     runs = [i for i in range(len(lines) - 1) if long[i] and long[i + 1] and _under(lines[i].box, lines[i + 1].box)]
-    return [lines[index + step].box for index in runs for step in (0, 1)]
+    prose = {index + step for index in runs for step in (0, 1)}
+    for index in [*range(1, len(lines)), *range(len(lines) - 1, 0, -1)]:  # a paragraph's short lines, and its heading
+        above, below = lines[index - 1].box, lines[index].box
+        if (index in prose) != (index - 1 in prose) and abs(above.left - below.left) < 2 * GAP and _under(above, below):
+            prose |= (
+                {index - 1, index}
+                if abs(above.left - below.left) < 1 or all(long[i] for i in {index - 1, index} - prose)
+                else set()
+            )
+    return [lines[index].box for index in sorted(prose)]
 
 
 def _caption_of(box: Box, captions: list[Line], prose: list[Box]) -> Line | None:

@@ -140,14 +140,11 @@ def _series(bars: list[Bar], axis: int, baseline: float, plot: Plot) -> Found:
     width = float(np.median([bar.box[3 - axis] - bar.box[1 - axis] for bar in bars]))
     track = Track("bar", points, color_of(bars[0].style), None, width, bases, exact=points)
     track.doubts += [FLOATING.at(bar.box) for bar in bars if bar.foot is None][:1]
+    sides = [axis + 2 * int(tip > baseline) for tip in points[:, axis]]
     cut = [
         bar
-        for bar in bars
-        if abs(
-            sorted((bar.pieces[0].solid or bar.pieces[0].box)[axis::2], key=lambda end: abs(end - baseline))[1]
-            - baseline
-        )
-        > np.ptp([*bar.box[axis::2], baseline]) + 2 * ON_EDGE
+        for bar, side in zip(bars, sides, strict=True)
+        if abs(bar.box[side] - (bar.pieces[0].solid or bar.pieces[0].box)[side]) > 2 * ON_EDGE
     ]
     track.doubts += [CUT_OFF.at(bar.box) for bar in cut[:1]]
     textured = bars[0].style.patterned or bars[0].hatch or bars[0].tile
@@ -213,7 +210,9 @@ def read_bars(plot: Plot) -> None:
         for bar in bars
         if bar in standing or bar.style[:2] in paints and round(bar.box[3 - axis] - bar.box[1 - axis]) in widths
     ]
-    if 2 * len(standing) <= len(bars) or (all(bar.pieces[0].solid for bar in standing) and len(standing) < FEWEST_SLIM):
+    if 2 * len(standing) <= len(bars) or (
+        all(bar.pieces[0].solid for bar in standing) and sum(bar.foot == baseline for bar in standing) < FEWEST_SLIM
+    ):
         return
     claim((piece for bar in bars for piece in bar.pieces), Owner.BAR)
     _absorb_lines(bars, plot)

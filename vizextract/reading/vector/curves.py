@@ -73,6 +73,13 @@ def _leads_on(last: Array, points: Array, reach: float) -> bool:
     return all(step @ gap > ONWARD * length * np.hypot(*step) for step in steps)
 
 
+def _is_stem(one: Piece, other: Piece, em: float) -> bool:
+    """Whether one is a long upright line and the other slants, as an error bar and the line that ends at its foot."""
+    return any(
+        a.direction == 1 and a.size > 1.5 * em and not b.ruled and b.size > em for a, b in ((one, other), (other, one))
+    )
+
+
 def _in_order(pieces: list[Piece], em: float) -> list[Curve]:
     """Joins pieces to the last one that was drawn with their pen."""
     curves: list[Curve] = []
@@ -81,7 +88,7 @@ def _in_order(pieces: list[Piece], em: float) -> list[Curve]:
         points, width, recent = piece.points, piece.style.width, latest[piece.style.stroke, piece.style.dashes]
         curve = next((one for one in recent[:-4:-1] if abs(one.style.width - width) <= SAME_WIDTH * width), None)
         joint = max(JOINT, width / 3)
-        if curve and not piece.closed and not curve.pieces[-1].closed:
+        if curve and not piece.closed and not curve.pieces[-1].closed and not _is_stem(curve.pieces[-1], piece, em):
             last = curve.parts[-1]
             if abs(points[0] - last[-1]).max() < joint or _leads_on(last, points, DASH_GAP * em):
                 gapped = abs(points[0] - last[-1]).max() >= joint

@@ -9,6 +9,7 @@ import numpy as np
 
 from vizextract.geometry import Array, Box
 from vizextract.inputs.picture import Picture
+from vizextract.model.doubts import Doubt
 from vizextract.model.hints import MOST_SERIES
 from vizextract.reading.vector.frames import Frame, find_frames
 from vizextract.reading.vector.furniture import (
@@ -36,6 +37,9 @@ from vizextract.reading.vector.words import Word, usual_em, written_words
 
 BORROWED = 0.45  # the widest gap between the looks of a series and of an entry in another panel's legend
 MARGIN = 1.5  # ems round a plot area, in which its pieces may lie
+FEWEST_FITTED = 3  # marks for each curve that is fitted to them
+SHORT = 0.2  # of the longest curve
+PARTED = Doubt("mixed", "it shares its entry in the legend with a series of other marks, so the two may be one")
 SMOOTH = 0.25  # radians: the sharpest corner of a fitted curve
 _FIT = re.compile(
     r"\bfit|regress|\btrend|^(linear|poly\.|expon\.|log\.|power) ?\(|identity|\by ?= ?x\b|1:1|reference", re.IGNORECASE
@@ -99,12 +103,37 @@ def _is_fit(one: Found, plot: Plot) -> bool:
     turns = abs(np.diff(np.unwrap(np.arctan2(steps[:, 1], steps[:, 0]))))
     straight, others = turns.sum() < 0.05, [other for other in plot.found if other is not one and not other.track.guide]
     marked = any(other.track.mark in ("scatter", "bar") and len(other.track.points) > 2 for other in others)
-    if track.name:
+    if track.name and not any(other.track.name == track.name and other.track.mark == "scatter" for other in others):
         return bool(others) and bool(_FIT.search(track.name)) and (straight or marked)
     if marked:
         return bool(straight or (len(turns) > 6 and np.quantile(turns, 0.9) < SMOOTH))
     bent = [other for other in others if len(other.track.points) > 2 or other.track.name]
     return bool(straight and bent and len(track.points) == 2 and all(other.pen != one.pen for other in others))
+
+
+def _mark_guides(plot: Plot, named: dict[Found, Entry]) -> None:
+    """Curves that far outnumber the marks that they could be fitted to are data themselves."""
+    fits = [one for one in plot.found if _is_fit(one, plot)]
+    curved = [one for one in fits if len(one.track.points) > 2 and one not in named]
+    marks = sum(len(one.track.points) for one in plot.found if one.track.mark != "line")
+    for one in fits:
+        one.track.guide = one not in curved or marks >= FEWEST_FITTED * len(curved)
+    data = [one for one in plot.found if one in named and not one.track.guide]
+    for one in data:
+        if any(named[other] is named[one] and other.track.mark != one.track.mark for other in data):
+            one.track.doubts.append(PARTED)
+
+
+def _without_pointers(plot: Plot, named: dict[Found, Entry]) -> None:
+    """A short line that no legend lists, in a pen that none of the long curves has, points at something."""
+    lines = [one for one in plot.found if one.track.mark == "line" and one.pen and not one.track.guide]
+    lengths = {one: float(np.hypot(*np.ptp(one.track.points, axis=0))) for one in lines}
+    long = [one for one in lines if lengths[one] > SHORT * max(lengths.values())]
+    for one in (one for one in lines if one not in long and one not in named):
+        if all(abs(other.track.size - one.track.size) > 0.2 * other.track.size for other in long):
+            plot.found.remove(one)
+            for piece in one.pieces:
+                piece.owner = None
 
 
 def _one_series_of_slots(plot: Plot, named: dict[Found, Entry]) -> None:
@@ -205,9 +234,10 @@ def read_figure(picture: Picture, reader: WordReader) -> Figure:
             name_rows(plot, words)
         read_at_risk(plot, words)
     titles = claim_titles([plot.frame for plot in plots], words)
+    reader.know(words)
     for plot in plots:
-        for one in plot.found:
-            one.track.guide |= _is_fit(one, plot)
+        _without_pointers(plot, named)
+        _mark_guides(plot, named)
         if not any(one in named for one in plot.found) and not any(
             one.track.mark in ("bar", "box") for one in plot.found
         ):

@@ -19,6 +19,7 @@ APART = 2.5  # between two axes that do not meet
 MEETING = 0.25
 TICK = 0.9  # how far ticks and grid lines may stand out of a frame
 UNEVEN = 0.45  # what a label counts for off a scale, so that two panels do not outweigh one
+UNUSUAL = 0.6  # and what it counts for on the right or at the top
 INSET = 0.45  # of a plot area that another one within it covers at most
 MOST_RULES, MOST_CANDIDATES = 400, 3000  # the longest, and the largest
 
@@ -67,21 +68,27 @@ def _is_scale(ruler: Ruler, rules: Rules) -> bool:
     return ruler.numbers > 2 or (ruler.numbers == 2 and None not in ruler.ticks(rules))
 
 
-def _merit(area: Box, labels: Labels) -> float:
-    """How many labels stand along it. Those of a scale count most, and most on the usual sides."""
+def _has_line(area: Box, side: Side, rules: Rules, em: float) -> bool:
+    """Whether one drawn line runs all along a side."""
+    axis = axis_of(side)
+    place, start, end = rules.whole[axis].T
+    return bool(
+        ((abs(place - getattr(area, side)) < em) & (start < area[axis] + em) & (end > area[axis + 2] - em)).any()
+    )
+
+
+def _merit(area: Box, labels: Labels, rules: Rules, em: float) -> tuple[float, bool, int]:
+    """How many labels of a scale stand along it, whether it is drawn as a box, and how many other labels there are."""
     left, bottom = (labels.beside(area, side) for side in SIDES[:2])
     upright = left if len(left.labels) > 1 else labels.beside(area, "right")
     across = bottom if len(bottom.labels) > 1 else labels.beside(area, "top")
-    if not (upright.numbers or across.numbers):
-        return 0.0
-    merit = 0.0
-    for ruler in (upright, across):
-        worded = len(ruler.labels) > 1 and sum(word.value is None for word in ruler.labels) * 2 > len(ruler.labels)
-        usual = ruler is left or ruler is bottom
-        merit += (ruler.numbers * (1 if ruler.is_even else UNEVEN) or 0.5 * len(ruler.labels) * worded * usual) * (
-            1 if usual else 0.6
-        )
-    return merit
+    numbers = 0.0
+    for ruler in (ruler for ruler in (upright, across) if ruler.numbers):
+        whole = ruler.is_even or _has_line(area, ruler.side, rules, em)
+        numbers += ruler.numbers * (1 if whole else UNEVEN) * (1 if ruler.side in SIDES[:2] else UNUSUAL)
+    boxed = len(bottom.labels) > 1 and (abs(rules.boxes - area).max(axis=1) < MEETING * em).any()
+    words = sum(len(ruler.labels) for ruler in (left, bottom) if not ruler.numbers and len(ruler.labels) > 1)
+    return numbers, bool(boxed), words
 
 
 def _trimmed(area: Box, rules: Rules, em: float) -> Box:
@@ -182,11 +189,13 @@ def find_frames(pieces: list[Piece], labels: Labels, rules: Rules, shown: Box, e
     found = [one for one in found if min(one[0].width, one[0].height) > SHORTEST * em and encloses(shown, one[0], 1)]
     found = sorted(found, key=lambda one: -_size(one[0]))[:MOST_CANDIDATES]
     ranked = sorted(
-        ((_merit(box, labels), meeting, box) for box, meeting in found), key=lambda one: one[:2], reverse=True
+        ((_merit(box, labels, rules, em), meeting, box) for box, meeting in found),
+        key=lambda one: one[:2],
+        reverse=True,
     )
     frames: list[Frame] = []
-    for merit, _, box in ranked:
-        if merit and not any(
+    for (numbers, *_), _, box in ranked:
+        if numbers and not any(
             encloses(frame.area, box, em) and _size(box) > INSET * _size(frame.area) for frame in frames
         ):
             frame = _frame(box, labels, rules, em)

@@ -92,7 +92,11 @@ def _claim_ticks(plot: Plot) -> None:
         for (color, *_), row in rows.items():
             ticked = (abs(np.array([piece.middle(axis) for piece in row])[:, None] - labelled) < 3 * TOUCH).any(axis=1)
             outside = not plot.area.grown(-TOUCH).contains(np.array([piece.box.centre for piece in row])).any()
-            if outside or ticked.sum() > 1 or (len(row) > 2 and color in colors):
+            if (
+                outside
+                or (ticked.sum() > 1 and (color in colors or _is_grey(row[0])))
+                or (len(row) > 2 and color in colors)
+            ):
                 claim(row, Owner.FRAME)
                 colors.add(color)
 

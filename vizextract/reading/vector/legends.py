@@ -18,6 +18,8 @@ from vizextract.reading.vector.words import Word
 TALLEST, WIDEST = 2.6, 8.0  # a swatch
 REACH, LEVEL = 2.4, 0.5  # from a swatch to its name; between their middles
 NEXT_ROW, NEXT_COLUMN = 3.6, 9.0
+LONGEST_LONE = 45  # letters of a name that is a legend on its own
+MOST_PIECES = 60  # of a swatch
 SHORTEST_LINE = 0.7
 
 
@@ -116,7 +118,7 @@ class _Swatches:
                 break
             reach = max(reach if chosen else 0, far[index] + 0.6)
             chosen.append(index)
-        if not chosen:
+        if not 0 < len(chosen) <= MOST_PIECES:
             return []
         swatch = Box.around(self._boxes[chosen].reshape(-1, 2))
         if swatch.grown(1).contains(self._ends).any():  # a curve's last marker, with its name
@@ -153,7 +155,12 @@ def _is_legend(group: list[Entry], areas: list[Box], holders: list[Piece], piece
         sizes = [entry.box.width for entry in group if entry.patch and entry.patch.is_rectangle and not entry.pen]
         like_bars = len(sizes) == len(group) and max(sizes) > 1.5 * min(sizes)
         return 2 * len({entry.looks for entry in group}) > len(group) and not like_bars
-    if first.words[0].value is not None or not (first.pen or first.marker or first.patch):
+    if (
+        first.words[0].value is not None
+        or not any(map(str.isalnum, first.name))
+        or len(first.name) > LONGEST_LONE
+        or not (first.pen or first.marker or first.patch)
+    ):
         return False
     if any(holder.box.contains(first.box.centre) for holder in holders):
         return True

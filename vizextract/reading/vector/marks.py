@@ -1,6 +1,7 @@
 """Reads the series of one plot area. Each kind takes its pieces in turn, the surest first."""
 
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from vizextract.geometry import Array
 from vizextract.inputs.picture import Style
 from vizextract.reading.vector.bars import read_bars
 from vizextract.reading.vector.boxes import read_boxes
-from vizextract.reading.vector.curves import Curve, curves_among, straight_lines
+from vizextract.reading.vector.curves import Curve, curves_among, gaps_to, straight_lines
 from vizextract.reading.vector.fills import read_fills, ribbons_of
 from vizextract.reading.vector.furniture import claim_hidden
 from vizextract.reading.vector.markers import Marker, marker_kinds, markers_among
@@ -42,12 +43,16 @@ def _marker_kinds(plot: Plot) -> list[list[Marker]]:
     for kind in crosses if 0 < len(others) < 2000 else ():  # error bars in x and y through other markers
         if np.mean([abs(others - marker.centre).max(axis=1).min() < 1 for marker in kind[:50]]) > 0.8:
             kinds.remove(kind)
-    specks = [kind for kind in kinds if len(kind) < 3 and kind[0].size < SPECK * plot.em]
+    specks = [
+        kind
+        for kind in kinds
+        if kind[0].size < SPECK * plot.em and len({tuple(one.centre.round()) for one in kind}) < 3
+    ]
     claim((piece for kind in specks for marker in kind for piece in marker.pieces), Owner.NOTE)
     return [
         kind
         for kind in kinds
-        if len(kind) > 2 or kind not in specks and not all(is_sign(marker, plot) for marker in kind)
+        if kind not in specks and (len(kind) > 2 or not all(is_sign(marker, plot) for marker in kind))
     ]
 
 
@@ -87,11 +92,11 @@ def _read_rows(plot: Plot) -> bool:
     """A forest plot, or another with one estimate in each row. Its squares may be of any size."""
     rows = [piece.box.grown(plot.em / 8) for piece in plot.lines(0) if piece.size < 0.98 * plot.area.width]
     diamonds = diamonds_of(plot) if rows else []
-    markers = markers_among([piece for piece in plot.free() if piece not in diamonds], 3 * plot.em)
+    markers = markers_among([piece for piece in plot.free() if piece not in diamonds], 5 * plot.em)
     crossed = (
         [marker for marker in markers if any(row.contains(marker.centre) for row in rows)] if len(markers) < 500 else []
     )
-    if len(crossed) < max(2, len(markers) / 2) or len({round(m.centre[1]) for m in crossed}) < 0.45 * len(crossed):
+    if len(crossed) < max(2, len(markers) / 2) or len({round(m.centre[1]) for m in crossed}) < 0.3 * len(crossed):
         return False
     kinds = marker_kinds([marker for marker in markers if marker.pieces[0].closed] or markers)
     kinds = [kind for kind in kinds if not any(other is not kind and _holds(other, kind) for other in kinds)] or kinds
@@ -127,14 +132,21 @@ def _read_rules(plot: Plot) -> None:
 
 def _without_scraps(plot: Plot) -> None:
     """A line that is hardly longer than a letter is no series, and is left for the ledger."""
-    for one in [
-        one
-        for one in plot.found
-        if one.track.mark == "line" and np.ptp(one.track.points, axis=0).max() < SHORTEST_LINE * plot.em
-    ]:
-        plot.found.remove(one)
-        for piece in one.pieces:
-            piece.owner = None
+    for one in [one for one in plot.found if one.track.mark == "line"]:
+        if np.ptp(one.track.points, axis=0).max() < SHORTEST_LINE * plot.em:
+            plot.found.remove(one)
+            for piece in one.pieces:
+                piece.owner = None
+
+
+def _claim_patches(plot: Plot) -> None:
+    """Scraps that lie within a line of their colour, such as its joints and level stretches, are parts of it."""
+    scraps = [piece for piece in plot.free() if piece.size < SHORTEST_LINE * plot.em or len(piece.points) == 2]
+    for one in plot.found if 0 < len(scraps) < MOST_VERTICES else ():
+        own = [piece for piece in scraps if one.pen and one.pen.stroke in piece.style[:2]]
+        if own and one.pen and len(one.track.points) > 1:
+            gaps = gaps_to(np.array([piece.points[[0, -1]] for piece in own]).reshape(-1, 2), one.track.points)
+            claim(compress(own, gaps.reshape(-1, 2).max(axis=1) < max(one.pen.width, one.track.size / 4)), Owner.LINE)
 
 
 def read_marks(plot: Plot) -> list[Array]:
@@ -163,6 +175,7 @@ def read_marks(plot: Plot) -> list[Array]:
     _without_scraps(plot)
     read_whiskers(plot, [one for one in plot.found if _may_have_whiskers(one)])
     read_fills(plot, ribbons)
+    _claim_patches(plot)
     claim((piece for curve in leaders for piece in curve.pieces), Owner.NOTE)
     arrows += [curve.points[[0, -1]] for curve in leaders] + claim_notes(plot)
     _read_rules(plot)

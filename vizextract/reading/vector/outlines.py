@@ -51,7 +51,8 @@ def _letters(pieces: list[Piece], largest: float) -> Iterator[_Letter | None]:
     """In drawing order, with None wherever something else is drawn."""
     last = None
     for piece in pieces:
-        if piece.style.stroke or piece.style.patterned or piece.size > largest:
+        outlined = piece.style.stroke and (piece.style.stroke != piece.style.fill or piece.style.width > largest / 30)
+        if outlined or piece.style.patterned or piece.size > largest:
             yield from (last, None)
             last = None
         elif (

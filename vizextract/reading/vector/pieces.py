@@ -60,14 +60,17 @@ class Piece:
     @cached_property
     def direction(self) -> int | None:
         """0 for a level line, and 1 for an upright one."""
-        if self.style.stroke is None or min(self.box.width, self.box.height) > TOUCH + self.size / 1000:
+        slack = min(2 * TOUCH, max(TOUCH, self.size / 8)) if len(self.points) == 2 else TOUCH
+        if self.style.stroke is None or min(self.box.width, self.box.height) > slack + self.size / 1000:
             return None
         return int(self.box.height > self.box.width)
 
     @cached_property
     def ruled(self) -> bool:
         """Whether all its sides are level or upright."""
-        return bool(abs(self.points[1:] - self.points[:-1]).min(axis=1).max(initial=0) <= TOUCH)
+        return self.direction is not None or bool(
+            abs(self.points[1:] - self.points[:-1]).min(axis=1).max(initial=0) <= TOUCH
+        )
 
     @cached_property
     def is_rectangle(self) -> bool:

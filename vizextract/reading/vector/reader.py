@@ -7,6 +7,7 @@ import numpy as np
 from vizextract.geometry import Array
 from vizextract.inputs.picture import Picture
 from vizextract.networks import Models
+from vizextract.reading.axes.numbers import parse_number
 from vizextract.reading.layout.maps import Role
 from vizextract.reading.layout.panel import TextBox
 from vizextract.reading.text.reader import Engine, Reader, Reading
@@ -35,7 +36,10 @@ class WordReader(Reader):
         """What a line says that has been drawn on its own."""
         length, em = np.hypot(*(quad[[1, 3]] - quad[0]).T)
         line = TextBox(quad, Role.X_TICK if length < LONGEST_NUMBER * em else Role.OTHER)
-        return Reader(Picture.of(image), self._models, self._engine).readings(line)
+        reader = Reader(Picture.of(image), self._models, self._engine)
+        readings = reader.readings(line)
+        numeric = any(parse_number(readings[0].text, point) is not None for point in ".,")
+        return readings if numeric else [reader.in_general(line)]
 
     def proofread(self, quad: Array, spelling: list[str], doubtful: list[bool]) -> list[Reading]:
         """A line with its doubtful letters replaced by what their glyphs look like."""

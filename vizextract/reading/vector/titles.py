@@ -1,12 +1,15 @@
 """Gives the words round the plot areas their roles: further lines of tick labels, axis labels and titles."""
 
 import re
+from functools import reduce
 
 import numpy as np
 
+from vizextract.geometry import Box
 from vizextract.reading.axes.ticks import Side
 from vizextract.reading.layout.blocks import follows
 from vizextract.reading.layout.maps import Role
+from vizextract.reading.text.reader import Reading
 from vizextract.reading.vector.frames import Frame
 from vizextract.reading.vector.rulers import SIDES, axis_of, outward, pointer
 from vizextract.reading.vector.words import Word
@@ -120,7 +123,7 @@ def _cost(word: Word, frame: Frame, side: Side, depth: float) -> float:
 
 
 def _paragraph(first: Word, words: list[Word], side: Side) -> list[Word]:
-    block = [first]
+    block, gap = [first], 1.0 if axis_of(side) and first.level else 0.55
     for line in block:
         for word in words:
             near = (
@@ -131,12 +134,23 @@ def _paragraph(first: Word, words: list[Word], side: Side) -> list[Word]:
             )
             if (
                 near
-                and (follows(line.line(), word.line(), 0.55) or follows(word.line(), line.line(), 0.55))
+                and (follows(line.line(), word.line(), gap) or follows(word.line(), line.line(), gap))
                 and not _CAPTION.match(word.text)
                 and word.value is None
             ):
                 block.append(word)
     return block
+
+
+def _as_one(block: list[Word], words: list[Word]) -> Word:
+    """The lines of a level y label, which may stand far apart, as one of the words."""
+    block = sorted(block, key=lambda line: line.box.top)
+    box, text = reduce(Box.joined, (line.box for line in block)), " ".join(line.text for line in block)
+    whole = Word(box.quad, lambda: [Reading(text, min(line.readings[0].confidence for line in block))])
+    words[:] = [word for word in words if word not in block] + [whole]
+    for line in block:
+        line.role = Role.OTHER
+    return whole
 
 
 def claim_titles(frames: list[Frame], words: list[Word]) -> list[list[Word]]:
@@ -174,7 +188,10 @@ def claim_titles(frames: list[Frame], words: list[Word]) -> list[list[Word]]:
             )
             role = Role.Y_LABEL if axis_of(side) else Role.X_LABEL if side == "bottom" or on_scale else Role.TITLE
             role = Role.TITLE if side == "right" and not rulers["right"].labels and rulers["left"].labels else role
-            for line in _paragraph(word, words, side):
+            block = _paragraph(word, words, side)
+            if axis_of(side) and word.level and len(block) > 1:
+                block = [_as_one(block, words)]
+            for line in block:
                 line.role = role if not (role == Role.TITLE and axis_of(side)) else Role.OTHER
                 claimed[index].append(line)
     return claimed

@@ -199,7 +199,10 @@ def _without_repeats(plot: Plot) -> None:
     for line in [one for one in plot.found if one.track.mark == "line"] if len(plot.found) < MOST_COMPARED else ():
         probes = line.track.points[:: len(line.track.points) // 30 + 1]
         for one in (one for one in marked if one.pen and line.pen and one.pen.stroke == line.pen.stroke):
-            if gaps_to(probes, one.track.points).max() < ON_LINE * one.track.size + TOUCH:
+            if (
+                gaps_to(probes, one.track.points).max()
+                < (2.5 if line.pen and line.pen.dashes else 1) * ON_LINE * one.track.size + TOUCH
+            ):
                 one.pieces += line.pieces
                 plot.found.remove(line)
                 break

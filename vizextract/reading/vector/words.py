@@ -157,7 +157,8 @@ class _Setting:
         if (gap > SPACE * em or self.letters.text[after] == "−") and self._are_two_numbers(line, run):
             return False
         together = self.letters.numbers[before] == self.letters.numbers[after] or self.letters.text[after - 1].isspace()
-        return gap < (NEXT_OWN_WORD if together and 0 < after - before < 4 else NEXT_WORD) * em
+        unit = self.letters.text[after] in "°%=" or self.letters.text[before] == "="
+        return gap < (NEXT_OWN_WORD if unit or (together and 0 < after - before < 4) else NEXT_WORD) * em
 
     def _are_two_numbers(self, line: _Run, run: _Run) -> bool:
         """Close tick labels are apart, but not the groups of `10 000`, or digits that are spaced out."""
