@@ -76,7 +76,10 @@ def _leads_on(last: Array, points: Array, reach: float) -> bool:
 def _is_stem(one: Piece, other: Piece, em: float) -> bool:
     """Whether one is a long upright line and the other slants, as an error bar and the line that ends at its foot."""
     return any(
-        a.direction == 1 and a.size > 1.5 * em and not b.ruled and b.size > em for a, b in ((one, other), (other, one))
+        a.direction == 1
+        and not b.ruled
+        and (a.size > 1.5 * em and b.size > em or a.size > 0.4 * em and b.box.height < 2 * b.box.width)
+        for a, b in ((one, other), (other, one))
     )
 
 

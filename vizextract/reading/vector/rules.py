@@ -42,10 +42,10 @@ def _joined(rules: list[Rule], gap: float) -> list[Rule]:
 
 @dataclass(frozen=True)
 class Rules:
-    """Each is a pair of (n, 3) arrays of `Rule`s: the level ones, and the upright ones.
+    """Pairs of (n, 3) arrays of `Rule`s: the level ones, and the upright ones.
 
-    `lines` are drawn as lines or outlines. In `whole` they are joined end to end, and `edges` has both, with the sides of
-    fills and clips. `boxes` are the (n, 4) rectangles that are empty or pale.
+    `lines` are drawn as lines or outlines. In `whole` they are joined end to end, and `edges` has both,
+    with the sides of fills and clips. `boxes` are the (n, 4) rectangles that are empty or pale.
     """
 
     lines: tuple[Array, Array]
