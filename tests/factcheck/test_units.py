@@ -49,6 +49,9 @@ def test_magnitudes(label, size):
         ("Sales (millions)", "Sales", 1e6, 0),
         ("Sales ($ billions)", "Sales ($)", 1e9, 0),
         ("Sales (M)", "sales_usd", 1e6, 0),
+        ("Sales (€ bn)", "Sales (EUR m)", 1e3, 0),
+        ("Price ($ per tonne)", "Price ($/kg)", 1e-3, 0),
+        ("Emissions (Mt CO2)", "Emissions (kt CO2)", 1e3, 0),
         ("Share (%)", "share", 0.01, 0),
         ("Mass (kg)", "Mass (g)", 1e3, 0),
         ("Mass (kg)", "mass_lb", 2.2046, 0),
@@ -71,6 +74,9 @@ def test_an_honest_conversion_is_supported(label, column, times, plus):
     [
         ("Mass (kg)", "Mass (g)", 1),
         ("Mass (kg)", "mass_lb", 1),
+        ("Mass (Kg) ± SD", "Mass g", 1),
+        ("Mass (kg, mean ± SD)", "Mass (g)", 1),
+        ("Price ($/MWh)", "Price ($/kWh)", 1),
         ("Sales (millions)", "Sales (thousands)", 1),
         ("Sales ($ billions)", "Sales ($ millions)", 1),
         ("Sales ($ billions)", "Sales ($)", 1e6),
@@ -89,6 +95,7 @@ def test_units_that_conflict_are_contradicted(label, column, times):
     "label, column",
     [
         ("Sales ($)", "Sales (€)"),
+        ("Mass (kq)", "Mass (g)"),
         ("Output (kg)", "Output (L)"),
         ("Size (pm)", "Size (µm)"),
         ("Sales ($)", "Sales ($m)"),
@@ -142,9 +149,10 @@ def test_an_unread_multiplier_excuses_a_conflict():
         (chart({1: NORTH}, label="Profit"), pd.DataFrame({"Year": YEARS, "Revenue": NORTH, "Costs": SOUTH})),
         (chart({"Profit": NORTH}, label=None), pd.DataFrame({"Year": YEARS, "Revenue": NORTH})),
         (chart({1: NORTH}, label="Net profit ($)"), pd.DataFrame({"Year": YEARS, "Net revenue ($)": NORTH})),
+        (chart({1: NORTH}, label=None, title="Profit by year"), pd.DataFrame({"Year": YEARS, "Revenue": NORTH})),
         (chart(label="Profit"), LONG.rename(columns={"Sales": "Revenue"})),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_another_quantity_with_the_same_numbers_is_not_supported(drawn, table):
     verdict = check(drawn, table)

@@ -11,6 +11,7 @@ from vizextract.geometry import Array
 
 POWERS = (1e2, 1e-2, 1e3, 1e-3, 1e6, 1e-6, 1e9, 1e-9, 10.0, 0.1)  # by which numbers are usually out of step
 REFITTED = 0.9  # of a spectrum's points, the best, to which its stretch is fitted again
+LONGEST_SYMBOL = 3  # letters of an unknown word that is still taken for a unit
 _LETTERS = {"k": 1e3, "K": 1e3, "m": 1e6, "M": 1e6, "b": 1e9, "B": 1e9}  # which are units or magnitudes
 _MICRO = str.maketrans("µμup", "uuuu")  # what a micro sign is read as
 
@@ -78,6 +79,15 @@ def _misread(drawn: Unit, stored: Unit) -> str | None:
     return None
 
 
+def _may_be_units(drawn: Unit, stored: Unit) -> bool:
+    """Whether both stand in brackets, one is a known unit, and the other is known too, or short enough to be one."""
+    symbols = [one.symbol for one in (drawn, stored) if one.symbol and not one.implied]
+    known = [units.is_unit(symbol) for symbol in symbols]
+    return sum(own or len(symbol) <= LONGEST_SYMBOL for own, symbol in zip(known, symbols, strict=True)) > 1 and any(
+        known
+    )
+
+
 def _binding(drawn: Unit, stored: Unit, factor: float, offset: float) -> list[Conversion]:
     """Where both sides state a unit, there is one proper conversion."""
     theirs, ours = stored.magnitude or 1, drawn.magnitude or 1
@@ -105,7 +115,7 @@ def conversions(drawn: Unit, stored: Unit) -> list[Conversion]:
             return _binding(drawn, replace(stored, symbol=drawn.symbol), 1, 0)
         if ratio := units.ratio(stored.symbol, drawn.symbol):
             return _binding(drawn, stored, *ratio)
-        if all(units.is_unit(one.symbol) and not one.implied for one in (drawn, stored)):
+        if _may_be_units(drawn, stored):
             return [Conversion(basis="conflict", units=(drawn.text, stored.text), doubt="one cannot be converted")]
     if all(one.magnitude or one.symbol in CURRENCIES for one in (drawn, stored)):
         return _binding(drawn, stored, 1, 0)

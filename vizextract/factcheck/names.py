@@ -19,11 +19,18 @@ GENERIC = re.compile(  # names that say nothing about what was measured
 TOTAL = re.compile(r"(?i)(grand |sub)?totals?:?|sum|all|average|overall|world")
 REST = re.compile(r"(?i)(all )?others?|(the )?rest( of .*)?|misc(ellaneous)?\.?")
 _LOOKALIKES = str.maketrans("01i|58", "olllsb")
+
+
+def _money(letter: str) -> str:
+    """A letter beside a currency, as in `$m`, `USD m` and `mUSD`."""
+    return rf"(?:(?<=[$€£])|(?<=usd|eur|gbp)) ?{letter}\b|\b{letter} ?(?=[$€£]|usd\b|eur\b|gbp\b)"
+
+
 MAGNITUDES = {
     r"\btrillions?\b|\btn\b": 1e12,
-    r"\bbillions?\b|\bbn\b|[$€£]b\b": 1e9,
-    r"\bmillions?\b|\b(mn|mln|mio)\b|[$€£]m\b": 1e6,
-    r"\bthousands?\b|(?<![\d,])'?000s?\b|[$€£]k\b": 1e3,
+    r"\bbillions?\b|\bbn\b|" + _money("b"): 1e9,
+    r"\bmillions?\b|\b(mn|mln|mio)\b|" + _money("m"): 1e6,
+    r"\bthousands?\b|(?<![\d,])'?000s?\b|" + _money("k"): 1e3,
     r"\bhundreds\b": 1e2,
 }
 PER = r"\bper (?:1((?:[, ]?0){2,})(?!\d)|1?(00k)\b|(thousand|million)\b)"

@@ -19,6 +19,7 @@ CURRENCIES = {
     "¥": r"¥|\bjpy\b|\byen\b",
     "₹": r"₹|\binr\b|\brupees?\b",
 }
+_CURRENCY_NAMES = {ord(sign): f"currency_{name}" for sign, name in zip(CURRENCIES, "abcde", strict=True)}  # for Pint
 PERCENT = "%"
 _DERIVED = re.compile(r"%|\b(?:per(?:cent)?|share|index|change|growth|cumulative|log|rolling|moving|adjusted)\b")
 _POWER = re.compile(r"(?:[(\[×x$] ?|\bin )1((?:,?0){2,})(?!\d)|\b1((?:,?0){2,})s\b")
@@ -26,6 +27,8 @@ _PER_WORDS = {"00k": 1e5, "thousand": 1e3, "million": 1e6}
 _AMOUNT = re.compile(r"(?<!per )(?<![\d,.'])[1-9][\d,.]* ?(?:%|[a-z]+)|\ba (?:\w+illion|thousand)")  # "up 5 million"
 _TIME = re.compile(r"(?i)(?:second|minute|hour|day|week|month|year)s?")
 _AT_THE_END = re.compile(r"(?:_|, | in )([^\s_,]+)$")
+_USUAL_UNIT = re.compile(r"(?:^| )([kmµ]?g|[kcm]m|m[lL]|[kMGT]Wh?|°[CF]|lbs?|(?i:(?:kilo)?grams|tonnes))$")
+_RATE = re.compile(r"(?:/| per )([^\W\d]\w{0,12})$")
 _SYMBOL = re.compile(r"(?:(?:[^\W\d_]|[%‰°]){1,14}(?:\^?-?\d|⁻?[¹²³])?[ /·*]?){1,4}")
 _SUFFIXED_TICK = re.compile(r"\d ?(?:[kKMBT]|bn|mn)$")
 _DEGREES = {"C": "°C", "c": "°C", "F": "°F", "f": "°F"}
@@ -56,19 +59,25 @@ def magnitude(text: str) -> float | None:
     return next((size for pattern, size in names.MAGNITUDES.items() if re.search(pattern, text)), None)
 
 
+def _bracketed(text: str) -> str | None:
+    """What stands in a unit's place, which may be before a remark such as `± SD`."""
+    return unit_of(re.sub(r"(?<=[)\]]),? *(?:mean *)?±.*", "", text))
+
+
 @lru_cache(maxsize=4096)
 def unit_in(text: str | None) -> Unit:
     text = (text or "").strip()
-    size, spaced, bracketed = magnitude(text), text.replace("_", " ").casefold(), unit_of(text)
-    ending = _AT_THE_END.search(text)
+    size, spaced, bracketed = magnitude(text), text.replace("_", " ").casefold(), _bracketed(text)
+    ending = _AT_THE_END.search(text) or _USUAL_UNIT.search(text)
     stated = bracketed or (ending[1] if ending else "")
-    quantity = text[: text.rindex(stated)].rstrip(" ([/_,").removesuffix(" in") if stated else text
+    quantity = text[: text.rindex(stated)].rstrip(" ([/_,").removesuffix(" in") or text if stated else text
     symbol = re.sub("|".join(names.MAGNITUDES), "", stated, flags=re.IGNORECASE).strip(" ,")
-    symbol = re.sub(r"^(?:in|of)\s+", "", symbol)
+    symbol = re.sub(r"^(?:in|of)\s+|[,;].*|\s+(?:of )?CO[2₂].*", "", symbol)
     if re.search(names.PERCENT, re.sub(r"\d ?%", "", spaced)):
         return Unit(text, quantity, PERCENT)
     if currency := next((sign for sign, pattern in CURRENCIES.items() if re.search(pattern, spaced)), None):
-        return Unit(text, quantity, currency, size)
+        rate = _RATE.search(symbol)
+        return Unit(text, quantity, f"{currency}/{rate[1]}" if rate else currency, size)
     if _TIME.fullmatch(text):
         return Unit(text, text, text.lower().removesuffix("s"), implied=True)
     if _SYMBOL.fullmatch(symbol):
@@ -107,20 +116,25 @@ def axis_unit(axis: Axis, name: str | None = None, title: str | None = None) -> 
 def _registry() -> "UnitRegistry[Any]":
     from pint import UnitRegistry
 
-    return UnitRegistry()
+    registry: UnitRegistry[Any] = UnitRegistry()
+    for name in _CURRENCY_NAMES.values():
+        registry.define(f"{name} = [{name}]")
+    return registry
 
 
 @lru_cache(maxsize=256)
 def _known(symbol: str) -> Any:
     """Pint's unit for a symbol such as `mg L-1`, or None."""
+    symbol = re.sub(r"^K(?=[gmBW])", "k", symbol.replace("μ", "µ")).translate(_CURRENCY_NAMES)
+    symbol = re.sub(r"^kt\b", "kilotonne", symbol)  # which Pint takes for knots
     try:
-        return _registry().parse_units(re.sub(r"(?<=[^\W\d])(-?[0-9])", r"^\1", symbol.replace("μ", "µ")))
+        return _registry().parse_units(re.sub(r"(?<=[^\W\d])(-?[0-9])", r"^\1", symbol))
     except Exception:  # Pint's parser raises errors of many kinds for words that are no units
         return None
 
 
 def is_unit(symbol: str | None) -> bool:
-    return symbol is not None and (symbol in CURRENCIES or _known(symbol) is not None)
+    return symbol is not None and _known(symbol) is not None
 
 
 def ratio(source: str, target: str) -> tuple[float, float] | None:

@@ -1,5 +1,6 @@
 """Whether numbers that agree also mean the same: the same quantity, in the same units."""
 
+import re
 from collections.abc import Sequence
 
 from vizextract.factcheck import names, units
@@ -7,6 +8,8 @@ from vizextract.factcheck.conversions import Conversion
 from vizextract.factcheck.findings import Difference, Evidence, Finding
 from vizextract.factcheck.tables.columns import Column
 from vizextract.factcheck.tables.statistics import statistic_of
+
+_QUANTITY_FIRST = re.compile(r"(?i)(\S+(?: \S+){0,2}?),? (?:by|per|over) ")
 
 
 def _is_specific(text: str) -> bool:
@@ -17,9 +20,15 @@ def _is_specific(text: str) -> bool:
     return len("".join(words)) >= names.SHORTEST_WORD and not (money and len(words) == 1)
 
 
-def other_quantity(labels: Sequence[str | None], column: Column, *titles: str | None) -> str | None:
-    """A doubt where a chart and a column both say what they hold, and nothing ties the one to the other."""
+def other_quantity(labels: Sequence[str | None], column: Column, title: str | None, heading: str = "") -> str | None:
+    """A doubt where a chart and a column both say what they hold, and nothing ties the one to the other.
+
+    Without `labels`, a `title` such as `Profit by site` says it. `heading` is the text above the table.
+    """
+    titled, titles = _QUANTITY_FIRST.match(title or ""), (title, heading)
     said = [label for label in labels if label and _is_specific(label)]
+    if not said and titled and _is_specific(titled[1]) and not names.likeness(title, column.name):
+        said = [titled[1]]
     if not said or not _is_specific(column.name):
         return None
     subject = statistic_of(column.name)[1]
@@ -27,7 +36,7 @@ def other_quantity(labels: Sequence[str | None], column: Column, *titles: str | 
         own = statistic_of(label)[1]
         if units.label_likeness(label, column.name) or names.likeness(own, subject) or names.garbled(own, subject):
             return None
-        if any(names.mentions(title, own) and names.mentions(title, subject) for title in titles if title):
+        if any(names.mentions(text, own) and names.mentions(text, subject) for text in titles if text):
             return None
     return (
         f"The chart is labelled {said[0]!r}, but was compared with the source's {column.name!r}; "
