@@ -217,9 +217,9 @@ def read_bars(plot: Plot) -> None:
     claim((piece for bar in bars for piece in bar.pieces), Owner.BAR)
     _absorb_lines(bars, plot)
     claim((piece for bar in bars for piece in bar.pieces), Owner.BAR)
-    for line in plot.lines(1 - axis):  # a bar of no length
-        if abs(line.middle(axis) - baseline) < ON_EDGE and widths & {round(line.size) + step for step in (-1, 0, 1)}:
-            line.owner = Owner.BAR
+    for line in plot.lines(1 - axis):  # a bar of no length, or the baseline itself
+        if abs(line.middle(axis) - baseline) < ON_EDGE:
+            line.owner = Owner.BAR if widths & {round(line.size) + step for step in (-1, 0, 1)} else Owner.FRAME
     plot.horizontal = not axis
     plot.found += [
         _series(group, axis, baseline, plot) for group in _by_look(_with_usual_hatch(bars, axis), axis, plot)

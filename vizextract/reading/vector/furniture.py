@@ -197,7 +197,7 @@ def text_boxes(pieces: list[Piece], words: list[Word], areas: list[Box]) -> list
         own = [word for word in own if encloses(piece.box, word.box, 0.4 * word.em)]
         if (
             own
-            and (piece.is_rectangle or is_white(piece.style.fill) and piece.fullness > 0.7)
+            and (piece.is_rectangle or piece.fullness > (0.7 if is_white(piece.style.fill) else 0.88))
             and any(word.value is None for word in own)
         ):
             written = sum(word.length * word.em for word in own) / (piece.box.width * piece.box.height)

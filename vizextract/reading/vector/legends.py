@@ -82,7 +82,12 @@ class Entry:
     @property
     def looks(self) -> tuple[object, ...]:
         return tuple(
-            (piece.style, len(piece.points), (piece.points[:3] - self.box[:2]).round().tobytes())
+            (
+                piece.style,
+                piece.style.patterned and piece.number,
+                len(piece.points),
+                (piece.points[:3] - self.box[:2]).round().tobytes(),
+            )
             for piece in self.pieces
         )
 

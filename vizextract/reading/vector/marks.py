@@ -7,13 +7,14 @@ import numpy as np
 
 from vizextract.geometry import Array
 from vizextract.inputs.picture import Style
+from vizextract.reading.scene.track import SLOTTED
 from vizextract.reading.vector.bars import read_bars
 from vizextract.reading.vector.boxes import read_boxes
 from vizextract.reading.vector.curves import Curve, curves_among, gaps_to, straight_lines
 from vizextract.reading.vector.fills import read_fills, ribbons_of
 from vizextract.reading.vector.furniture import claim_hidden
 from vizextract.reading.vector.markers import Marker, marker_kinds, markers_among
-from vizextract.reading.vector.notes import claim_arrows, claim_notes, is_leader, is_sign
+from vizextract.reading.vector.notes import are_stars, claim_arrows, claim_notes, is_leader, is_ring, is_sign
 from vizextract.reading.vector.pieces import Owner, Piece, claim, is_white
 from vizextract.reading.vector.plot import Found, Plot
 from vizextract.reading.vector.slots import add_diamonds, diamonds_of, read_slots
@@ -43,6 +44,10 @@ def _marker_kinds(plot: Plot) -> list[list[Marker]]:
     for kind in crosses if 0 < len(others) < 2000 else ():  # error bars in x and y through other markers
         if np.mean([abs(others - marker.centre).max(axis=1).min() < 1 for marker in kind[:50]]) > 0.8:
             kinds.remove(kind)
+    if any(one.track.mark in SLOTTED for one in plot.found):
+        stars = [kind for kind in kinds if are_stars(kind)]
+        claim((piece for kind in stars for marker in kind for piece in marker.pieces), Owner.TEXT)
+        kinds = [kind for kind in kinds if kind not in stars]
     specks = [
         kind
         for kind in kinds
@@ -78,6 +83,10 @@ def _curves(plot: Plot, kinds: list[list[Marker]]) -> tuple[list[Curve], list[Cu
     """Those that may be data, and the lines that lead to words."""
     taken = {piece for kind in kinds for marker in kind for piece in marker.pieces}
     curves = curves_among([piece for piece in plot.free() if piece not in taken], plot.em)
+    rings = [curve for curve in curves if is_ring(curve, plot)]
+    if len(rings) < len(curves) or kinds:
+        claim((piece for curve in rings for piece in curve.pieces), Owner.NOTE)
+        curves = [curve for curve in curves if curve not in rings]
     leaders = [curve for curve in curves if is_leader(curve.points, plot)]
     linking = len(leaders) == len(curves) and (kinds or not plot.found)
     return (curves, []) if linking else ([curve for curve in curves if curve not in leaders], leaders)

@@ -127,6 +127,8 @@ def _distance(box: Box, places: Array) -> float:
 def name_directly(plot: Plot, series: list[Found], leaders: list[Array]) -> None:
     """By the words nearest to each or at the end of a line that leads to it. They count if most series have some."""
     words = [word for word in plot.words if word.role is None and (len(word.text) > 1 or word.text.isalnum())]
+    worded = [word for word in words if word.value is None or not word.text[-1].isdigit()]
+    words = worded if 2 * len(worded) > len(series) else words  # numbers among names are values, such as a peak's
     if not words or not series or len(series) > 40:
         return
     spots: dict[Word, list[Box]] = {word: [word.box] for word in words}
@@ -145,12 +147,12 @@ def name_directly(plot: Plot, series: list[Found], leaders: list[Array]) -> None
     for row, word in enumerate(words):
         if (tints := tint_gaps(plot.image, word.box, tracks)) is not None:
             costs[row] = np.minimum(costs[row], 2 * NEAR) / 4 + 4 * tints
-        if word.value is not None and word.box.left < plot.area.right:
+        if word not in worded and word.box.left < plot.area.right:
             costs[row] += 1
     pairs = match(costs, NEAR)
-    numbers = sum(word.value is not None for word in words)
+    numbers = sum(word not in worded for word in words)
     if 2 * len(pairs) <= len(series) or (len(series) == 1 and (len(words) > 1 or numbers or costs.min() > 1)):
         return
     for row, column in pairs.items():
-        if words[row].value is None or numbers <= len(series):
+        if words[row] in worded or numbers <= len(series):
             tracks[column].name, words[row].role = words[row].text, Role.DIRECT

@@ -1,9 +1,11 @@
 """Annotations: arrows, lines that lead to words, brackets, shading, and a grid's scraps."""
 
+import cv2
 import numpy as np
 
 from vizextract.geometry import Array, Box
 from vizextract.reading.layout.maps import Role
+from vizextract.reading.vector.curves import Curve
 from vizextract.reading.vector.furniture import ON_FRAME
 from vizextract.reading.vector.markers import Marker
 from vizextract.reading.vector.pieces import TOUCH, Owner, Piece, claim, on_white
@@ -12,6 +14,7 @@ from vizextract.reading.vector.words import Word
 
 # Lengths are in ems.
 AT_WORD = 1.0  # from the end of a line to the words that it leads to
+LONGEST_SIGN = 7.0  # over a bracket, such as `p < 0.001`
 LARGEST_HEAD = 2.0
 LONGEST_LEADER = 0.45  # of the plot area's diagonal
 
@@ -88,26 +91,45 @@ def _is_shading(piece: Piece, plot: Plot) -> bool:
     return any(spanning) and on_white(piece.style.fill).min() > 100
 
 
+def _is_block_arrow(piece: Piece, plot: Plot) -> bool:
+    """An outline of seven corners, two of which turn inwards, with a word at one end."""
+    corners = cv2.approxPolyDP(piece.points.astype(np.float32), 2 * TOUCH, True)[:, 0]
+    return (
+        piece.closed
+        and 7 <= len(corners) <= 9
+        and piece.fullness < 0.7
+        and any(word_at(corner, plot.words) for corner in corners)
+    )
+
+
+def is_ring(curve: Curve, plot: Plot) -> bool:
+    """Whether a curve is a small ellipse, drawn round something to point it out."""
+    first = curve.pieces[0]
+    small = first.box.width < plot.area.width / 3 and first.box.height < plot.area.height / 3
+    return first.closed and small and len(first.points) <= 40 and abs(first.fullness - np.pi / 4) < 0.02
+
+
+def are_stars(kind: list[Marker]) -> bool:
+    """Whether markers are asterisks, as a font draws them."""
+    first = kind[0].pieces[0]
+    return first.closed and not first.style.stroke and len(first.points) > 14 and first.fullness < 0.55
+
+
 def _is_on_frame(line: Piece, plot: Plot) -> bool:
     axis = int(not line.direction)
     return min(abs(line.middle(axis) - side) for side in plot.area[axis::2]) < ON_FRAME * plot.em
 
 
 def _claim_brackets(plot: Plot) -> None:
-    """A level line under a word or a star, with the lines that hang from its ends."""
+    """A line with a short word or a star at its middle, with the lines that hang from its ends."""
+    signs = [word.box for word in plot.words if word.role is None and word.length < LONGEST_SIGN * word.em]
+    signs += [piece.box for piece in plot.pieces if piece.owner is Owner.TEXT]
     for way in (0, 1) if plot.horizontal else (0,):
         for line in plot.lines(way):
-            middle = line.box.centre
-            marks = [word for word in plot.words if word.role is None and word.box.gap(line.box) < 1.2 * word.em]
-            if line.size < 0.95 * (plot.area[way + 2] - plot.area[way]) and any(
-                abs(word.box.centre[way] - middle[way]) < max(plot.em, 0.15 * line.size) and len(word.text) < 14
-                for word in marks
-            ):
-                legs = [
-                    leg
-                    for leg in plot.lines(1 - way)
-                    if any(leg.box.grown(1).contains(end) for end in line.points[[0, -1]])
-                ]
+            near = [box for box in signs if box.gap(line.box) < 1.2 * plot.em]
+            marked = any(abs(box.centre[way] - line.middle(way)) < max(plot.em, 0.15 * line.size) for box in near)
+            if marked and line.size < 0.95 * np.ptp(plot.area[way::2]):
+                legs = [leg for leg in plot.lines(1 - way) if leg.box.grown(1).contains(line.points[[0, -1]]).any()]
                 claim([line, *legs], Owner.NOTE)
 
 
@@ -116,7 +138,7 @@ def claim_notes(plot: Plot) -> list[Array]:
     _claim_brackets(plot)
     leaders = []
     for piece in plot.free():
-        if _is_shading(piece, plot):
+        if _is_shading(piece, plot) or _is_block_arrow(piece, plot):
             piece.owner = Owner.NOTE
         elif piece.direction is not None and (piece.pen in plot.grid or _is_on_frame(piece, plot)):
             piece.owner = Owner.FRAME
