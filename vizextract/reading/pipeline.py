@@ -17,8 +17,9 @@ from vizextract.reading.kinds.cells.markers import with_colour_values
 from vizextract.reading.kinds.grounds import Sheet
 from vizextract.reading.kinds.naming import name_series
 from vizextract.reading.kinds.whole import Wholes, may_hold_wholes, read_wholes
-from vizextract.reading.layout.detect import find_panels
+from vizextract.reading.layout.detect import find_layout, find_panels
 from vizextract.reading.layout.panel import Panel
+from vizextract.reading.layout.regions import Region
 from vizextract.reading.layout.rules import with_exact_ticks
 from vizextract.reading.scene.drawing import Drawing
 from vizextract.reading.solve.find import find_all_series
@@ -41,14 +42,14 @@ class PanelReading:
     colour_bar: ColourBar | None = None
 
 
-def _panels(picture: Picture, reader: Reader, models: Models, hints: Hints) -> list[Panel]:
+def _panels(picture: Picture, reader: Reader, models: Models, hints: Hints) -> tuple[list[Panel], list[Region]]:
     given = given_areas(picture, hints)
-    panels = find_panels(picture.image, models, given)
+    panels, regions = find_layout(picture.image, models, given)
     if not given and (crossed := crossed_area(panels, reader)):
         panels = find_panels(picture.image, models, [crossed])
     elif not given and len(areas := [area for panel in panels for area in split_area(panel, reader)]) > len(panels):
         panels = find_panels(picture.image, models, areas)
-    return [with_exact_ticks(panel, picture.shapes) for panel in panels]
+    return [with_exact_ticks(panel, picture.shapes) for panel in panels], regions
 
 
 def _has_axes(own: AxisFits, shared: AxisFits) -> bool:
@@ -75,7 +76,7 @@ def calibrated(picture: Picture, drawings: list[Drawing], reader: Reader, hints:
 
 def _from_pixels(picture: Picture, models: Models, engine: Engine, hints: Hints) -> tuple[Wholes, list[PanelReading]]:
     reader = Reader(picture, models, engine)
-    wholes = read_wholes(Sheet(picture, models, engine), _panels(picture, reader, models, hints), hints)
+    wholes = read_wholes(Sheet(picture, models, engine), *_panels(picture, reader, models, hints), hints)
     studies = calibrated(picture, find_all_series(picture, wholes.panels, models, hints), reader, hints)
     for seen in studies:
         name_series(picture.image, seen.drawing.view, seen.drawing.tracks, reader)

@@ -108,6 +108,11 @@ def test_a_pie_beside_a_bar_chart_in_a_pdf():
     assert (slices(pie), bars.series[0].mark) == (expected(), "bar")
 
 
+def test_a_pie_without_words_is_read_when_it_is_said_to_be_one():
+    (chart,) = extract(picture(lambda axes: axes.pie(SIZES, **CLOCKWISE)), hints=Hints(kind="pie")).charts
+    assert [share for _, share in chart.series[0].points] == pytest.approx(SIZES, abs=0.3)
+
+
 def test_another_kind_can_be_given():
     image = picture(lambda axes: axes.pie(SIZES, labels=NAMES))
     assert "pie" not in [one.mark for chart in extract(image, hints=Hints(kind="bars")).charts for one in chart.series]

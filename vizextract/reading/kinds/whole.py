@@ -9,9 +9,11 @@ from vizextract.reading.kinds.cells.colour_bar import ColourBar
 from vizextract.reading.kinds.cells.panels import read_heat_maps
 from vizextract.reading.kinds.cells.strips import find_strips
 from vizextract.reading.kinds.grounds import Sheet, paper_of
+from vizextract.reading.kinds.unreadable import unreadable_charts
 from vizextract.reading.kinds.wedges.pie_chart import read_pies
 from vizextract.reading.kinds.wedges.propose import POOR, find_pies
 from vizextract.reading.layout.panel import Panel
+from vizextract.reading.layout.regions import Region
 
 LARGER = 2.0  # a plot area so many times a pie's size is a chart that holds the pie as an inset
 
@@ -43,12 +45,16 @@ def may_hold_wholes(image: Array) -> bool:
     return bool(find_strips(image, paper)) or any(fit.misfit < POOR for fit in find_pies(image, paper))
 
 
-def read_wholes(sheet: Sheet, panels: list[Panel], hints: Hints) -> Wholes:
-    charts, rest = read_heat_maps(sheet, panels, hints)
+def read_wholes(sheet: Sheet, panels: list[Panel], regions: list[Region], hints: Hints) -> Wholes:
+    charts, rest = read_heat_maps(sheet, panels, regions, hints)
     maps = [chart.layout.area for chart in charts]
     if hints.kind == "pie" or not (hints.kind or hints.area or hints.calibration):
-        pies = read_pies(sheet, maps + [panel.area for panel in rest])
+        everywhere = Box(0, 0, *sheet.image.shape[1::-1])
+        expected = [everywhere] if hints.kind else [box for kind, box in regions if kind == "pie"]
+        pies = read_pies(sheet, maps + [panel.area for panel in rest], expected)
         charts += [pie for pie in pies if not any(area.contains(pie.layout.area.centre) for area in maps)]
+    if not (hints.area or hints.calibration) and hints.kind in (None, "pie"):
+        charts += unreadable_charts(sheet.picture, regions, [chart.layout.area for chart in charts])
     found = Wholes(charts, list(rest), {panel.area: bar for panel, bar in rest.items() if bar})
     owned = [chart for chart in charts if sheet.picture.owns(chart.layout.area)]
     return Wholes(owned, [panel for panel in rest if not found.covers(panel)], found.bars)

@@ -13,6 +13,7 @@ from vizextract.reading.layout.blocks import join_words, legend_entries
 from vizextract.reading.layout.insets import find_inset
 from vizextract.reading.layout.maps import Role
 from vizextract.reading.layout.panel import Panel, TextBox
+from vizextract.reading.layout.regions import Region, regions_of
 from vizextract.reading.layout.roles import with_whole_axes
 from vizextract.reading.layout.rules import along_axes
 
@@ -120,9 +121,19 @@ def find_text(image: Array, models: Models) -> tuple[list[TextBox], list[Box]]:
     return join_words([text for text in look.texts if not _is_swatch(text, swatches)], swatches), swatches
 
 
+def find_layout(image: Array, models: Models, given: Sequence[Box] = ()) -> tuple[list[Panel], list[Region]]:
+    """The panels, and the parts of the image that are something else."""
+    look = _look(image, FIRST_PIXELS, models)
+    return _panels(image, look, models, given), regions_of(look.coarse, look.zoom)
+
+
 def find_panels(image: Array, models: Models, given: Sequence[Box] = ()) -> list[Panel]:
     """One panel for each plot area, in reading order. `given` areas replace those that are found."""
-    first = look = _look(image, FIRST_PIXELS, models)
+    return find_layout(image, models, given)[0]
+
+
+def _panels(image: Array, first: _Look, models: Models, given: Sequence[Box]) -> list[Panel]:
+    look = first
     found = _areas(first)
     ems = [text.em for text in look.texts if text.role in (Role.X_TICK, Role.Y_TICK)] or [t.em for t in look.texts]
     em = float(np.median(ems) / np.sqrt(look.zoom.prod())) if len(ems) > 3 else SMALL_EM / 2

@@ -8,7 +8,7 @@ from vizextract.geometry import Array, Box, runs
 from vizextract.reading.axes.calibrate import AxisFit, calibrate
 from vizextract.reading.kinds.cells.colour_bar import ColourBar
 from vizextract.reading.kinds.cells.strips import lengthwise
-from vizextract.reading.kinds.grounds import differences
+from vizextract.reading.kinds.grounds import Sheet, differences
 from vizextract.reading.layout.blocks import paragraphs
 from vizextract.reading.layout.maps import Role
 from vizextract.reading.layout.panel import Block, Panel, TextBox, block_box
@@ -26,7 +26,7 @@ def _tick_labels(box: Box, texts: list[TextBox], along: int) -> list[TextBox]:
         centre, size = text.box.centre, text.seen_from(text).width
         within = box[along] - 0.7 * text.em < centre[along] < box[along + 2] + 0.7 * text.em
         beside = not box[1 - along] < centre[1 - along] < box[3 - along] and box.gap(text.box) < LABEL_REACH * text.em
-        turned_name = abs(text.frame[along, 0]) > 0.98 and along and size > 3 * text.em
+        turned_name = abs(text.frame[along, 0]) > 0.98 and along and size > 2 * text.em
         if within and beside and size < 7 * text.em and not turned_name and text.role != Role.Z_LABEL:
             sides[bool(centre[1 - along] > box.centre[1 - along])].append(text)
 
@@ -102,15 +102,39 @@ def _name(box: Box, ticks: list[TextBox], texts: list[TextBox], along: int) -> B
     return min(paragraphs([text for text in texts if suits(text)]), key=distance, default=())
 
 
-def read_bar(bar: ColourBar, texts: list[TextBox], like: Panel, reader: Reader) -> ColourBar:
-    """The bar with its numbers, which are calibrated as those at the side of a plot area are."""
+def _with_marks(image: Array, box: Box, paper: Array) -> Box:
+    """The box round a bar, its outline and its tick marks, which end at the first clear line beside it."""
+    along, sides = int(box.height > box.width), list(box.grown(2))
+    reach = round(min(box.width, box.height)) + 4
+    window = box.grown(reach).clipped(Box(0, 0, *image.shape[1::-1]))
+    inked = differences(np.ascontiguousarray(lengthwise(image, window, bool(along))), paper) > 2 * MARK
+    first, last = (round(box[side] - window[side % 2]) for side in (along, along + 2))
+    clear = np.flatnonzero(~inked[max(first - 2, 0) : last + 2].any(axis=0)) + window[1 - along]
+    sides[1 - along] = max(clear[clear < box[1 - along]], default=sides[1 - along])
+    sides[3 - along] = min(clear[clear >= box[3 - along]], default=sides[3 - along])
+    return Box(*sides)
+
+
+def without_bars(sheet: Sheet, bars: list[ColourBar]) -> Sheet:
+    """The sheet with the bars rubbed out, so that no tick mark is read as a minus sign."""
+    image = sheet.image.copy()
+    for bar in bars:
+        image[_with_marks(sheet.image, bar.box, sheet.paper).slices] = sheet.paper
+    return replace(sheet, picture=replace(sheet.picture, image=image))
+
+
+def read_bar(bar: ColourBar, image: Array, texts: list[TextBox], like: Panel, reader: Reader) -> ColourBar:
+    """The bar with its numbers, which are calibrated as those at the side of a plot area are.
+
+    `image` shows the bar, and `reader` reads a picture without it.
+    """
     box, along = bar.box, int(bar.box.height > bar.box.width)
     lines = _tick_labels(box, texts, along)
     name = _name(box, lines, texts, along)
     fit = AxisFit(reader.text(name), [], None)
     if len(lines) > 1:
         ticks = np.tile(box.centre, (len(lines), 1))
-        ticks[:, along] = _tick_places(reader.image, box, lines, along)
+        ticks[:, along] = _tick_places(image, box, lines, along)
         labels = [TextBox(line.quad, Role.Y_TICK if along else Role.X_TICK) for line in lines]
         near = [text for text in texts if text not in lines and text.box.gap(box) < NAME_REACH * text.em]
         factors = [text for text in near if text.role == Role.MULTIPLIER]

@@ -5,18 +5,20 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from vizextract.geometry import Array, Box, opened, resized
+from vizextract.geometry import Array, Box, along, opened, resized
 from vizextract.reading.kinds.grounds import differences
 from vizextract.reading.kinds.wedges.disc import Disc, turns_of
 
 LONGEST_SIDE = 640  # pixels of the image that is searched; the next three are in those pixels
-SMALLEST = 36  # across a pie
+SMALLEST = 44  # across a pie
 SEAM, STROKE = 5, 5  # the widest line between slices, and the widest stroke of text
 INK = 14  # levels from the paper
 PULLED = 0.07  # of the image's longer side: the widest gap beside a slice that is pulled out
-ROUND = 0.82, 1.14  # a mass' convex area over that of the ellipse in its box; a rectangle has 1.27
+CONVEX = 0.85  # the share of its convex hull that a mass covers
+OFF_ROUND = 0.1  # radii from that hull to an ellipse
 ASPECT = 0.3, 1.3  # its height over its width
 ON_RIM = 0.012  # radii; a pixel is added
+HIGHEST_WALL = 0.5  # radii
 SUPPORT = 0.5  # the share of the directions in which the outline must lie on the rim
 TRIALS, DIRECTIONS = 60, 90
 
@@ -34,9 +36,14 @@ def _large_contours(mask: Array) -> list[Array]:
 
 
 def _is_round(contour: Array) -> bool:
-    _, _, width, height = cv2.boundingRect(contour)
-    fill = cv2.contourArea(cv2.convexHull(contour)) / (np.pi / 4 * width * height)
-    return ROUND[0] < fill < ROUND[1] and ASPECT[0] < height / width < ASPECT[1]
+    """Whether a mass fills its convex hull, and that keeps to the ellipse in its box."""
+    left, top, width, height = cv2.boundingRect(contour)
+    hull = cv2.convexHull(contour)
+    if not ASPECT[0] < height / width < ASPECT[1] or cv2.contourArea(contour) < CONVEX * cv2.contourArea(hull):
+        return False
+    half = np.array([width, height]) / 2
+    reach = np.hypot(*((along(np.vstack([hull[:, 0], hull[0]]), 3) - (left, top) - half) / half).T)
+    return bool(np.quantile(abs(reach - np.median(reach)), 0.9) < OFF_ROUND and abs(np.median(reach) - 1) < OFF_ROUND)
 
 
 def _without_lines(contour: Array) -> list[Array]:
@@ -97,6 +104,14 @@ def _tilted(outline: Array) -> Disc | None:
     if np.median(misses) > 1 + ON_RIM * box.width / 2 or not ASPECT[0] / 2 < -slope / (box.width / 2) < 0.97:
         return None
     wall = max(box.bottom - middle + slope, 0)
+    lower = outline[(outline[:, 1] > middle + wall) & (abs(across) < 0.97)]
+    near_rim = middle + wall - slope * np.sqrt(1 - ((lower[:, 0] - box.centre[0]) / (box.width / 2)) ** 2)
+    if (
+        wall > HIGHEST_WALL * box.width / 2
+        or not len(lower)
+        or np.median(abs(lower[:, 1] - near_rim)) > 3 * ON_RIM * box.width / 2 + 1
+    ):
+        return None
     return Disc(np.array([box.centre[0], middle]), np.array([box.width / 2, -slope]) + 0.5, wall=wall)
 
 

@@ -30,6 +30,7 @@ EQUAL = 0.005
 BEFORE_TOP = 0.003  # turns by which the first slice may start late
 PUSHED = 20.0  # turns along the rim that a label is moved for each share of the pie that it explains
 GRAIN = 0.5  # pixels along the rim to which a cut is found
+MOSTLY = 0.75  # of the slices
 LEGIBLE = 0.45  # the least confidence in a letter of a name
 TITLE_REACH = 1.5  # diameters above the pie
 
@@ -180,12 +181,10 @@ def _percentages(slices: list[Slice], gaps: Array, slack: float, disc: Disc, in_
     return np.where(abs(stated - shares) < max(grain, 0.1), stated.round(2), shares.round(1))
 
 
-def _chart(picture: Picture, fit: Fit, naming: Naming, texts: list[TextBox], reader: Reader) -> Chart | None:
+def _chart(picture: Picture, fit: Fit, naming: Naming, texts: list[TextBox], reader: Reader) -> Chart:
     disc = fit.disc
     slack = AGREES_ROUGHLY if disc.tilted else (AGREES + GRAIN / np.pi / disc.radius) * (1 + 2 * disc.rough)
     slices, in_percent = _slices(disc, naming, reader, slack)
-    if 2 * sum(bool(one.lines) for one in slices) < len(slices):
-        return None
     slices = _with_thin(_from_top(slices), [label for label in naming.spare_labels if _is_too_thin(label)])
     wordings, shares = [one.wording for one in slices], np.array([one.wedge.share for one in slices])
     gaps = misses(wordings, shares, 100 if in_percent else None)
@@ -216,6 +215,16 @@ def _chart(picture: Picture, fit: Fit, naming: Naming, texts: list[TextBox], rea
     return assembled(picture, disc.box, [line.box for line in (*used, *heading)], title, *axes, (series,))
 
 
+def _is_a_chart(fit: Fit, naming: Naming, reader: Reader) -> bool:
+    """Wheels, dishes and round maps can be cut into wedges too. The worse those fit, the more the words must say."""
+    worded = [" ".join(joined(block, reader) for block in blocks) for blocks in naming.blocks]
+    valued = sum(with_percentage(text).number is not None for text in worded)
+    if 2 * valued >= len(worded) or any(naming.listed):
+        return True
+    named = sum(map(bool, worded)) / len(worded)
+    return fit.misfit <= CLEAN and named >= (MOSTLY if fit.disc.tilted or fit.disc.rough else 0.5)
+
+
 def _nearest(box: Box, areas: list[Box]) -> int:
     return int(np.argmin([box.gap(area) + 1e-3 * np.hypot(*(box.centre - area.centre)) for area in areas]))
 
@@ -227,8 +236,8 @@ def _legend(entries: list[LegendEntry], image: Array, disc: Disc, index: int, ar
     return own if len(own) >= len(disc.wedges) else legend_of(entries, image, disc)
 
 
-def read_pies(sheet: Sheet, others: list[Box]) -> list[Chart]:
-    """`others` are the picture's plot areas, whose text is not a pie's."""
+def read_pies(sheet: Sheet, others: list[Box], expected: list[Box]) -> list[Chart]:
+    """`others` are the picture's plot areas, whose text is not a pie's. `expected` are places said to hold one."""
     picture, image, paper = sheet.picture, sheet.image, sheet.paper
     discs = [fit.disc for fit in find_pies(image, paper) if fit.misfit < 2 * POOR]
     if not discs:
@@ -257,6 +266,10 @@ def read_pies(sheet: Sheet, others: list[Box]) -> list[Chart]:
             line for line in lines if line.box.gap(disc.box) > 0 or re.search(r"[\w%]", reader.in_words(line).text)
         ]
         fit = measured(image, disc, paper, [line.box.grown(0.2 * line.em) for line in lines])
-        if fit.misfit < POOR:
-            charts.append(_chart(picture, fit, name_wedges(image, disc, lines, legend, leaders, reader), lines, reader))
-    return [chart for chart in charts if chart]
+        naming, told = (
+            name_wedges(image, disc, lines, legend, leaders, reader),
+            any(box.contains(disc.centre) for box in expected),
+        )
+        if fit.misfit < POOR and (told or _is_a_chart(fit, naming, reader)):
+            charts.append(_chart(picture, fit, naming, lines, reader))
+    return charts

@@ -21,6 +21,7 @@ CLEAN = 0.004  # the share of a pie's area that may differ from its redrawing
 POOR = 0.08  # the share from which the wedges are not believed at all
 SOLID, FILLED = 0.6, 0.15  # the least shares of a pie with its wedges' colours, and with those that are not the paper's
 BETTER = 0.7
+ROUND_ENOUGH = 0.75  # the least height of an exploded pie over its width
 MOST_PIES = 40
 STRAIGHT = 0.8  # pixels from a cut's edge to its line
 WIDEST_HOLE = 0.62  # the cuts of a thinner ring are too short to point at its centre
@@ -153,6 +154,8 @@ def _exploded(image: Array, rough: Disc, paper: Array) -> Iterator[Disc]:
             Wedge(float(start + middle - share / 2) % 1, float(share), wedge.color, apex - rough.centre)
             for wedge, middle, share, apex in zip(wedges, middles, shares, apexes, strict=True)
         ]
+        if radius < (1 - 2 * MARGIN) * rough.radius or np.hypot(*(apexes - rough.centre).T).max() > 2 * MARGIN * radius:
+            continue
         yield Disc(rough.centre, np.full(2, radius), float(hole), tuple(moved), seam=2.0)
 
 
@@ -168,6 +171,8 @@ def _proposals(image: Array, outline: Array, paper: Array) -> Iterator[Disc]:
                 yield moved
             yield disc
     box = Box.around(outline)
+    if box.height < ROUND_ENOUGH * box.width:
+        return
     if rough := sliced(image, Disc(box.centre, np.full(2, min(box.width, box.height) / 2)), paper):
         yield from _exploded(image, rough, paper)
 
@@ -177,6 +182,8 @@ def _best_fit(image: Array, outlines: list[Array], paper: Array) -> Fit | None:
     best = None
     for disc in (disc for outline in outlines for disc in _proposals(image, outline, paper)):
         fit = measured(image, disc, paper)
+        if disc.rough and fit.misfit > POOR / 2:
+            continue
         if best is None or fit.misfit < best.misfit * BETTER:
             best = fit
         if best.misfit < CLEAN / 4:
