@@ -1,9 +1,13 @@
+import io
+
 import numpy as np
 import pytest
 from charts import FALLING, RISING, X, read, ys
 from hypothesis import given
 from hypothesis import strategies as st
+from matplotlib.figure import Figure
 
+from vizextract import extract
 from vizextract.reading.values.category_labels import _partition
 
 
@@ -95,3 +99,23 @@ def test_text_in_a_script_that_the_recogniser_lacks_is_doubted():
     chart = read(lambda axes: (axes.bar(["Север", "Юг", "Восток", "Запад"], RISING[:4]), axes.set_xlabel("Регион")))
     doubt = next(doubt for doubt in chart.doubts if doubt.code == "unread_text")
     assert (chart.status, "--ocr tesseract --language" in doubt.message, bool(doubt.box)) == ("review", True, True)
+
+
+def test_axis_labels_in_a_script_that_the_recogniser_lacks_are_doubted():
+    chart = read(lambda axes: (axes.plot(X, RISING, "o-"), axes.set(xlabel="Время (сутки)", ylabel="Длина")))
+    assert [doubt.code for doubt in chart.own_doubts] == ["unread_text"] * 2
+
+
+def test_labels_that_run_into_each_other_are_not_verified():
+    labels = [f"03-01 {hour}" for hour in range(10, 20)]
+    chart = read(lambda axes: axes.plot(labels, np.arange(10) ** 1.5, "o-"))
+    assert chart.status != "verified" or chart.x_axis.scale == "linear" or xs(chart.series[0]) == labels
+
+
+def test_a_letter_over_a_bar_is_no_panel_letter():
+    figure = Figure(figsize=(10, 4), layout="constrained")
+    for axes in figure.subplots(1, 2):
+        axes.bar_label(axes.bar(["Oak", "Ash", "Elm", "Fir"], [80, 72, 40, 30]), list("abcc"), padding=3)
+        axes.set(ylim=(0, 100), ylabel="Mass (g)")
+    figure.savefig(file := io.BytesIO(), format="png")
+    assert [chart.panel for chart in extract(file.getvalue()).charts] == [None, None]

@@ -31,6 +31,7 @@ _TIME = re.compile(
     r"(?:(?P<mark>[:.])(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d))?)?"
     r" ?(?:(?P<half>[aApP])\.?[mM]\.?)?$"
 )
+_DAY_AND_HOUR = re.compile(r"(\d\d)-(\d\d) ?(\d\d)(?::(\d\d))?")  # as matplotlib writes a day or two
 _DAY_ALONE = re.compile(r"[A-Z][a-z]{2}[- ]?\d\d?|\d\d?[- ]?[A-Z][a-z]{2}")  # stands for its midnight
 
 
@@ -98,11 +99,23 @@ def parse_dates(texts: list[str], order: tuple[str, ...]) -> list[float | None]:
     return days
 
 
+def _since_first_midnight(moments: list[list[int]]) -> list[float | None]:
+    """The hours of labels that have a month, a day, an hour and a minute, but no year."""
+    year = _LEAP_YEAR + all(parts[:2] != [2, 29] for parts in moments)
+    try:
+        days = [_days(datetime(year, month, day, hour, minute)) for month, day, hour, minute in moments]
+    except ValueError:
+        return [None] * len(moments)
+    return [round((day - int(days[0])) % 365 * 24, 6) for day in days]
+
+
 def parse_times(texts: list[str]) -> list[float | None]:
     """The hours of labels such as `6:30` or `3 pm`, in drawn order. They count on past 24 after midnight.
 
     Those of a stopwatch, such as `45:30`, come out in the unit of their first part.
     """
+    if all(found := [_DAY_AND_HOUR.fullmatch(text.strip()) for text in texts]) and len(texts) > 2:
+        return _since_first_midnight([[int(part or 0) for part in own.groups()] for own in found if own])
     hours = [time if not day or _DAY_ALONE.fullmatch(day) else None for day, time in map(_split_time, texts)]
     if sum(time is not None for time in hours) < max(2, len(texts) / 2):
         return [None] * len(texts)

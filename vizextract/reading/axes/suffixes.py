@@ -80,7 +80,9 @@ def _of_several(found: list[str]) -> list[Suffixes]:
         meanings.append(Suffixes({name: size / SECONDS[unit] for name, size in SECONDS.items()}, unit))
     for unit in sorted({suffix[1:] for suffix in found if suffix[0] in PREFIXES} - {""}):
         if all(suffix in (unit, suffix[0] + unit) for suffix in found) and len(set(found)) > 1:
-            meanings.append(Suffixes({unit: 1.0} | {prefix + unit: size for prefix, size in PREFIXES.items()}, unit))
+            meanings.append(
+                Suffixes({unit: 1.0} | {prefix + unit: size for prefix, size in PREFIXES.items()}, unit, True)
+            )
     return meanings
 
 

@@ -52,7 +52,7 @@ def _in_corner(entry: LegendEntry, area: Box) -> bool:
 def _is_marker(text: TextBox, markers: Array, area: Box) -> bool:
     """A hollow marker or two can pass for letters."""
     return bool(
-        (area.contains(text.box.centre) or text.role not in (Role.X_TICK, Role.Y_TICK))
+        (area.contains(text.box.centre) or text.role not in (Role.X_TICK, Role.Y_TICK, Role.Y_LABEL))
         and text.box.width < 1.4 * text.em * text.box.contains(markers).sum()
     )
 

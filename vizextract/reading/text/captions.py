@@ -70,7 +70,7 @@ def _letter(panel: Panel, title: str | None, lines: Sequence[TextBox], reader: R
         if area.top - LETTER_REACH * line.em < line.box.bottom
         and line.box.top < area.top + area.height / 4
         and min(panel.box.left, area.left) - LETTER_REACH * line.em < line.box.left < area.centre[0]
-        and not (line in panel.texts and line.role in (Role.X_TICK, Role.LEGEND))
+        and (line not in panel.texts or line.role not in (Role.X_TICK, Role.LEGEND) or line.box.bottom < area.top)
     ]
     near.sort(key=lambda line: line.box.gap(Box(*area[:2], *area[:2])) + 2 * line.em * (line.role == Role.Y_TICK))
     own = [line for line in near if line.role == Role.LETTER] + [
@@ -92,7 +92,9 @@ def _parted_by_ticks(panel: Panel) -> list[Block]:
 
 def read_captions(panel: Panel, reader: Reader, figure: Sequence[TextBox]) -> Captions:
     """`figure` is all the text of a figure whose panels may have letters; a letter is often taken for a neighbour's."""
-    panel = replace(panel, texts=tuple(replace(line, role=_role(line, panel.area, reader)) for line in panel.texts))
+    roles = {line: _role(line, panel.area, reader) for line in panel.texts}
+    texts = (line if role == line.role else TextBox(line.quad, role) for line, role in roles.items())
+    panel = replace(panel, texts=tuple(texts))  # the reader knows a line by its identity
 
     def longest(blocks: list[Block]) -> str | None:
         return reader.text(max(blocks, key=lambda block: sum(t.seen_from(t).width * t.em for t in block), default=()))

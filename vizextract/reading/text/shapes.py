@@ -46,7 +46,7 @@ def cased(lines: list[TextBox], readings: list[Reading], image: Array) -> list[R
     if not known:
         return readings
     return [
-        own._replace(text=own.text.upper() if height > CAPITAL * np.median(known) else own.text.lower())
+        Reading(own.text.upper() if height > CAPITAL * np.median(known) else own.text.lower(), own.confidence**0.5)
         if alone and height
         else own
         for own, height, alone in zip(readings, heights, lone, strict=True)

@@ -24,6 +24,8 @@ MOST_WRITTEN = 0.85  # the share of categories with text under them, from which 
 SHORT_LABEL, UNSURE = 3, 0.55  # letters, and the recogniser's confidence in such a label that leaves a doubt
 MOST_GROUPED = 120  # categories
 OFF_GROUP = 0.4  # of the pitch: the furthest that a group's name stands from the middle of its categories
+RAGGED = 1.4  # the widest step between labels that touch, over the narrowest
+TOUCHING = Doubt("category_labels", "has labels that run into each other")
 NOT_FOUND = Doubt("category_labels", "has categories whose labels were not found")
 
 
@@ -141,6 +143,16 @@ def _is_unsure(tick: Tick, reader: Reader) -> bool:
     return short and not agreed and tick.readings[0].confidence < UNSURE
 
 
+def _run_into_each_other(ticks: list[Tick]) -> bool:
+    """Whether level labels touch and are unevenly spaced, so that they were cut apart in the wrong places."""
+    lines = [tick.line for tick in ticks if tick.line and tick.line.frame[0, 0] > 0.98]
+    if len(lines) < max(3, len(ticks)):
+        return False
+    steps = np.diff([line.box.centre[0] for line in lines])
+    gaps = [a.box.gap(b.box) / a.em for a, b in pairwise(lines)]
+    return bool(np.median(gaps) < TALL and steps.max() > RAGGED * steps.min())
+
+
 def labelled(categories: Categories, ticks: list[Tick], panel: Panel, axis: int, reader: Reader) -> Categories:
     """The categories along one axis of the picture, with all of their labels that are drawn."""
     if None in categories.labels:
@@ -148,6 +160,8 @@ def labelled(categories: Categories, ticks: list[Tick], panel: Panel, axis: int,
         categories = _beside(categories, panel, left, reader) if axis else _under(categories, ticks, panel, reader)
     if not any(categories.labels) and not _is_bare(panel, axis, reader.image):
         categories = replace(categories, doubts=(NOT_FOUND,))
+    if _run_into_each_other([tick for tick in ticks if tick.text in categories.labels and not axis]):
+        categories = replace(categories, doubts=(*categories.doubts, TOUCHING))
     unsure = [tick for tick in ticks if tick.text in categories.labels and _is_unsure(tick, reader)]
     doubts = [Doubt("category_labels", f"has a label that reads unsurely as {t.text!r}", box=t.box) for t in unsure]
     return _with_groups(replace(categories, doubts=(*categories.doubts, *doubts)), panel, axis, reader)
