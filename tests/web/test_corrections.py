@@ -146,6 +146,13 @@ def test_a_deletion_explains_no_ink_and_settles_no_doubt_about_another_series(pl
     assert [doubt.code for doubt in after(chart, e.DeleteSeries(0)).doubts] == ["unexplained_ink", "edited", "off_ink"]
 
 
+def test_error_bars_settle_no_doubt_about_their_points(plain):
+    box = Box(140, 390, 260, 510)
+    doubts = Doubt("extra_bars", "it has too many", box=box), Doubt("tangled_error_bars", "they overlap", box=box)
+    chart = plain.chart(plain.series((1, 10), doubts=doubts))
+    assert [doubt.code for doubt in after(chart, e.SetValue(0, 0, "y_high", 30)).series[0].doubts] == ["extra_bars"]
+
+
 def test_one_changed_tick_changes_only_the_values_beside_it_and_says_so(plain):
     chart = after(plain.chart(plain.series(*ODD)), e.SetAxis("y", "linear", ((50, "150"), (300, 50), (550, 0))))
     assert chart.series[0].points == (*ODD[:2], (3.0, 111.09))

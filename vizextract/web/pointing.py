@@ -13,7 +13,7 @@ from vizextract.reading.axes.scales import Categories, Scale
 from vizextract.reading.axes.stored import pixel_of
 from vizextract.reading.pointing.bars import OTHER_FILL, Bar, find_bars
 from vizextract.reading.pointing.curves import trace
-from vizextract.reading.pointing.error_bars import end_at, end_like
+from vizextract.reading.pointing.error_bars import end_at, ends_like
 from vizextract.reading.pointing.markers import find_alike
 from vizextract.reading.pointing.scene import gaps, view_of
 from vizextract.reading.scene.colors import rgb
@@ -90,6 +90,8 @@ def _with_markers(image: Array, chart: Chart, click: FindMarkers, models: Models
     marked = {index: one for index, one in enumerate(chart.series) if one.mark in WITH_MARKERS and len(one.pixels)}
     near = {index: distances(one.pixels, found.points) < SAME_MARKER * found.size for index, one in marked.items()}
     owner = _owner(near)
+    if owner is None and len(found.points) == 1 and click.series in near:  # one that is overprinted looks like no other
+        owner = click.series
     mixed = [index for index in near if _owner({index: near[index]}) is None]
     leaving = {
         index: np.asarray(near[index].any(axis=1)) for index in mixed if owner is None or near[index][:, 0].any()
@@ -107,11 +109,13 @@ def _with_markers(image: Array, chart: Chart, click: FindMarkers, models: Models
 
 
 def _line_at(chart: Chart, ends: Array, active: int | None) -> int | None:
-    """The line that passes through one of two places: the active one, or else the nearest to both."""
+    """The line that passes through the first of two places, or else the second. Of several, it is the active one."""
     lines = {index: along(one.pixels) for index, one in enumerate(chart.series) if one.mark in ("line", "area")}
     away = {index: distances(ends, line).min(axis=1) / (ON_LINE * _length(chart)) for index, line in lines.items()}
     near = [index for index in away if away[index].min() < 1]
-    return min(near, key=lambda index: (index != active, away[index].clip(max=1).sum()), default=None)
+    return min(
+        near, key=lambda index: (away[index][0] >= 1, index != active, away[index].clip(max=1).sum()), default=None
+    )
 
 
 def _spliced(rows: list[Row], stretch: list[Row], near: float) -> list[Row]:
@@ -120,7 +124,12 @@ def _spliced(rows: list[Row], stretch: list[Row], near: float) -> list[Row]:
     goes_on = len(rows) > 1 and np.hypot(*(places[-1] - stretch[0].pixel)) < near
     if goes_on and ((np.diff(places[:, 0]) < 0).any() or xs[-1] < xs[0]):  # the curve loops back
         return rows + stretch[1:]
-    kept = [row for row in rows if not min(xs) - 1 <= row.pixel[0] <= max(xs) + 1]
+    low, high = min(xs) - 1, max(xs) + 1
+    if (places[:, 0] > low - near).all():  # a click near the line's end means that end
+        low -= near
+    if (places[:, 0] < high + near).all():
+        high += near
+    kept = [row for row in rows if not low <= row.pixel[0] <= high]
     return sorted(kept + stretch[:: 1 if xs[0] <= xs[-1] else -1], key=lambda row: row.pixel[0])
 
 
@@ -220,11 +229,12 @@ def _with_error_bars(image: Array, chart: Chart, click: SnapErrorBar, models: Mo
     step = click.at[axis] - rows[point].pixel[axis]
     clicked = end_at(image, series.pixels[point], np.array(click.at), axis, length)
     rows[point] = with_end(rows[point], 1 if step > 0 else -1, clicked.reach if clicked else abs(step))
-    more = 0
-    for other, way in [(n, way) for n in range(len(rows)) for way in (1, -1)] if clicked and not series.boxes else []:
-        is_read = (getattr(rows[other], f"{name}_errors") or (None, None))[is_high(way)] is not None
-        if not is_read and clicked and (end := end_like(image, series.pixels[other], axis, way, clicked, length)):
-            rows[other], more = with_end(rows[other], way, end.reach), more + 1
+    way, more = 1 if step > 0 else -1, 0
+    for other, place in enumerate(series.pixels if clicked and not series.boxes else ()):
+        assert clicked
+        for side, end in ends_like(image, place, axis, way, clicked, length).items():
+            if (getattr(rows[other], f"{name}_errors") or (None, None))[is_high(side)] is None:
+                rows[other], more = with_end(rows[other], side, end.reach), more + 1
     message = "found the error bar's end" if clicked else "no error bar is drawn there, so the end is where you clicked"
     return Pointed(
         with_rows(chart, index, rows, models), index, message + (f", and {more} more like it" if more else "")

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from vizextract.geometry import Box
 from vizextract.networks import Models
 from vizextract.reading.pointing.bars import find_bars
-from vizextract.reading.pointing.error_bars import end_at
+from vizextract.reading.pointing.error_bars import end_at, ends_like
 from vizextract.reading.pointing.markers import find_alike
 from vizextract.reading.pointing.scene import view_of
 
@@ -52,6 +52,18 @@ def test_neither_paper_nor_a_fill_is_a_mark(bars):
 def test_an_error_bars_end_is_found_inside_its_bar_too(bars):
     for end in 2.5, 1.5:
         assert end_at(bars, at(1, 2), at(1, end) + 1, 1, AREA.width).reach == pytest.approx(24, abs=1)
+
+
+def test_a_thin_hatch_does_not_end_a_bar_and_its_outline_is_no_error_bar():
+    def draw(axes):
+        axes.bar([1, 3], [2, 3], 0.12, color="white", edgecolor="black", yerr=[[0, 0], [0.6, 0.6]])
+        axes.bar([5, 7], [3, 3.5], color="white", edgecolor="black", hatch="/")
+
+    image = drawn(draw)
+    for height in np.linspace(0.5, 2.5, 9):
+        assert find_bars(image, at(5, height), AREA, 240, False)[0].tip == pytest.approx(at(5, 3), abs=1.5)
+    clicked = end_at(image, at(1, 2), at(1, 2.5), 1, AREA.width)
+    assert 1 not in ends_like(image, at(3, 3), 1, -1, clicked, AREA.width)
 
 
 @given(st.floats(0, 640), st.floats(0, 480), st.floats(-10, 650), st.booleans())

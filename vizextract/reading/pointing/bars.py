@@ -7,7 +7,7 @@ import numpy as np
 
 from vizextract.geometry import Array, Box
 from vizextract.reading.pointing.scene import gaps
-from vizextract.reading.scene.colors import hex_color
+from vizextract.reading.scene.colors import hex_color, rgb
 
 OTHER_FILL = 28  # RGB levels between a bar's fill and what lies beyond it, at least
 OTHER_SHARE = 0.25  # and the same as a share of the fill's distance from the paper, since JPEG smears strong colours
@@ -20,6 +20,7 @@ WIDEST = 0.5  # of the plot area's longer side
 SAME_WIDTH = 0.25  # the share by which the bars of one series may differ in width
 SAME_LOOK = 30  # RGB levels between the looks of one series' bars
 SPANNED = 0.85  # the share of an empty bar's width that its end covers at least
+HATCH_STEP = 3  # times that width: a line across an empty bar that another follows so soon is a hatch
 GRID = 0.6  # of the ink of an empty bar's sides: a line across it that is fainter is not its end
 
 
@@ -66,7 +67,9 @@ def _last_row(rows: Array, fill: Array, thin: int, tolerance: float, outline: fl
     apart = gaps(rows, fill)
     for row in np.flatnonzero(apart > tolerance).tolist():
         resumes = (apart[row : row + thin + 2] <= tolerance).any()
-        if not resumes or (outline is not None and apart[row : row + thin + 1].max() > GRID * outline):
+        is_line = outline is not None and apart[row : row + thin + 1].max() > GRID * outline
+        is_hatch = (apart[row + thin : row + HATCH_STEP * thin] > tolerance).any()
+        if not resumes or (is_line and not is_hatch):
             return int(row)
     return None
 
@@ -101,7 +104,17 @@ def _has_sides(image: Array, left: int, right: int, end: float, thin: int, paper
 
 def _upright_bar(image: Array, column: int, row: int, foot: int, thin: int, paper: Array) -> Bar | None:
     """For an image in which bars grow downwards from the row `foot`."""
-    is_patterned = _is_patterned(image, column, row, thin)
+    if not _is_patterned(image, column, row, thin):
+        return _filled_bar(image, column, row, foot, thin, paper, False)
+    sparse = _filled_bar(image, column, row, foot, thin, paper, False)  # most of a thin hatch is paper
+    if sparse and sparse.width > 2 * thin and gaps(rgb(sparse.color), paper) <= OTHER_FILL:
+        return sparse
+    return _filled_bar(image, column, row, foot, thin, paper, True)
+
+
+def _filled_bar(
+    image: Array, column: int, row: int, foot: int, thin: int, paper: Array, is_patterned: bool
+) -> Bar | None:
     even = cv2.GaussianBlur(np.ascontiguousarray(image), (0, 0), thin * 0.7) if is_patterned else image
     profile = np.median(even[max(row - SAMPLED * thin, min(foot + thin, row), 0) : row + 1], axis=0)
     if not (sides := _nearest_fill(profile, column, thin, paper)):

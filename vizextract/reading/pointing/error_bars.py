@@ -14,6 +14,8 @@ WIDEST_CAP, LARGEST_MARKER = (
     4,
 )  # times that width, from the stem to a cap's end and from a point to its marker's edge
 INKED = 0.4  # of the stem's contrast
+LONGEST_BARE = 4  # times the clicked one: a longer stem without a cap is more likely an outline or a line
+SYMMETRIC = 0.3  # the share by which the two halves of an error bar without caps may differ
 SAME_CAP = 0.35  # the share by which the caps of one series may differ in width
 
 
@@ -83,7 +85,7 @@ def end_at(image: Array, point: Array, at: Array, axis: int, length: float) -> E
     return End(best.reach + offset, best.cap)
 
 
-def end_like(image: Array, point: Array, axis: int, way: int, like: End, length: float) -> End | None:
+def _end_like(image: Array, point: Array, axis: int, way: int, like: End, length: float) -> End | None:
     """The first end on one side of a point that is drawn like another."""
     thin = _thin(length)
     strip, offset = _strip(image, point, axis, way, thin)
@@ -91,3 +93,13 @@ def end_like(image: Array, point: Array, axis: int, way: int, like: End, length:
     shortest = thin if like.cap else LARGEST_MARKER * thin  # a marker's corner may pass for a short stem
     same = (end for end in ends if abs(end.cap - like.cap) <= max(SAME_CAP * like.cap, 1) and end.reach > shortest)
     return next((End(end.reach + offset, end.cap) for end in same), None)
+
+
+def ends_like(image: Array, point: Array, axis: int, way: int, like: End, length: float) -> dict[int, End]:
+    """A point's ends that are drawn like one that lies on the side `way` of its own point, by their sides."""
+    same, opposite = (_end_like(image, point, axis, side, like, length) for side in (way, -way))
+    if not like.cap:
+        same = same if same and same.reach < LONGEST_BARE * like.reach else None
+        is_mirror = same and opposite and abs(opposite.reach - same.reach) < SYMMETRIC * same.reach
+        opposite = opposite if is_mirror else None
+    return {side: end for side, end in ((way, same), (-way, opposite)) if end}

@@ -132,8 +132,8 @@ export function listen(canvas) {
   function hover(event) {
     const at = event && state.view ? toPicture(placeOf(event)) : null;
     const picking = at && !state.bare && state.tool.name === "move";
-    const flag = picking && boxAt(flags, placeOf(event));
-    const point = picking && !flag && nearestPoint(at);
+    const point = picking && nearestPoint(at);
+    const flag = picking && !point && boxAt(flags, placeOf(event));
     Object.assign(hand, { at, flag, point, box: null, tick: picking && !flag && !point && tickAt(placeOf(event)) });
     const onTick = hand.tick && (sideOf(hand.tick.name) ? "ns-resize" : "ew-resize");
     canvas.style.cursor =
