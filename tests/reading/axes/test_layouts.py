@@ -1,9 +1,13 @@
 """Axes that are more than one straight scale on the left and one below."""
 
+import io
+
 import numpy as np
 import pytest
 from charts import FALLING, RISING, X, read, ys
+from matplotlib.figure import Figure
 
+from vizextract import extract
 from vizextract.model.doubts import UNEVEN
 from vizextract.reading.axes.breaks import settled
 from vizextract.reading.axes.scales import Scale
@@ -89,3 +93,11 @@ def test_an_axis_without_values_is_relative():
 def test_an_axis_whose_values_cannot_be_read_is_not_relative():
     chart = read(lambda axes: (spectrum(axes), axes.set_yticks([0.2, 0.4, 0.6, 0.8], ["▒▒"] * 4)))
     assert (chart.status, chart.y_axis.scale) == ("uncalibrated", None)
+
+
+def test_turned_labels_in_a_document_stand_for_their_ticks():
+    axes = Figure().subplots()
+    axes.plot(X, -RISING, "o-")
+    axes.tick_params(axis="y", labelrotation=90)
+    axes.figure.savefig(file := io.BytesIO(), format="pdf")
+    assert ys(extract(file.getvalue()).charts[0].series[0]) == pytest.approx(-RISING, abs=0.05)

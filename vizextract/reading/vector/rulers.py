@@ -92,7 +92,8 @@ class Ruler:
             return [None] * len(self.labels)
         lines = lines[np.argsort(abs(lines[:, 1:].mean(axis=1) - self.level))[:MOST_LINES]]
         offsets = lines[:, 0] - np.array([pointer(word, axis_of(self.side)) for word in self.labels])[:, None]
-        reach = AT_TICK * em * (1 if all(word.level or word.upright for word in self.labels) else 2.5)
+        centred = all(word.level or (word.upright and not axis_of(self.side)) for word in self.labels)
+        reach = AT_TICK * em * (1 if centred else 2.5)
         costs = abs(offsets) / reach
         if by_length:  # its own is one of a row of equal lines, unlike a marker's stroke beside the axis
             alike = abs(lines[:, None, 1:] - lines[:, 1:]).max(axis=2) < 0.5 + 0.06 * em
