@@ -1,6 +1,7 @@
 """Finds the end of the bar that a place lies in, and the other bars with its fill."""
 
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import cv2
 import numpy as np
@@ -8,6 +9,8 @@ import numpy as np
 from vizextract.geometry import Array, Box
 from vizextract.reading.pointing.scene import gaps
 from vizextract.reading.scene.colors import hex_color, rgb
+
+Pattern = Literal["plain", "sparse", "dense"]
 
 OTHER_FILL = 28  # RGB levels between a bar's fill and what lies beyond it, at least
 OTHER_SHARE = 0.25  # and the same as a share of the fill's distance from the paper, since JPEG smears strong colours
@@ -62,13 +65,13 @@ def _is_patterned(image: Array, column: int, row: int, thin: int) -> bool:
     return min(np.median(gaps(patch, patch.mean(axis, keepdims=True)).mean(axis)) for axis in (0, 1)) > PATTERNED
 
 
-def _last_row(rows: Array, fill: Array, thin: int, tolerance: float, outline: float | None) -> int | None:
+def _last_row(rows: Array, fill: Array, thin: int, tolerance: float, outline: float | None, hatch: int) -> int | None:
     """How many rows have the fill, counting those of the thin lines that cross the bar."""
     apart = gaps(rows, fill)
     for row in np.flatnonzero(apart > tolerance).tolist():
         resumes = (apart[row : row + thin + 2] <= tolerance).any()
         is_line = outline is not None and apart[row : row + thin + 1].max() > GRID * outline
-        is_hatch = (apart[row + thin : row + HATCH_STEP * thin] > tolerance).any()
+        is_hatch = (apart[row + thin : row + hatch] > tolerance).any()
         if not resumes or (is_line and not is_hatch):
             return int(row)
     return None
@@ -105,16 +108,17 @@ def _has_sides(image: Array, left: int, right: int, end: float, thin: int, paper
 def _upright_bar(image: Array, column: int, row: int, foot: int, thin: int, paper: Array) -> Bar | None:
     """For an image in which bars grow downwards from the row `foot`."""
     if not _is_patterned(image, column, row, thin):
-        return _filled_bar(image, column, row, foot, thin, paper, False)
-    sparse = _filled_bar(image, column, row, foot, thin, paper, False)  # most of a thin hatch is paper
+        return _filled_bar(image, column, row, foot, thin, paper, "plain")
+    sparse = _filled_bar(image, column, row, foot, thin, paper, "sparse")  # most of a thin hatch is paper
     if sparse and sparse.width > 2 * thin and gaps(rgb(sparse.color), paper) <= OTHER_FILL:
         return sparse
-    return _filled_bar(image, column, row, foot, thin, paper, True)
+    return _filled_bar(image, column, row, foot, thin, paper, "dense")
 
 
 def _filled_bar(
-    image: Array, column: int, row: int, foot: int, thin: int, paper: Array, is_patterned: bool
+    image: Array, column: int, row: int, foot: int, thin: int, paper: Array, pattern: Pattern
 ) -> Bar | None:
+    is_patterned, hatch = pattern == "dense", HATCH_STEP * thin if pattern == "sparse" else 0
     even = cv2.GaussianBlur(np.ascontiguousarray(image), (0, 0), thin * 0.7) if is_patterned else image
     profile = np.median(even[max(row - SAMPLED * thin, min(foot + thin, row), 0) : row + 1], axis=0)
     if not (sides := _nearest_fill(profile, column, thin, paper)):
@@ -131,7 +135,7 @@ def _filled_bar(
     else:  # only a line across all of an empty bar ends it, and an error bar's cap does not
         rows = np.quantile(strip, SPANNED if paper.mean() > 127 else 1 - SPANNED, axis=1)
     skipped = int((gaps(rows, fill) <= tolerance).argmax())
-    if (first := _last_row(rows[skipped:], fill, 0 if is_patterned else thin, tolerance, outline)) is None:
+    if (first := _last_row(rows[skipped:], fill, 0 if is_patterned else thin, tolerance, outline, hatch)) is None:
         return None
     if is_patterned:  # the pattern ends at an outline, which the blur has hidden
         low = max(start + skipped + first - 2 * thin, 0)
