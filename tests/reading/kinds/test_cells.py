@@ -11,8 +11,11 @@ from matplotlib.figure import Figure
 
 from vizextract import Hints, Result, extract
 from vizextract.geometry import Box
+from vizextract.reading.axes.ticks import Tick
 from vizextract.reading.kinds.cells.colour_bar import bare_bar
 from vizextract.reading.kinds.cells.edges import cell_edges
+from vizextract.reading.kinds.cells.heat_map import odd_labels
+from vizextract.reading.text.reader import Reading
 
 COLUMNS, ROWS = ["Jan", "Feb", "Mar", "Apr", "May"], ["Oslo", "Bern", "Lyon", "Porto"]
 VALUES = np.random.default_rng(3).uniform(5, 95, (4, 5)).round(1)
@@ -46,6 +49,14 @@ def test_cells_are_read_through_the_colour_bar(style):
     chart = read(lambda axes: table(axes, **style))
     assert grid(chart) == pytest.approx(VALUES, abs=1)
     assert (chart.status, chart.z_axis.label, chart.z_axis.unit, chart.y2_axis) == ("verified", "Rain (mm)", "mm", None)
+
+
+@pytest.mark.parametrize(
+    ("labels", "odd"), [("QI Q2 Q3 Q4", ["QI"]), ("A B B", ["B", "B"]), ("S1 S2 S10 Control", []), ("Oslo Bern", [])]
+)
+def test_labels_that_may_be_misread_are_found(labels, odd):
+    ticks = [Tick(0.0, (Reading(text, 0.9),)) for text in labels.split()]
+    assert [tick.text for tick in odd_labels(ticks)] == odd
 
 
 def test_a_log_colour_bar():

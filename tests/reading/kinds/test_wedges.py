@@ -80,6 +80,13 @@ def test_two_slices_of_one_colour_are_not_verified_as_one():
     )
 
 
+def test_thin_slices_whose_colours_lie_between_their_neighbours_are_kept():
+    colors, sizes = ["#dedbc8", "#b8c0c0", "#90a5ab", "#456a83"], [65, 2, 2, 31]
+    image = picture(lambda axes: axes.pie(sizes, colors=colors, radius=0.5, **CLOCKWISE))
+    (fit,) = find_pies(np.array(image), np.full(3, 255.0))
+    assert sorted(100 * fit.disc.shares) == pytest.approx(sorted(sizes), abs=0.4)
+
+
 def test_nested_rings_and_uneven_radii_are_not_verified():
     def nested(axes):
         axes.pie(SIZES, labels=NAMES, wedgeprops={"width": 0.3})

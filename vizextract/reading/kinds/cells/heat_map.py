@@ -1,5 +1,6 @@
 """Reads a heat map's values through its colour bar, and says what is in doubt about them."""
 
+import re
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from vizextract.reading.axes.calibrate import AxisFit, AxisFits
 from vizextract.reading.axes.numbers import parse_number
 from vizextract.reading.axes.scales import Categories, Scale
 from vizextract.reading.axes.stored import axis_of
+from vizextract.reading.axes.ticks import Tick
 from vizextract.reading.kinds.assemble import assembled
 from vizextract.reading.kinds.cells.cells import Cells, find_cells, middles
 from vizextract.reading.kinds.cells.colour_bar import OFF_RAMP, VAGUE, VAGUE_COLOR, ColourBar
@@ -29,6 +31,7 @@ MOST_PRINTED = 0.5  # from which a map is read without its colour bar
 BLANK = 3  # from the paper to a cell that was left out
 NOT_ON_BAR = 6, 12  # from the paper to the bar, if that is no value; the second holds at an end, which is blurred
 CENTRED = 0.3  # cells from a label to the middle of its cell
+LEGIBLE = 0.5  # the least confidence in a letter of a label
 NO_BAR = Doubt("no_colour_bar", "It is a heat map with no colour bar, so its colours give no values.")
 
 
@@ -40,6 +43,22 @@ class Values(NamedTuple):
     kept: Array
     doubts: list[Doubt]
     notes: tuple[str, ...] = ()
+
+
+def odd_labels(ticks: list[Tick]) -> list[Tick]:
+    """Labels that may be misread: faint ones, twins, and one that breaks a pattern such as S1, S2, SS."""
+    texts = [tick.text for tick in ticks]
+    forms = [re.sub(r"\d+", "0", text) for text in texts]
+    usual = max(forms, key=forms.count)
+    numbered = "0" in usual and forms.count(usual) >= max(len(forms) - 1, 3)
+    lengths = {len(text) for text, form in zip(texts, forms, strict=True) if form == usual}
+    return [
+        tick
+        for tick, form in zip(ticks, forms, strict=True)
+        if tick.readings[0].confidence < LEGIBLE
+        or texts.count(tick.text) > 1
+        or (numbered and form != usual and len(tick.text) in lengths)
+    ]
 
 
 def _axis(name: str, fit: AxisFit, edges: Array, place: Box) -> tuple[Scale | Categories | None, list[Doubt]]:
@@ -56,7 +75,8 @@ def _axis(name: str, fit: AxisFit, edges: Array, place: Box) -> tuple[Scale | Ca
     texts, steps = dict(zip(slots.tolist(), (tick.text for tick in fit.ticks), strict=True)), np.diff(slots)
     categories = Categories(centres, [texts.get(slot) for slot in range(len(centres))])
     if placed and len(set(steps)) <= 1 and max(slots[0], len(centres) - 1 - slots[-1]) < steps.max(initial=1):
-        return categories, []
+        clauses = [(f"has a label that reads unsurely as {tick.text!r}", tick.box) for tick in odd_labels(fit.ticks)]
+        return categories, [of_axis(name, Doubt("category_labels", clause, box=box)) for clause, box in clauses]
     clause = "has labels that do not line up with the cells, so one may be missing"
     return categories, [of_axis(name, Doubt("category_labels", clause, box=place))]
 

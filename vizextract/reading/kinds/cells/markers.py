@@ -1,6 +1,7 @@
 """Gives markers that are coloured by value their `z`."""
 
 from dataclasses import replace
+from typing import Any
 
 import cv2
 import numpy as np
@@ -77,7 +78,8 @@ def _with_lost(image: Array, chart: Chart, parts: list[Series], bar: ColourBar) 
     if not (len(places) and isinstance(x, Scale) and isinstance(y, Scale)):
         return parts
     points = zip(map(x.written, x.values(places[:, 0])), map(y.number, y.values(places[:, 1])), strict=True)
-    return [*parts, replace(parts[0], points=tuple(points), pixels=places, doubts=(), **dict.fromkeys(PER_POINT))]
+    blank: dict[str, Any] = dict.fromkeys(PER_POINT)
+    return [*parts, replace(parts[0], points=tuple(points), pixels=places, doubts=(), **blank)]
 
 
 def with_colour_values(chart: Chart, image: Array, bar: ColourBar) -> Chart:

@@ -22,6 +22,7 @@ POOR = 0.08  # the share from which the wedges are not believed at all
 SOLID, FILLED = 0.6, 0.15  # the least shares of a pie with its wedges' colours, and with those that are not the paper's
 BETTER = 0.7
 ROUND_ENOUGH = 0.75  # the least height of an exploded pie over its width
+SHADING = 5.0  # how many times further from its colour than its median pixel a shaded slice may be
 MOST_PIES = 40
 STRAIGHT = 0.8  # pixels from a cut's edge to its line
 WIDEST_HOLE = 0.62  # the cuts of a thinner ring are too short to point at its centre
@@ -65,7 +66,9 @@ def measured(image: Array, disc: Disc, paper: Array, texts: Sequence[Box] = ()) 
     owners, colors = disc.owners(points), np.array([wedge.color for wedge in disc.wedges])
     gaps = np.array([differences(part, color) for color in colors])
     own, nearest = np.take_along_axis(gaps, owners[None].clip(0), 0)[0], gaps.min(axis=0)
-    wrong = (owners != OUTSIDE) & ((own > 2 * ON_SLICE) | ((own > SAME) & (nearest < own / 3)))
+    shading = [np.median(own[owners == index]) if (owners == index).any() else 0 for index in range(len(colors))]
+    slack = np.clip(SHADING * np.array(shading), 3 * SAME, 2 * ON_SLICE)[owners]
+    wrong = (owners != OUTSIDE) & ((own > slack) | ((own > SAME) & (nearest < own / 3)))
     ink, reach = differences(part, paper) > 2 * SAME, disc.polar(points)[1]
     if not disc.wall:
         spilt = (owners == OUTSIDE) & ink & (nearest < SAME) & (reach < 1 + MARGIN)
@@ -108,7 +111,9 @@ def _cut_offset(image: Array, disc: Disc, turn: float, reaches: Array) -> tuple[
 def _at_apex(image: Array, disc: Disc) -> Disc:
     """The disc moved to where its cuts meet. A shadow or perspective puts that off the middle of the outline."""
     reaches = np.linspace(max(disc.hole + 0.05, 0.25), 0.92, 30)
-    cuts = [_cut_offset(image, disc, wedge.start, reaches) for wedge in disc.wedges if disc.hole < WIDEST_HOLE]
+    clear = np.minimum(disc.shares, np.roll(disc.shares, 1)) * 2 * np.pi * reaches[0] > NEAR_CUT  # of the next cut
+    starts = [wedge.start for wedge, apart in zip(disc.wedges, clear, strict=True) if apart and disc.hole < WIDEST_HOLE]
+    cuts = [_cut_offset(image, disc, start, reaches) for start in starts]
     normals, offsets = np.reshape([cut[0] for cut in cuts if cut], (-1, 2)), np.array([cut[1] for cut in cuts if cut])
     shift = np.linalg.solve(normals.T @ normals + 0.05 * np.eye(2), normals.T @ offsets)
     return replace(disc, centre=disc.centre + shift, radii=disc.radii * (1 - np.hypot(*shift) / disc.radius / 2))

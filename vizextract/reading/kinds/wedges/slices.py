@@ -100,8 +100,8 @@ def _without_seams(found: list[_Run], paper: Array, per_pixel: float, radius: fl
         place = np.searchsorted(wide, index)
         before, after = colors[wide[place - 1]], colors[wide[place % len(wide)]]
         mixtures = ((before, after), (before, paper), (after, paper))
-        stray = min(_off_line(run.color, *pair) for pair in mixtures)
-        fringe = widths[index] < THIN and stray < (RINGING if widths[index] < THIN / 2 else RINGING / 3)
+        blended = widths[index] < THIN / 2 and min(_off_line(run.color, *pair) for pair in mixtures) < RINGING
+        fringe = blended or (widths[index] < THIN and _apart(np.array([before, after]), run.color).min() < 2 * SAME)
         if not (seam[index] or fringe):
             kept.append(run)
     return kept
