@@ -204,3 +204,9 @@ def test_a_label_is_not_held_against_a_bar_beside_a_doubted_one():
     drawn = labelled([20, 30, 75, 50], [20, 30, 42, 50])
     below = doubted(chart({2: [2, 3, 5, 4]}, TOWNS, "bar"))
     assert outcome(check(replace(drawn, series=drawn.series + below.series))) == INCONCLUSIVE
+
+
+def test_dates_that_were_taken_for_the_values_of_bars_are_no_finding():
+    dates = axis(None, ["1993-07-01", "1997-04-01", "2006-03-01", "2018-06-01", "2019-01-01"], True, "date")
+    drawn = with_series(doubted(chart({1: NORTH[:4]}, TOWNS, "bar"), UNEVEN), points=())
+    assert outcome(check(replace(drawn, y_axis=dates))) == INCONCLUSIVE

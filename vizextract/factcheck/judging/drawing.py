@@ -73,6 +73,15 @@ def _judge_axis(name: str, axis: Axis, trust: Trust, evidence: Evidence) -> None
             f"The labels of the {AXIS_TITLES[name]} run backwards in uneven steps, so they may be other text."
         )
         return
+    if (
+        (inversion or uneven)
+        and axis.scale == "date"
+        and any(one.mark == "bar" and one.axis == name for one in chart.series)
+    ):
+        evidence.doubts.append(
+            f"The bars' values were read as dates, so the {AXIS_TITLES[name]} may be their categories."
+        )
+        return
     judge_truncation(name, trust, unless, evidence)
     if inversion:
         evidence.add(Finding("inverted_axis", None, inversion), unless)
