@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 from vizextract import extract
 
-FORMS, REPEATS = ("png", "pdf", "svg"), 3
+FORMS, REPEATS = ("png", "pdf", "svg"), 2
 
 
 def _lines(axes: Axes) -> None:
@@ -24,10 +24,11 @@ def _bars(axes: Axes) -> None:
 
 
 def _cloud(count: int) -> Callable[[Axes], object]:
-    return lambda axes: axes.scatter(*np.random.default_rng(0).normal(size=(2, count)), s=9)
+    x, y = np.random.default_rng(0).normal(size=(2, count))
+    return lambda axes: axes.scatter(x, y, s=9)
 
 
-CHARTS = {"three lines": _lines, "four bars": _bars, "1,000 markers": _cloud(1000), "10,000 markers": _cloud(10_000)}
+CHARTS = {"three lines": _lines, "four bars": _bars, "300 markers": _cloud(300), "5,000 markers": _cloud(5000)}
 
 
 def cpu_seconds(content: bytes) -> float:

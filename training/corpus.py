@@ -165,7 +165,7 @@ def _extent(plots: list[Plot], figure: Figure, picture: Picture) -> Box:
     ]
     words = [word for plot in plots for word in words_of(plot, figure) if word.role is not Role.OTHER]
     words += [word for entry in entries for word in entry.words]
-    boxes = [plot.area for plot in plots] + [part.box for part in (*entries, *words)]
+    boxes = [plot.area for plot in plots] + [entry.box for entry in entries] + [word.box for word in words]
     extent = Box.around(np.reshape(boxes, (-1, 2))).grown(0.6 * plots[0].em)
     return Box(*np.round(extent.clipped(Box(0, 0, *picture.image.shape[1::-1]))))
 

@@ -122,7 +122,7 @@ def test_a_forest_plot(form):
 
     def draw(axes):
         axes.hlines([3, 2, 1], ratios - 0.3, ratios + 0.5, "k")
-        axes.scatter(ratios, [3, 2, 1], [30, 120, 60], "k", "s")
+        axes.scatter(ratios, [3, 2, 1], [30, 120, 60], "k", marker="s")
         axes.fill([0.7, 0.85, 1.1, 0.85], [0, 0.2, 0, -0.2], "k")
         axes.axvline(1, color="k", ls=":")
         axes.set_yticks([3, 2, 1, 0], [*studies, "Total"])

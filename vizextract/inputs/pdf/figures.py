@@ -1,6 +1,8 @@
 """Which parts of a page are figures, and their captions. Lengths are in points."""
 
 import re
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 
@@ -70,11 +72,25 @@ class Figure:
             part.is_grid for part in self.drawn if min(part.box.width, part.box.height) > SMALLEST
         )
         ticked = (ruled & (sides.max(axis=1) < GAP)).sum() >= FEWEST_TICKS
+        ticked |= (
+            (segments >= 2 * FEWEST_TICKS) & (sides.min(axis=1) < GAP) & (sides.max(axis=1) > SMALLEST)
+        ).any()  # in one path
         has_axis = has_axis or (ticked and sides[straight].max(initial=0) > SHORTEST_AXIS)
-        large = min(self.box.width, self.box.height) > SMALLEST
+        large = min(self.box.width, self.box.height) > SMALLEST / (2 if ticked and self.box.width > 3 * SMALLEST else 1)
         return bool(
             large and (self.pictured > SMALLEST_IMAGE or self.may_be_pie or (has_axis and (ticked or marks.any())))
         )
+
+
+def _grids(drawn: list[Graphic]) -> Iterator[Box]:
+    """The boxes round three level lines of one length at even steps, which may be all of a chart's frame."""
+    families = defaultdict(list)
+    for box in (part.box for part in drawn if part.box.height < THIN and part.box.width > SMALLEST):
+        families[round(box.left / THIN), round(box.right / THIN)].append(box)
+    for family in (sorted(family, key=lambda box: box.top) for family in families.values()):
+        for first, second, third in zip(family, family[1:], family[2:], strict=False):
+            if abs(first.top + third.top - 2 * second.top) < 1 and second.top - first.top < PANEL_GAP:
+                yield first.joined(third)
 
 
 def drawings(drawn: list[Graphic], page: Box) -> list[Figure]:
@@ -83,8 +99,8 @@ def drawings(drawn: list[Graphic], page: Box) -> list[Figure]:
     drawn = [part for part in drawn if part.segments not in RECTANGLE or area(part.box) < NEARLY_ALL * area(page)]
     cell = max(page.width, page.height, 1) / CELLS
     taken = np.zeros((CELLS + 2, CELLS + 2), bool)
-    for graphic in drawn:
-        taken[Box(*np.divide(graphic.box.grown(GAP / 2), cell)).grown(0.5).slices] = True
+    for box in [*(graphic.box for graphic in drawn), *_grids(drawn)]:
+        taken[Box(*np.divide(box.grown(GAP / 2), cell)).grown(0.5).slices] = True
     owner = np.zeros(taken.shape, int)
     for number, cells in enumerate(regions(taken)):
         owner[cells] = number

@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 from vizextract.errors import InputError
 from vizextract.geometry import Box
 from vizextract.inputs.fonts import font_folder
-from vizextract.inputs.images import Raster
+from vizextract.inputs.images import Raster, open_image
 from vizextract.inputs.pdf.document import Pdf
 from vizextract.inputs.picture import Picture
 from vizextract.inputs.svg.styles import simplify_styles
@@ -59,6 +59,7 @@ def _painted(svg: bytes) -> tuple[bytes, bytes]:
 class Svg(Raster):
     def __init__(self, file: BinaryIO) -> None:
         png, self._pdf = _painted(_simplified(file))
+        self._side = max(open_image(io.BytesIO(png)).size)
         super().__init__(io.BytesIO(png), 1)
 
     def pictures(self, page: int, region: Box | None) -> list[Picture]:
@@ -66,7 +67,7 @@ class Svg(Raster):
         with suppress(InputError):  # too heavy to be read from its objects
             pdf = Pdf(io.BytesIO(self._pdf))
             try:
-                return [pdf.with_objects(picture, 1, max(self._image.size))]
+                return [pdf.with_objects(picture, 1, self._side)]
             finally:
                 pdf.close()
         return [picture]

@@ -33,8 +33,8 @@ def _transform(text: str) -> Transform:
             case "scale", [x, *y]:
                 whole = whole.scale(x, y[0] if y else x)
             case "rotate", [angle, *centre]:
-                x, y = centre if len(centre) == 2 else (0, 0)
-                whole = whole.translate(x, y).rotate(math.radians(angle)).translate(-x, -y)
+                across, down = centre if len(centre) == 2 else (0.0, 0.0)
+                whole = whole.translate(across, down).rotate(math.radians(angle)).translate(-across, -down)
             case "skewX", [angle]:
                 whole = whole.skew(math.radians(angle), 0)
             case "skewY", [angle]:

@@ -25,7 +25,7 @@ def _plain_color(text: str) -> str:
 
 
 def _declarations(content: Any) -> Iterator[tuple[bool, str, str]]:
-    import tinycss2
+    import tinycss2  # type: ignore[import-untyped]
 
     for one in tinycss2.parse_blocks_contents(content):
         if one.type == "declaration":
@@ -34,7 +34,7 @@ def _declarations(content: Any) -> Iterator[tuple[bool, str, str]]:
 
 def _cascade(root: Element) -> Iterator[tuple[Element, Element | None, dict[str, str]]]:
     """Each element after its parent, with the declarations of the style sheets and of its `style` that win."""
-    import cssselect2
+    import cssselect2  # type: ignore[import-untyped]
     import tinycss2
 
     matcher = cssselect2.Matcher()

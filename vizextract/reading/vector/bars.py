@@ -196,11 +196,12 @@ def read_bars(plot: Plot) -> None:
     if not bars:
         return
     options = [(*_baseline(bars, axis, plot), axis) for axis in (1, 0)]
-    count, baseline, axis = max(
-        options, key=lambda one: (one[0] + plot.has_scale(one[2]) - 0.6 * plot.has_scale(1 - one[2])) * bool(one[0])
-    )
+    count, baseline, axis = max(options, key=lambda one: (bool(one[0]), plot.has_scale(one[2]), one[0]))
     if not count or (count == 1 and plot.has_scale(1 - axis)):
         return
+    breadths = {round(bar.box[3 - axis] - bar.box[1 - axis]) for bar in bars}
+    squares = (bar for (_, square), own in looks.items() if square and len(own) < 3 for bar in own)
+    bars += [bar for bar in squares if bar not in bars and round(bar.box[3 - axis] - bar.box[1 - axis]) in breadths]
     _stack(bars, axis, baseline, max(2 * ON_EDGE, 0.15 * plot.em))
     standing = [bar for bar in bars if bar.foot is not None]
     widths = {round(bar.box[3 - axis] - bar.box[1 - axis]) for bar in standing}

@@ -127,9 +127,21 @@ def _end_to_end(curves: list[Curve]) -> list[Curve]:
     return whole
 
 
-def straight_lines(pieces: list[Piece], em: float) -> list[Curve]:
-    """Level or upright ones, which may be drawn dash by dash."""
-    return [curve for curve in _in_order(pieces, em) if min(curve.box.width, curve.box.height) < 2 * JOINT]
+def straight_lines(pieces: list[Piece], way: int, em: float) -> list[Curve]:
+    """From level or upright pieces, which may be the dashes of one line."""
+    lines: list[Curve] = []
+    for piece in sorted(pieces, key=lambda one: (one.style.stroke, round(one.middle(1 - way)), one.box[way])):
+        last, points = lines[-1].pieces[-1] if lines else None, piece.points[np.argsort(piece.points[:, way])]
+        inline = (
+            last and last.style.stroke == piece.style.stroke and abs(last.middle(1 - way) - piece.middle(1 - way)) < 1
+        )
+        if last and inline and (gap := last.box.gap(piece.box)) < DASH_GAP * em:
+            lines[-1].pieces.append(piece)
+            lines[-1].parts.append(points)
+            lines[-1].broken |= gap > JOINT
+        else:
+            lines.append(Curve([piece], [points]))
+    return lines
 
 
 def curves_among(pieces: list[Piece], em: float) -> list[Curve]:

@@ -14,7 +14,7 @@ from vizextract.reading.scene.view import View
 from vizextract.reading.vector.figure import Figure, nearest_plot
 from vizextract.reading.vector.ledger import ledger_doubts, unexplained
 from vizextract.reading.vector.legends import Entry
-from vizextract.reading.vector.pieces import is_white
+from vizextract.reading.vector.pieces import is_white, unowned
 from vizextract.reading.vector.plot import Plot
 from vizextract.reading.vector.rulers import axis_of, pointer
 from vizextract.reading.vector.titles import leftover_role
@@ -22,6 +22,7 @@ from vizextract.reading.vector.words import Word
 
 NEAR = 4.0  # ems from a plot area to text that may be a panel's letter or a multiplier
 PICTURED = 0.15  # of a plot area: bitmaps that cover more hold its data
+FEWEST_STRAY_POINTS = 20
 LEFT_OVER = 0.08  # of a figure: what covers more outside all plot areas may be a chart of another kind
 
 
@@ -107,7 +108,23 @@ def is_settled(plot: Plot, picture: Picture) -> bool:
     if not data or _covered(plot.area, list(picture.bitmaps)) > PICTURED:
         return False
     small = sum(plot.area.contains(box.centre) for box in picture.bitmaps)
-    return len(unexplained(plot)) + small <= max(data, 8)
+    return bool(len(unexplained(plot)) + small <= max(data, 8))
+
+
+def _has_stray_axes(figure: Figure, picture: Picture) -> bool:
+    """Whether a long line, and curves or marks, lie outside all plot areas."""
+    strays = [
+        piece
+        for piece in unowned(figure.pieces)
+        if picture.owns(piece.box) and not (is_white(piece.style.fill) and is_white(piece.style.stroke))
+    ]
+    strays = [piece for piece in strays if all(piece.box.gap(plot.area) > plot.em for plot in figure.plots)]
+    shortest = min(min(plot.area.width, plot.area.height) for plot in figure.plots) / 2
+    ruled = any(piece.ruled and piece.size > shortest for piece in strays)
+    return (
+        ruled
+        and sum(len(piece.points) for piece in strays if not piece.ruled or piece.is_rectangle) > FEWEST_STRAY_POINTS
+    )
 
 
 def leaves_charts(figure: Figure, picture: Picture) -> bool:
@@ -117,6 +134,8 @@ def leaves_charts(figure: Figure, picture: Picture) -> bool:
         for plot in filter(lambda plot: picture.owns(plot.area), figure.plots)
         if plot.found or unexplained(plot) or _covered(plot.area, list(picture.bitmaps))
     ):
+        return True
+    if _has_stray_axes(figure, picture):
         return True
     fills = [
         piece.box

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -58,8 +59,8 @@ def _grids(lines: Array, direction: int, em: float) -> Iterator[Box]:
         families[round(start / em * 2), round(end / em * 2)].append((place, start, end))
     for family in (np.array(sorted(family)) for family in families.values() if len(family) > 1):
         steps = np.diff(family[:, 0])
-        cuts = np.flatnonzero(abs(steps / max(np.median(steps), 1e-6) - 1) > 0.05) + 1
-        for run in [family, *np.split(family, cuts)]:
+        turns = [0, *(np.flatnonzero(abs(np.diff(steps)) > 0.05 * steps[1:] + 1) + 1), len(steps)]
+        for run in [family, *(family[start : end + 1] for start, end in pairwise(turns) if end > start + 1)]:
             box = Box(run[0, 1], run[0, 0], run[0, 2], run[-1, 0])
             yield Box(box.top, box.left, box.bottom, box.right) if direction else box
 
@@ -106,7 +107,7 @@ def _trimmed(area: Box, rules: Rules, em: float) -> Box:
 
 def _frame(area: Box, labels: Labels, rules: Rules, em: float) -> Frame:
     rulers = {side: labels.beside(area, side) for side in SIDES}
-    for side, other in (("left", "right"), ("bottom", "top")):
+    for side, other in zip(SIDES[:2], SIDES[2:], strict=True):
         axis = axis_of(side)
         if len(rulers[side].labels) < 2 and not rulers[other].numbers:  # the axis may run through the area
             lines = rules.lines[axis]
@@ -115,7 +116,7 @@ def _frame(area: Box, labels: Labels, rules: Rules, em: float) -> Frame:
             rows = [labels.beside(area, side, level, 1.2) for level in inner[:40].tolist()]
             rows = [row for row in rows if len(row.labels) > 2]
             rulers[side] = max(rows, key=lambda row: len(row.labels), default=rulers[side])
-    for side, other in (("right", "left"), ("top", "bottom")):
+    for side, other in zip(SIDES[2:], SIDES[:2], strict=True):
         alone = side == "top" and not rulers[other].labels and rulers[side].ticks(rules).count(None) == 0
         if not (_is_scale(rulers[side], rules) or alone and len(rulers[side].labels) > 2):
             rulers[side] = replace(rulers[side], labels=())

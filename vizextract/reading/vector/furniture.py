@@ -25,7 +25,7 @@ def _claim_frame(plot: Plot) -> None:
     for piece in plot.free():
         if piece.is_rectangle and encloses(piece.box, area, 3 * slack):
             piece.owner = Owner.FRAME
-        elif (way := piece.direction) is not None and len(piece.points) <= 3:
+        elif (way := piece.direction) is not None and (len(piece.points) <= 3 or _is_grey(piece)):
             on_side = min(abs(piece.middle(1 - way) - place) for place in area[1 - way :: 2]) < slack
             if on_side and (
                 piece.size > 0.5 * (area[way + 2] - area[way])

@@ -18,7 +18,7 @@ from vizextract.reading.vector.words import Word
 TALLEST, WIDEST = 2.6, 8.0  # a swatch
 REACH, LEVEL = 2.4, 0.5  # from a swatch to its name; between their middles
 NEXT_ROW, NEXT_COLUMN = 3.6, 9.0
-LONGEST_LONE = 45  # letters of a name that is a legend on its own
+LONGEST_LONE = 18.0  # a name that is a legend on its own
 MOST_PIECES = 60  # of a swatch
 SHORTEST_LINE = 0.7
 
@@ -163,7 +163,7 @@ def _is_legend(group: list[Entry], areas: list[Box], holders: list[Piece], piece
     if (
         first.words[0].value is not None
         or not any(map(str.isalnum, first.name))
-        or len(first.name) > LONGEST_LONE
+        or first.words[0].length > LONGEST_LONE * first.words[0].em
         or not (first.pen or first.marker or first.patch)
     ):
         return False

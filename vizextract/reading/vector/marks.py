@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from itertools import compress
+from typing import Any
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from vizextract.reading.vector.fills import read_fills, ribbons_of
 from vizextract.reading.vector.furniture import claim_hidden
 from vizextract.reading.vector.markers import Marker, marker_kinds, markers_among
 from vizextract.reading.vector.notes import are_stars, claim_arrows, claim_notes, is_leader, is_ring, is_sign
-from vizextract.reading.vector.pieces import Owner, Piece, claim, is_white
+from vizextract.reading.vector.pieces import Owner, Piece, claim, is_white, unowned
 from vizextract.reading.vector.plot import Found, Plot
 from vizextract.reading.vector.slots import add_diamonds, diamonds_of, read_slots
 from vizextract.reading.vector.traces import line_of, read_traces, scatter_of
@@ -99,38 +100,44 @@ def _lies_on_its_side(plot: Plot) -> bool:
 
 def _read_rows(plot: Plot) -> bool:
     """A forest plot, or another with one estimate in each row. Its squares may be of any size."""
-    rows = [piece.box.grown(plot.em / 8) for piece in plot.lines(0) if piece.size < 0.98 * plot.area.width]
-    diamonds = diamonds_of(plot) if rows else []
-    markers = markers_among([piece for piece in plot.free() if piece not in diamonds], 5 * plot.em)
+    free = sorted(plot.free() + unowned(plot.beside), key=lambda piece: piece.number)
+    rows = [
+        piece.box.grown(plot.em / 8) for piece in free if piece.direction == 0 and piece.size < 0.98 * plot.area.width
+    ]
+    diamonds = diamonds_of(free, plot) if rows else []
+    markers = markers_among([piece for piece in free if piece not in diamonds], 5 * plot.em)
     crossed = (
         [marker for marker in markers if any(row.contains(marker.centre) for row in rows)] if len(markers) < 500 else []
     )
     if len(crossed) < max(2, len(markers) / 2) or len({round(m.centre[1]) for m in crossed}) < 0.3 * len(crossed):
         return False
-    kinds = marker_kinds([marker for marker in markers if marker.pieces[0].closed] or markers)
-    kinds = [kind for kind in kinds if not any(other is not kind and _holds(other, kind) for other in kinds)] or kinds
+    markers = [marker for marker in markers if marker in crossed or plot.area.contains(marker.centre)]
+    plot.pieces += plot.beside
+    kinds = marker_kinds(_outermost([marker for marker in markers if marker.pieces[0].closed] or markers))
     plot.horizontal, plot.found = True, [scatter_of(kind) for kind in kinds]
     for one in plot.found:
         one.track.points = one.track.exact = one.track.points[np.argsort(one.track.points[:, 1], kind="stable")]
     claim([piece for marker in markers if marker.pieces[0].closed for piece in marker.pieces], Owner.MARKER)
     claim([*diamonds, *(piece for one in plot.found for piece in one.pieces)], Owner.MARKER)
-    read_whiskers(plot, plot.found)
+    read_whiskers(plot, plot.found, (0,))
     if diamonds:
         add_diamonds(max(plot.found, key=lambda one: len(one.track.points)), diamonds)
     return True
 
 
-def _holds(outer: list[Marker], inner: list[Marker]) -> bool:
-    """Whether each marker of one kind is a dot in a larger one of another."""
-    return all(
-        any(big.size > small.size and abs(big.centre - small.centre).max() < 1 for big in outer) for small in inner
-    )
+def _outermost(markers: list[Marker]) -> list[Marker]:
+    """Without the dots and outlines that are drawn in the middle of a larger one."""
+    kept: list[Marker] = []
+    for marker in sorted(markers, key=lambda marker: (-round(marker.size), not marker.style.fill)):
+        if all(abs(marker.centre - other.centre).max() > 1 + 0.25 * other.size for other in kept):
+            kept.append(marker)
+    return kept
 
 
 def _read_rules(plot: Plot) -> None:
     """Long level or upright lines, which are guides unless a legend names them."""
     for way in (0, 1):
-        for curve in straight_lines(plot.lines(way), plot.em):
+        for curve in straight_lines(plot.lines(way), way, plot.em):
             if np.ptp(curve.box[way::2]) > SHORTEST_GUIDE * np.ptp(plot.area[way::2]):
                 claim(curve.pieces, Owner.NOTE)
                 if not way and not plot.horizontal and (line := line_of([curve], plot)):
@@ -160,12 +167,12 @@ def _claim_patches(plot: Plot) -> None:
 
 def read_marks(plot: Plot) -> list[Array]:
     """Fills `plot.found`. Returns the two ends of each line or arrow that may lead from a word to a series."""
-    read_boxes(plot)
-    if not plot.found and _lies_on_its_side(plot) and _read_rows(plot):
+    if _lies_on_its_side(plot) and _read_rows(plot):
         claim_arrows(plot)
         claim_notes(plot)
         _read_rules(plot)
         return []
+    read_boxes(plot)
     if not plot.found:
         read_bars(plot)
     claim_hidden(plot)
@@ -182,7 +189,7 @@ def read_marks(plot: Plot) -> list[Array]:
         plot.found.append(scatter_of(kind))
         claim(plot.found[-1].pieces, Owner.MARKER)
     _without_scraps(plot)
-    read_whiskers(plot, [one for one in plot.found if _may_have_whiskers(one)])
+    read_whiskers(plot, [one for one in plot.found if _may_have_whiskers(one)], (0, 1) if plot.horizontal else (1, 0))
     read_fills(plot, ribbons)
     _claim_patches(plot)
     claim((piece for curve in leaders for piece in curve.pieces), Owner.NOTE)
@@ -199,7 +206,7 @@ def merged(series: list[Found], axis: int) -> Found:
     """Several series as one, in order along an axis of the picture."""
     tracks = [one.track for one in series]
     order = np.argsort(np.concatenate([track.points[:, axis] for track in tracks]), kind="stable")
-    parts = {}
+    parts: dict[str, Any] = {}
     for name in ("points", "bases", "boxes", "x_errors", "y_errors"):
         if known := [own for track in tracks if (own := getattr(track, name)) is not None]:
             blanks = (np.full((len(track.points), *known[0].shape[1:]), np.nan) for track in tracks)

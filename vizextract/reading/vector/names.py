@@ -126,7 +126,7 @@ def _distance(box: Box, places: Array) -> float:
 
 def name_directly(plot: Plot, series: list[Found], leaders: list[Array]) -> None:
     """By the words nearest to each or at the end of a line that leads to it. They count if most series have some."""
-    words = [word for word in plot.words if word.role is None and (len(word.text) > 1 or word.text.isalnum())]
+    words = [word for word in plot.words if word.role is None and any(map(str.isalnum, word.text))]
     worded = [word for word in words if word.value is None or not word.text[-1].isdigit()]
     words = worded if 2 * len(worded) > len(series) else words  # numbers among names are values, such as a peak's
     if not words or not series or len(series) > 40:

@@ -31,13 +31,17 @@ class Found:
 
 @dataclass(eq=False)
 class Plot:
-    """`ticks` holds, for each side, the place of each label's tick. `words` are those in or near the area."""
+    """`ticks` holds, for each side, the place of each label's tick. `words` are those in or near the area.
+
+    `beside` are the pieces further to its left and right, since a forest plot's marks may lie beyond its axis.
+    """
 
     frame: Frame
     em: float
     image: Array
     ticks: dict[Side, list[float | None]]
     pieces: list[Piece] = field(default_factory=list)
+    beside: list[Piece] = field(default_factory=list)
     words: list[Word] = field(default_factory=list)
     found: list[Found] = field(default_factory=list)
     doubts: list[Doubt] = field(default_factory=list)

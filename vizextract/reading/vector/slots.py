@@ -63,7 +63,7 @@ def _category_places(plot: Plot, axis: int) -> Array:
 
 def _mean_lines(plot: Plot, centres: Array, axis: int) -> list[Piece]:
     """In each lane of dots, the widest line across it; of three equal ones, the middle one."""
-    lanes = defaultdict(list)
+    lanes: dict[int, list[Piece]] = defaultdict(list)
     for line in plot.lines(1 - axis):
         near = abs(centres[:, 1 - axis] - line.middle(1 - axis)) < max(line.size, 2 * plot.em)
         if near.sum() >= 2 and plot.em / 2 < line.size < 0.6 * (plot.area[3 - axis] - plot.area[1 - axis]):
@@ -97,8 +97,8 @@ def _dot_plot(plot: Plot, kinds: list[list[Marker]], axis: int) -> bool:
         found = [scatter_of(kind) for kind in summaries]
         claim((piece for one in found for piece in one.pieces), Owner.MARKER)
         gathered = _gather(found, [marker for kind in kinds if kind not in summaries for marker in kind], axis)
-        for one, own in zip(found, gathered or [], strict=False):
-            one.track.samples = own
+        for one, dots in zip(found, gathered or [], strict=False):
+            one.track.samples = dots
         plot.found += found
         return True
     drawn = len(means) >= len(slots)
@@ -152,10 +152,10 @@ def read_slots(plot: Plot, kinds: list[list[Marker]]) -> list[list[Marker]]:
     return [own for kind in kinds if (own := [marker for marker in kind if marker.pieces[0].owner is None])]
 
 
-def diamonds_of(plot: Plot) -> list[Piece]:
+def diamonds_of(pieces: list[Piece], plot: Plot) -> list[Piece]:
     """Shapes whose four corners lie left, right, above and below one point, and that are wider than a marker."""
     found = []
-    for piece in (piece for piece in plot.free() if piece.closed and 4 <= len(piece.points) <= 6 and not piece.ruled):
+    for piece in (piece for piece in pieces if piece.closed and 4 <= len(piece.points) <= 6 and not piece.ruled):
         x, y = piece.points.T
         level = abs(y[x.argmin()] - y[x.argmax()]) < CENTRED and abs(y[x.argmin()] - piece.middle(1)) < CENTRED
         if level and abs(x[y.argmin()] - x[y.argmax()]) < CENTRED and abs(piece.fullness - 0.5) < 0.05:
@@ -164,13 +164,15 @@ def diamonds_of(plot: Plot) -> list[Piece]:
         piece
         for piece in found
         if any(
-            line.box.grown(CENTRED).contains(piece.box.centre)
+            line.box.grown(plot.em / 6).contains(piece.box.centre)
             and line.size > piece.box.width
             and line.size < 0.95 * plot.area.width
-            for line in plot.lines(0)
+            for line in pieces
+            if line.direction == 0
         )
     ]
-    return [piece for piece in found if piece not in stemmed]
+    dots = [piece for piece in found if piece.size < plot.em / 2]
+    return [piece for piece in found if piece not in stemmed + dots]
 
 
 def add_diamonds(found: Found, diamonds: list[Piece]) -> None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from vizextract.geometry import Array
+from vizextract.geometry import Array, runs
 from vizextract.matching import match
 from vizextract.model.doubts import Doubt
 from vizextract.reading.kinds.naming import tint_gaps
@@ -23,7 +23,8 @@ UNPLACED = Doubt("at_risk", "It has a table of numbers at risk, whose rows could
 
 def name_rows(plot: Plot, words: list[Word]) -> None:
     """Marks in rows without a scale are named by the leftmost column of words that has one for most of them."""
-    rows = np.unique(np.concatenate([one.track.points[:, 1] for one in plot.found if not one.track.guide]).round())
+    heights = np.sort(np.concatenate([one.track.points[:, 1] for one in plot.found if not one.track.guide]))
+    rows = np.array([run.mean() for run in runs(heights, plot.em / 4)])
     free = [word for word in words if word.level and word.role in (None, Role.Y_TICK)]
     level = [word for word in free if abs(rows - word.box.centre[1]).min() < IN_ROW * word.em]
     known = plot.frame.rulers["left"].labels

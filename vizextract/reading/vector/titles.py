@@ -169,7 +169,7 @@ def claim_titles(frames: list[Frame], words: list[Word]) -> list[list[Word]]:
         ]
         for side in SIDES:
             depth = _depth(frame, side, words)
-            penalty = {"top": 1.2, "right": 0.0 if frame.rulers["right"].labels else 3.0}.get(side, 0.0)
+            penalty = {"top": 0.7, "right": 0.0 if frame.rulers["right"].labels else 3.0}.get(side, 0.0)
             options += [
                 (cost + penalty, index, side, word)
                 for word in near
@@ -188,7 +188,9 @@ def claim_titles(frames: list[Frame], words: list[Word]) -> list[list[Word]]:
             )
             role = Role.Y_LABEL if axis_of(side) else Role.X_LABEL if side == "bottom" or on_scale else Role.TITLE
             role = Role.TITLE if side == "right" and not rulers["right"].labels and rulers["left"].labels else role
-            block = _paragraph(word, words, side)
+            row = [label.box for label in rulers[side].labels[:1] if not axis_of(side)]
+            others = [one for one in words if not any(box.top < one.box.centre[1] < box.bottom for box in row)]
+            block = _paragraph(word, others, side)
             if axis_of(side) and word.level and len(block) > 1:
                 block = [_as_one(block, words)]
             for line in block:

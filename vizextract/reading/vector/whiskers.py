@@ -97,9 +97,9 @@ def _read(plot: Plot, series: list[Found], axis: int) -> None:
             setattr(one.track, "y_errors" if axis else "x_errors", own)
 
 
-def read_whiskers(plot: Plot, series: list[Found]) -> None:
-    """Only markers have them both ways."""
-    for axis in (0, 1) if plot.horizontal else (1, 0):
+def read_whiskers(plot: Plot, series: list[Found], axes: tuple[int, ...]) -> None:
+    """Along `axes` of the picture, in that order. Only markers have them both ways."""
+    for axis in axes:
         own = [one for one in series if one.marker or axis != plot.horizontal]
         if own and (plot.lines(0) or plot.lines(1)):
             _read(plot, own, axis)
