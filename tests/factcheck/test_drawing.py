@@ -198,6 +198,7 @@ def test_labels_that_repeat():
 def test_doses_under_bars_only_name_groups():
     drawn = chart({1: NORTH[:4]}, [0.0, 3.0, 7.0, 14.0], "bar", x_axis=axis("Dose", [0.0, 3.0, 7.0, 14.0]))
     assert outcome(check(drawn)) == NO_FINDINGS
+    assert outcome(check(doubted(drawn, replace(UNEVEN, axis="x")))) == INCONCLUSIVE
 
 
 def test_a_label_is_not_held_against_a_bar_beside_a_doubted_one():

@@ -6,6 +6,7 @@ import numpy as np
 
 from vizextract.factcheck import units
 from vizextract.factcheck.findings import Evidence, Finding
+from vizextract.factcheck.gauges import UNEVEN, unevenness
 from vizextract.factcheck.judging.spacing import numbered_categories, uneven_steps
 from vizextract.factcheck.judging.truncation import judge_truncation
 from vizextract.factcheck.judging.trust import Trust
@@ -73,14 +74,8 @@ def _judge_axis(name: str, axis: Axis, trust: Trust, evidence: Evidence) -> None
             f"The labels of the {AXIS_TITLES[name]} run backwards in uneven steps, so they may be other text."
         )
         return
-    if (
-        (inversion or uneven)
-        and axis.scale == "date"
-        and any(one.mark == "bar" and one.axis == name for one in chart.series)
-    ):
-        evidence.doubts.append(
-            f"The bars' values were read as dates, so the {AXIS_TITLES[name]} may be their categories."
-        )
+    if (inversion or uneven) and axis.scale == "date" and name.startswith("y"):
+        evidence.doubts.append(f"The {AXIS_TITLES[name]} was read as dates, which may be the categories of bars.")
         return
     judge_truncation(name, trust, unless, evidence)
     if inversion:
@@ -88,7 +83,9 @@ def _judge_axis(name: str, axis: Axis, trust: Trust, evidence: Evidence) -> None
     if uneven:
         evidence.add(Finding("uneven_ticks", None, uneven.message), uneven.unless)
     if len(evidence.doubts) == before:
-        settled = ("uneven_axis", "odd_tick_label") if uneven else ("uneven_axis",)
+        scale = scale_of(axis)
+        harmless = name in trust.confirmed or (isinstance(scale, Scale) and unevenness(scale) < UNEVEN)
+        settled = ("uneven_axis", "odd_tick_label") if uneven else ("uneven_axis",) if harmless else ()
         evidence.doubts += [doubt.message for doubt in trust.about(name) if doubt.code not in settled]
 
 
