@@ -124,3 +124,8 @@ def test_a_workbook_lists_every_chart_and_file_and_python_is_warned(tmp_path):
     assert list(listing["status"]) == ["verified", "uncalibrated", "no chart", "failed"]
     assert list(listing["rows"]) == [6, 0, 0, 0] and "--y-range" in listing["missing"][1]
     assert caught[0].filename == __file__ and len(to_dataframe(results).attrs["messages"]) == 3
+
+
+def test_no_remedy_is_offered_for_a_kind_that_cannot_be_read():
+    polar = replace(chart(), own_doubts=(Doubt("polar_plot", "It is a polar plot."),))
+    assert result(polar).to_dataframe().attrs["messages"] == ["figure.png: No rows. It is a polar plot."]

@@ -43,6 +43,8 @@ def _without_numbers(chart: Chart) -> str | None:
     if chart.series and not empty:
         return None
     lack = f"No rows for {', '.join(empty)}." if len(empty) < len(chart.series) else "No rows."
+    if any(doubt.code.endswith("_plot") for doubt in chart.doubts):  # a kind that has no numbers to give
+        return " ".join([lack, *chart.reasons])
     unread = [name for name, axis in (("x", chart.x_axis), ("y", chart.y_axis)) if axis.scale is None]
     remedy = "Add the numbers with vizextract serve."
     if unread and chart.series:
