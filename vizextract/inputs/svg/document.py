@@ -19,7 +19,7 @@ from vizextract.inputs.svg.tree import checked_tree
 
 SIDE = 1400  # pixels of the picture's longer side
 LEAST_SECONDS, SECONDS_PER_MB = 3, 4  # of CPU time for drawing
-PATIENCE = 20  # times as long by the clock, as on a busy machine
+PATIENCE = 20  # times as long by the clock, on Windows, which cannot limit CPU time
 _KILLED = (-9, -24)  # SIGKILL and SIGXCPU
 
 
@@ -38,6 +38,7 @@ def _painted(svg: bytes) -> tuple[bytes, bytes]:
     """A PNG and a PDF of the drawing. The PDF is empty where only the PNG could be made."""
     seconds = LEAST_SECONDS + round(SECONDS_PER_MB * len(svg) / 10**6)
     costly = InputError(f"the SVG takes more than {seconds} seconds to draw")
+    patience = PATIENCE * seconds if sys.platform == "win32" else None
     command = [
         sys.executable,
         "-P",
@@ -47,7 +48,7 @@ def _painted(svg: bytes) -> tuple[bytes, bytes]:
         str(seconds),
     ]
     try:
-        done = subprocess.run(command, input=svg, capture_output=True, timeout=PATIENCE * seconds, check=False)
+        done = subprocess.run(command, input=svg, capture_output=True, timeout=patience, check=False)
     except subprocess.TimeoutExpired:
         raise costly from None
     end = 8 + int.from_bytes(done.stdout[:8])

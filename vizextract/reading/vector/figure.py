@@ -82,9 +82,10 @@ def _plots(frames: list[Frame], pieces: list[Piece], rules: Rules, image: Array,
     for piece, own in zip(pieces, np.transpose(gaps), strict=True):
         if own.min() < np.inf:
             plots[_clipped_to(piece, plots, own)].pieces.append(piece)
-        elif encloses((plot := nearest_plot(piece.box, plots)).area._replace(left=-np.inf, right=np.inf), piece.box):
-            if piece.box.gap(plot.area) < plot.area.width:
-                plot.beside.append(piece)
+            continue
+        area = (plot := nearest_plot(piece.box, plots)).area
+        if encloses(area._replace(left=area.left - area.width, right=area.right + area.width), piece.box):
+            plot.beside.append(piece)
     return plots
 
 
