@@ -12,11 +12,12 @@ import svg2pdf_py
 
 FALLBACK = "DejaVu Sans"  # for a generic or missing font
 NARROW = "STIXGeneral"  # whatever font a drawing was laid out for, its words do not run into each other in this one
+_TEXT = re.compile(r"<(?:\w+:)?text\b")
 
 
 def as_png(svg: str, fonts: str, side: int) -> bytes:
     return resvg_py.svg_to_bytes(
-        svg, width=side, height=side, dpi=96, font_dirs=[fonts], skip_system_fonts="text" not in svg,
+        svg, width=side, height=side, dpi=96, font_dirs=[fonts], skip_system_fonts=not _TEXT.search(svg),
         font_family=FALLBACK, serif_family=FALLBACK, sans_serif_family=FALLBACK, monospace_family=FALLBACK,
     )  # fmt: skip
 
