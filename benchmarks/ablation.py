@@ -1,7 +1,6 @@
 """python -m benchmarks.ablation PART FOLDER...: `vizextract infer --json` with one part of the method switched off."""
 
 import sys
-from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Any
 from unittest.mock import patch
@@ -14,7 +13,7 @@ from vizextract.inputs.files import files_under
 from vizextract.reading.kinds.grouping import Groups
 from vizextract.reading.scene.colors import solid
 
-_SERIES = "vizextract.series"
+_READING = "vizextract.reading"
 
 
 def _unsaturated(colors: Array, _paper: Array) -> Array:
@@ -26,14 +25,19 @@ def _nearest_swatch(features: Array, swatches: dict[int, Array], *_: Any) -> Gro
     return Groups(np.array(list(swatches.values()) or [features.mean(axis=0)]), [*swatches] or [None])
 
 
-def _everywhere(name: str, value: Callable[..., Any] | float, *modules: str) -> dict[str, Any]:
-    return {f"{_SERIES}.{module}.{name}": value for module in modules}
+def _everywhere(name: str, value: Any, *modules: str) -> dict[str, Any]:
+    return {f"{_READING}.{module}.{name}": value for module in modules}
 
 
 PARTS = {
-    "saturation": _everywhere("saturated", _unsaturated, "markers", "marker_series", "strokes"),
-    "k-means": _everywhere("group", _nearest_swatch, "marker_series", "lines", "bar_series"),
-    "embedding": _everywhere("EMBEDDING_WEIGHT", 0.0, "markers", "strokes", "bars"),
+    "saturation": _everywhere(
+        "saturated", _unsaturated, "scene.markers", "kinds.points.marker_series", "scene.strokes"
+    ),
+    "k-means": _everywhere(
+        "group", _nearest_swatch, "kinds.points.marker_series", "kinds.lines.lines", "kinds.bars.bar_series"
+    ),
+    "embedding": _everywhere("EMBEDDING_WEIGHT", 0.0, "scene.markers", "scene.strokes", "kinds.bars.bars"),
+    "second-looks": _everywhere("OTHER_SCALES", (), "solve.looks"),
     "cnn": {"vizextract.relations.judge.CNN_SAY_IN_CLOUD": 0.0},
 }
 

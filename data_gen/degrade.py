@@ -20,7 +20,7 @@ def _scanned(rng: Random, image: Array, labels: Labels) -> tuple[Array, Labels]:
     noise = np.random.default_rng(rng.getrandbits(32)).standard_normal(grey.shape, np.float32) * rng.uniform(3, 25)
     if rng.random() < 0.4:  # greys are printed as a stipple
         flat = cv2.dilate(grey, None) - cv2.erode(grey, None) < 30  # type: ignore[call-overload]
-        noise *= 1 + (flat & (grey > 40) & (grey < 235)) * 110 / noise.std()
+        noise *= 1 + (flat & (grey > 40) & (grey < 235)) * 110 / np.std(noise)
     soft = cv2.GaussianBlur(grey + noise, (0, 0), rng.uniform(0.45, rng.choice([0.75, 0.75, 1.1])))
     inked = np.clip((soft - rng.uniform(165, 200)) * rng.uniform(2.4, 4) + 128, rng.choice([0, 0, 50]), 255)
     return cv2.cvtColor(inked.astype(np.uint8), cv2.COLOR_GRAY2RGB), labels.warped(matrix)

@@ -101,6 +101,11 @@ def draw_background(canvas: Canvas, rng: Random, plot: Plot, area: Box, edges: l
         cuts = np.linspace(0, 1, min(spec.points, 30) + 1)
         for start, end in zip(cuts[1::2], cuts[2::2], strict=False):
             canvas.rectangle(Box.around(plot.pixels(area, np.array([[start, 0], [end, 1]]))), "#f8f8f8")
+    draw_grid(canvas, rng, plot, area, edges)
+
+
+def draw_grid(canvas: Canvas, rng: Random, plot: Plot, area: Box, edges: list[Edge]) -> None:
+    spec = plot.spec
     greys = ["#e6e6e6", "#dddddd", "#dddddd", "#cccccc", "#b0b0b0", "#888888", "#444444"]
     color = "#555555" if spec.dark else rng.choice(greys) if spec.plot_color == spec.paper else "#ffffff"
     width, dashes = rng.uniform(0.5, 1.5), rng.choice([(), (), (), (), (1, 2), (4, 3)])

@@ -9,7 +9,7 @@ import numpy as np
 
 from data_gen import annotations, scales, words
 from data_gen.canvas import Canvas
-from data_gen.frames import Edge, draw_background, draw_frame
+from data_gen.frames import Edge, draw_background, draw_frame, draw_grid
 from data_gen.insets import draw_picture
 from data_gen.legends import Legend, draw_direct_labels, emptiest_corner, hidden_by
 from data_gen.margins import draw_groups, draw_strip, draw_table, groups_depth, table_depth
@@ -160,6 +160,8 @@ def draw_plot(
         _draw_zero(canvas, rng, plot, area, edges)
     if spec.kind == "bar":
         draw_series(canvas, rng, plot, area)
+        if rng.random() < 0.1:
+            draw_grid(canvas, rng, plot, area, edges)
     with canvas.labelled("rule"):
         draw_frame(canvas, rng, plot, area, edges, tick)
     if spec.kind != "bar":

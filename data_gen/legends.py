@@ -14,6 +14,7 @@ from data_gen.labels import Ink
 from data_gen.looks import draw_bars, draw_line, draw_markers
 from data_gen.plot import Plot
 from data_gen.traces import Trace
+from data_gen.whiskers import Whiskers
 from vizextract.geometry import Array, Box
 from vizextract.reading.layout.maps import Role
 
@@ -44,6 +45,7 @@ class Legend:
         )
         self.patch = min(self.patch, self.pitch - 1)
         self.round, self.tinted, self.opacity = rng.random() < 0.2, rng.random() < 0.1, rng.choice([1, 1, 0.8])
+        self.stemmed, self.cap = rng.random() < 0.3, rng.choice([0, 3])  # swatches may show an error bar
         self.title = words.phrase(rng, 1, 2) if spec.legend_title else ""
         widths = [self.swatch + self.gap + pen.measure(name)[0] for name in self.names]
         space, flat = pen.size * rng.uniform(0.6, 2), plot.legend in ("top", "bottom")
@@ -79,6 +81,10 @@ class Legend:
             draw_bars(canvas, quad[None], look, kind="patch")
         else:
             lined, spread = self.fitted or trace.mark != "scatter", half[0] - look.size / 2
+            if trace.errors is not None and self.stemmed:
+                for way in (-1, 1):
+                    stem = Whiskers(look.color, min(look.width, 2), self.cap)
+                    stem.draw(canvas, centre, centre + (0, way * 0.42 * self.pitch), look.size / 2)
             if lined:
                 thin = look.width if trace.mark == "line" else min(look.width, look.size / 3.2)
                 draw_line(canvas, centre + [[-half[0], 0], [half[0], 0]], replace(look, width=thin))
@@ -161,8 +167,8 @@ def draw_direct_labels(canvas: Canvas, rng: Random, plot: Plot, area: Box, at_en
         elif at_end:
             canvas.text(trace.name, points[-1] + (pen.size * 0.7, 0), pen, Role.DIRECT, (0, 0.5))
         elif above_end:
-            near = points[abs(trace.points[:, 0] - above_end) < 0.12]
-            at = (area.left + above_end * area.width, np.quantile(near[:, 1], 0.15) - 3)
+            last = points[abs(trace.points[:, 0] - above_end) < 0.12]
+            at = (area.left + above_end * area.width, np.quantile(last[:, 1], 0.15) - 3)
             canvas.text(trace.name, at, pen, Role.DIRECT, (round(above_end), 1))
         elif inline and trace.mark == "line":
             point, half = points[rng.randrange(len(points) // 4, len(points))], np.array(pen.measure(trace.name)) / 2

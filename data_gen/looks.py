@@ -103,6 +103,7 @@ def random_looks(rng: Random, spec: Spec) -> list[Look]:
             face, edge = (fills[index], rim) if black else (color, outline if spec.bar_edge else None)
             if bare:  # a pale or empty bar with a coloured outline
                 face, edge = to_hex(np.array(to_rgba(color)) * paired * 0.5 + 1 - paired * 0.5), color
+                face = to_rgba(color, 0.5) if paired and see_through else face
             elif not black and not spec.dark and index == pale:
                 face = color = rng.choice(
                     ["#bbbbbb", "#cccccc", "#d8d8d8", to_hex(np.array(to_rgba(color)) * 0.4 + 0.6)]

@@ -51,7 +51,7 @@ class Plot:
         if self.spec.steps and trace.mark == "line":
             corners = [[[after[0], before[1]], after] for before, after in pairwise(points)]
             points = [points[0], *chain.from_iterable(corners)]
-        truth = {
+        truth: dict[str, Any] = {
             "name": trace.name if self.legend != "none" else None,
             "mark": trace.mark,
             "color": trace.look.color,

@@ -166,7 +166,7 @@ GENRES: dict[str, dict[str, list[Any]]] = {  # kinds of chart that need some att
     ),
 }  # fmt: skip
 GENRE_WEIGHTS = dict(plain=70, spectrum=8, survival=3, area=3, combination=3.5, dots=6, boxes=6, forest=2)
-GENRES_OF_STYLES = dict(
+GENRES_OF_STYLES: dict[str, dict[str, float]] = dict(
     origin=dict(spectrum=35),
     lab=dict(spectrum=0, area=0, survival=1, combination=1, forest=0.5, dots=10, boxes=12),
     newsroom=dict(spectrum=0, survival=0, forest=0, boxes=0, area=7),

@@ -2,6 +2,8 @@ import csv
 import json
 import re
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -216,3 +218,10 @@ def test_convert_prints_json_and_never_replaces_its_input(tmp_path):
     result = run("convert", copy, "-o", tmp_path / "." / "a.json")
     assert (result.exit_code, "overwrite an input" in result.stderr) == (2, True)
     assert copy.read_bytes() == SAVED.read_bytes()
+
+
+def test_verbose_logs_each_stage_beside_clean_json(root, example):
+    command = [sys.executable, "-m", "vizextract", "infer", example, example, "--json", "--verbose"]
+    run = subprocess.run(command, cwd=root, capture_output=True, text=True, check=True)
+    assert {"layout", "marks", "axes", "series", "status"} <= {line.split(":")[0] for line in run.stderr.splitlines()}
+    assert all(json.loads(line)["charts"] for line in run.stdout.splitlines())

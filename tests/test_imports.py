@@ -11,7 +11,7 @@ ROOT = Path(__file__).parent.parent
 PRODUCT = "vizextract"
 # Lowest first. A module imports only from its own entry and from the rows above it, so there can be no cycle.
 PRODUCT_LAYERS = """
-    errors geometry threads
+    errors geometry threads logs
     model.doubts
     matching model.migration networks model.stored relations.__init__ model.__init__ reading.__init__
     inputs reading.axes.dates relations.trend
@@ -19,8 +19,8 @@ PRODUCT_LAYERS = """
     model.chart reading.text
     model.describing model.hints
     reading.axes
-    reading.scene reading.kinds reading.vector reading.solve relations model.soundness overlay
-    reading.pointing reading.values reading.verify reading.captioned model.result
+    reading.scene reading.kinds reading.vector reading.solve reading.verify relations model.soundness overlay
+    reading.pointing reading.values reading.captioned model.result
     reading.pipeline export batch
     llm option_text
     api
@@ -43,7 +43,7 @@ UPWARDS = {
     ("model.result", "export.report"),
     ("model.result", "export.tables"),
 }
-MARKS = {f"{PRODUCT}.reading.{name}" for name in ("scene", "kinds", "vector", "solve")}
+MARKS = {f"{PRODUCT}.reading.{name}" for name in ("scene", "kinds", "vector", "solve", "verify")}
 HEIGHTS = {entry: height for height, row in enumerate(LAYERS) for entry in row}
 MODULES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts): path

@@ -44,7 +44,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--precision", choices=PRECISIONS, default="auto")
     add("--batch", type=int, default=1, help="multiplies the network's smallest batch")
     add("--crop", type=int, help=f"for marks: the side of a crop, a multiple of {GRAIN} pixels (default: {CROP})")
-    add("--width", type=float, help="for marks and facets: multiplies the channels of each layer")
+    add("--width", type=float, help="for marks and facets: multiplies the channels (default: as in --start, or 1)")
     add("--pool", type=int, default=0, help="how many of the smallest batches to keep on the device and use again")
     add("--compile", action="store_true", help="compile the network, which takes a minute or two and suits a GPU")
     add("--threads", type=int, help="torch's CPU threads (default: all)")
@@ -92,14 +92,12 @@ def _recipe(options: argparse.Namespace, charts: Charts, task: Task) -> dict[str
 def _run(options: argparse.Namespace, team: Team) -> Run:
     _check(options)
     name, chosen = options.network, settings.from_options(options)
-    task = (
-        learned_task(options.relations, chosen, team.say)
-        if name == LEARNED
-        else sized(name, options.crop, options.width)
-    )
-    files = labelled_in(options.charts, task.needs) if options.charts else ()
-    charts, tuning = Charts(options.fonts, chosen, files, options.mix), name != LEARNED and (files or chosen.choices)
+    tuning = name != LEARNED and (options.charts or chosen.choices)
     start = None if name == LEARNED else options.start or (SHIPPED if tuning else None)
+    width = options.width or (listed(start, any_format=True).get(name, {}).get("width") if start else None)
+    task = learned_task(options.relations, chosen, team.say) if name == LEARNED else sized(name, options.crop, width)
+    files = labelled_in(options.charts, task.needs) if options.charts else ()
+    charts = Charts(options.fonts, chosen, files, options.mix)
     return Run(
         name, task, charts, options.out, options.minutes, options.slice, options.every, options.seed,
         weights=start and start / f"{name}.pt",

@@ -16,7 +16,7 @@ from torch import nn
 from training.tasks import Task
 from vizextract.errors import VizExtractError
 from vizextract.export.files import atomically
-from vizextract.networks import FORMAT, MANIFEST, VERIFIER
+from vizextract.networks import FORMAT, FORMAT_1_COPIES, MANIFEST, VERIFIER
 
 SHIPPED = Path(__file__).parent.parent / "models"  # training runs from a clone, which need not be installed
 
@@ -26,15 +26,26 @@ def write(path: Path, content: bytes) -> None:
         file.write(content)
 
 
-def listed(folder: Path) -> dict[str, Any]:
+def listed(folder: Path, any_format: bool = False) -> dict[str, Any]:
     """The networks in a folder's manifest; none where it has no manifest yet."""
     if not (folder / MANIFEST).exists():
         return {}
     with suppress(OSError, ValueError, KeyError, TypeError):
         manifest = json.loads((folder / MANIFEST).read_bytes())
-        if manifest["format"] == FORMAT:
+        if manifest["format"] == FORMAT or (any_format and manifest["format"] == 1):
             return dict(manifest["networks"])
-    raise VizExtractError(f"{folder / MANIFEST} is not a manifest of format {FORMAT}; choose another folder")
+    advice = f"choose another folder, or update an earlier one with: python -m training.update {folder}"
+    raise VizExtractError(f"{folder / MANIFEST} is not a manifest of format {FORMAT}; {advice}")
+
+
+def lasting(folder: Path) -> dict[str, Any]:
+    """The networks of a folder that this version can run, without outdated copies of the shipped ones."""
+    networks = listed(folder, any_format=True)
+    if networks and json.loads((folder / MANIFEST).read_bytes())["format"] != FORMAT:
+        networks.pop("marks", None)
+        if networks.get("facets", {}).get("sha256", {}).get("facets.onnx", "").startswith(FORMAT_1_COPIES["facets"]):
+            del networks["facets"]
+    return networks
 
 
 @contextmanager
@@ -79,10 +90,13 @@ def register(name: str, files: dict[str, bytes], folder: Path, base: Path, facts
     entry = facts | {"sha256": facts.get("sha256", {}) | hashes}
     with _alone_in(folder):
         networks = listed(folder) | {name: entry}
-        lacking = {other: own for other, own in listed(base).items() if other not in networks}
-        copies = [file for own in lacking.values() for file in own["sha256"] if (base / file).exists()]
-        for file in copies + [VERIFIER] * (not (folder / VERIFIER).exists()):
-            write(folder / Path(file).name, (base / file).read_bytes())
+        sources = dict.fromkeys(listed(SHIPPED), SHIPPED) | dict.fromkeys(lasting(base), base)
+        lacking = {other: listed(home, True)[other] for other, home in sources.items() if other not in networks}
+        copies = [sources[other] / file for other, own in lacking.items() for file in own["sha256"]]
+        if not (folder / VERIFIER).exists():
+            copies.append(sources["marks"] / VERIFIER)
+        for path in (path for path in copies if path.exists()):
+            write(folder / path.name, path.read_bytes())
         for file, content in files.items():
             write(folder / file, content)
         manifest = {"format": FORMAT, "networks": networks | lacking}

@@ -19,7 +19,7 @@ from vizextract.reading.layout import maps
 
 SIZE = np.array([608, 480])  # every sample has this width and height
 STRETCH = 1.16  # the most by which a figure is widened or narrowed to fill it
-BATCH = 4
+BATCH = 3
 MOST_TEXTS = 511
 APART = 5  # pixels; plot areas that touch are each cut back by so much
 

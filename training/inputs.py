@@ -2,7 +2,6 @@
 
 import torch
 from torch import Tensor
-from torch.nn import functional as F
 
 from vizextract.geometry import Array
 
@@ -24,7 +23,7 @@ def recoloured(images: Tensor) -> Tensor:
     x = torch.where(dice[0] < 0.15, x.roll(1, 3), torch.where(dice[0] < 0.3, x.roll(2, 3), x))
     x = torch.where(dice[1] < 0.15, x.flip(3), x)
     x = x.clamp(min=1e-4) ** torch.where(dice[2] < 0.5, 0.65 * 2.6 ** dice[3], 1)
-    soft = F.avg_pool2d(x.permute(0, 3, 1, 2), 3, 1, 1, count_include_pad=False).permute(0, 2, 3, 1)
+    soft = (x + x.roll(1, 1) + x.roll(-1, 1) + x.roll(1, 2) + x.roll(-1, 2)) / 5
     x = (x + (x - soft) * torch.where(dice[4] < 0.35, dice[5] * 1.7 - 0.7, 0)).clamp(0, 1)
     darkest, lightest = (dice[6] < 0.2) * dice[7] * 0.3, 1 - (dice[8] < 0.15) * dice[9] * 0.1
     noise = torch.randn_like(x[..., :1]) * (dice[10] < 0.1) * dice[11] * 0.02

@@ -1,5 +1,6 @@
 """Batches and losses for the mark network."""
 
+from collections import deque
 from collections.abc import Iterator
 from random import Random
 
@@ -20,6 +21,9 @@ from vizextract.reading.scene.view import AREA_PIXELS, MARGIN, MOST_ZOOM
 CROP = 480  # pixels; about the size of a plot area as it is read
 BATCH = 4
 NEARBY = 40  # pixels within which two lines must be told apart even if they look alike
+ON_A_MARK = 0.75  # the share of crops that are placed round some ink
+_WORTH_A_LOOK = "line", "marker", "bar", "box", "whisker", "level", "note", "area"
+KEPT_FIGURES = 300  # small crops leave most of a figure unseen, so more are cut from the latest ones
 WITHOUT_MARKS = 0.2  # the share that is learned from, of the figures that are no chart
 
 
@@ -32,6 +36,11 @@ def _crop(figure: Figure, rng: Random, side: int) -> dict[str, Array]:
     seen = Box.around(np.vstack([area.quad, *labels.swatches])) if len(labels.areas) == 1 else area
     first, last = np.array(seen[:2]) * zoom - MARGIN, np.array(seen[2:]) * zoom + MARGIN - side
     corner = (first + (last - first) * [rng.choice([0, 1, rng.random()]) for _ in "xy"]).round()
+    inks = [ink for ink in labels.inks if ink.kind in _WORTH_A_LOOK and len(ink.points)]
+    if inks and rng.random() < ON_A_MARK:
+        places = rng.choice(inks).points.reshape(-1, 2)
+        near = places[rng.randrange(len(places))] * zoom - [side * rng.uniform(0.2, 0.8) for _ in "xy"]
+        corner = np.clip(near, np.minimum(first, last), np.maximum(first, last)).round()
     matrix = np.column_stack([np.eye(2) * zoom, -corner])
     image = cv2.GaussianBlur(image, (0, 0), 0.4 / zoom) if zoom < 0.85 else image
     on_centres = matrix + [[0, 0, (zoom - 1) / 2]] * 2
@@ -48,9 +57,11 @@ def _teaches(figure: Figure, rng: Random) -> bool:
 
 
 def batches(figures: Iterator[Figure], rng: Random, side: int = CROP) -> Iterator[dict[str, Array]]:
-    crops = (_crop(figure, rng, side) for figure in figures if _teaches(figure, rng))
+    usable, recent = (figure for figure in figures if _teaches(figure, rng)), deque[Figure](maxlen=KEPT_FIGURES)
     while True:
-        samples = [next(crops) for _ in range(BATCH)]
+        fresh = [next(usable) for _ in range(int(np.clip(BATCH * (side / CROP) ** 2, 2, BATCH)))]
+        recent.extend(fresh)
+        samples = [_crop(figure, rng, side) for figure in fresh + rng.choices(recent, k=BATCH - len(fresh))]
         yield {key: np.stack([sample[key] for sample in samples]) for key in samples[0]}
 
 
@@ -83,7 +94,7 @@ def _anchor_losses(coarse: Tensor, anchors: Tensor, whole: Tensor) -> dict[str, 
 
     return {
         "size": 0.5 * miss(maps.LOG_SIZE, rows.LOG_SIZE, is_marker),
-        "role": 0.4 * class_loss(found[..., maps.ROLE], anchors[..., rows.ROLE], is_marker * whole),
+        "role": 0.8 * class_loss(found[..., maps.ROLE], anchors[..., rows.ROLE], is_marker * whole),
         "reach": 0.4 * weighted_mean(ended, (kind > 0) * whole) + 0.4 * weighted_mean(reach_miss, has_end),
         "extent": 0.2 * class_loss(found[..., maps.HEADING], anchors[..., rows.HEADING], has_width)
         + 0.4 * miss(maps.LOG_WIDTH, rows.LOG_SIZE, has_width)
@@ -112,10 +123,10 @@ def losses(outputs: tuple[Tensor, ...], batch: Batch) -> dict[str, Tensor]:
         "error": 0.5 * error,
         "centre": 1.3 * centre_loss(fine[:, maps.CENTRE], heat, weight),
         "offset": 0.4 * weighted_mean(slip, (heat == 1) * weight),
-        "tips": 1.5 * tip + 0.6 * level,
-        "ends": 0.7 * (up + down) + 0.2 * (left + right),
+        "tips": 1.5 * tip + 0.9 * level,
+        "ends": 0.7 * (up + down) + 0.35 * (left + right),
         "furniture": 0.25 * rule + 0.3 * note + 0.25 * text,
-        "fills": 0.08 * mask_loss(coarse[:, maps.FILLS], batch["fills"] / 255 * whole, whole).sum(),
+        "fills": 0.25 * mask_loss(coarse[:, maps.FILLS], batch["fills"] / 255 * whole, whole).sum(),
         **_probe_losses(coarse, batch["probes"]),
         **_anchor_losses(coarse, batch["anchors"], whole[:, 0, 0]),
     }

@@ -5,6 +5,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from vizextract.reading.layout import maps as facet_maps
+from vizextract.reading.layout.maps import Role
 from vizextract.reading.scene import glyphs
 from vizextract.reading.scene import maps as mark_maps
 from vizextract.reading.text import numerals
@@ -140,7 +141,7 @@ class FacetNet(nn.Module):
 
     def __init__(self, width: float = 1.0) -> None:
         super().__init__()
-        widths = w2, w4, w8, w16, w32 = _widths([16, 48, 64, 128, 160], width)
+        widths = w2, w4, w8, w16, w32 = _widths([16, 32, 48, 80, 112], width)
         blocks: list[list[nn.Module]] = [
             [],
             [Residual(w4)],
@@ -158,7 +159,7 @@ class FacetNet(nn.Module):
         ]
         self.body = UNet(widths, blocks)
         self.fine = _head(w2, facet_maps.FINE_CHANNELS, slice(None))
-        self.coarse = _head(w4, facet_maps.COARSE_CHANNELS, facet_maps.REGIONS)
+        self.coarse = _head(w4, facet_maps.COARSE_CHANNELS, slice(facet_maps.ROLES.start + Role.Z_TICK, None))
 
     def forward(self, image: Tensor) -> tuple[Tensor, Tensor]:
         fine, coarse = self.body(image)
@@ -172,7 +173,7 @@ class MarkNet(nn.Module):
 
     def __init__(self, width: float = 1.0) -> None:
         super().__init__()
-        w2, w4, w8, w16, w32 = _widths([32, 64, 96, 128, 192], width)
+        w2, w4, w8, w16, w32 = _widths([24, 48, 72, 96, 144], width)
         blocks: list[list[nn.Module]] = [
             [Residual(w2)],
             [Residual(w4)],

@@ -20,7 +20,7 @@ def _joined(parts: list[Batch]) -> Batch:
 
 
 def _once(parts: Iterator[Batch], count: int) -> Iterator[Batch]:
-    waiting = defaultdict(list)
+    waiting: dict[torch.Size, list[Batch]] = defaultdict(list)
     for part in parts:
         alike = waiting[part["input"].shape]
         alike.append(part)

@@ -2,6 +2,7 @@
 
 import argparse
 import logging
+import re
 from collections.abc import Callable, Iterable
 from itertools import islice
 from pathlib import Path
@@ -41,6 +42,11 @@ def quantised(method: Callable[..., None], model: onnx.ModelProto, **options: An
         return path.read_bytes()
 
 
+def _suits_integers(node: onnx.NodeProto) -> bool:
+    """The heads and the attention need the precision of floats."""
+    return node.name.startswith("/body/") and not re.search(r"/stage\.[13]/|/down\.4\.[57]/", node.name)
+
+
 def quantise(name: str, folder: Path, fonts: Path | None, batches: int = BATCHES) -> None:
     """The heads stay in floats, and so do the trainable weights. A network that is in integers is left as it is."""
     facts, model = listed(folder)[name], onnx.load(folder / f"{name}.onnx")
@@ -52,7 +58,7 @@ def quantise(name: str, folder: Path, fonts: Path | None, batches: int = BATCHES
         calibration_data_reader=_Feed(islice(Stream(TASKS[name], Charts(fonts), None), batches)),
         quant_format=QuantFormat.QOperator,
         activation_type=QuantType.QUInt8,
-        nodes_to_quantize=[node.name for node in model.graph.node if node.name.startswith("/body/")],
+        nodes_to_quantize=[node.name for node in model.graph.node if _suits_integers(node)],
         extra_options={"CalibMovingAverage": UNETS[name]},
     )
     register(name, {f"{name}.onnx": network}, folder, folder, facts | {"quantised": True})

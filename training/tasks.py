@@ -62,4 +62,4 @@ def sized(name: str, crop: int | None, width: float | None) -> Task:
     """A task with another size of crop, or another width of its network."""
     task = TASKS[name]
     task = replace(task, batches=partial(task.batches, side=crop)) if crop else task
-    return replace(task, network=partial(task.network, width)) if width else task
+    return replace(task, network=partial(task.network, width), facts={"width": width}) if width else task

@@ -14,48 +14,69 @@ from random import Random
 from typing import Any, NamedTuple
 
 import numpy as np
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import roc_auc_score
+from sklearn.model_selection import GroupKFold
 
 from data_gen import Figure, generate
 from vizextract.batch.workers import cores
-from vizextract.evaluation.pairing import paired
+from vizextract.evaluation.details import details_f1, error_bars_right
+from vizextract.evaluation.pairing import Pairing, paired
+from vizextract.evaluation.space import Space
 from vizextract.evaluation.truth import Truth
 from vizextract.geometry import Array
 from vizextract.inputs.picture import Picture
 from vizextract.model.hints import Hints
-from vizextract.networks import VERIFIER, Models, sigmoid
+from vizextract.networks import VERIFIER, Models
 from vizextract.reading.pipeline import conclude, study
 from vizextract.reading.text.reader import Engine
 from vizextract.reading.verify.compare import CHECKS
-from vizextract.reading.verify.status import FAMILIES, evidence
+from vizextract.reading.verify.risk import FAMILIES, evidence
 from vizextract.threads import one_thread
 
 FIRST_SEED = 1 << 31  # above the tests' seeds, and below the networks'
-RIGHT = 0.8  # the F1 from which a series counts as right
-STEPS, RATE, SHRINKAGE = 20_000, 1.0, 3e-4
-_PLAIN: dict[str, Any] = dict.fromkeys(("right_axis", "top_axis", "steps", "loops", "filled", "boxes"), False)
-_PLAIN |= {"content": "chart", "inset": "none", "value_axis": True}
+RIGHT, RIGHT_DETAILS = 0.9, 0.8  # the F1 of its points, and of all else, from which a series counts as right
+FOLDS, FEWEST = 5, 5  # of the cross-validation; and the right and wrong series that a family needs for a fit of its own
+STRENGTH = 3.0  # scikit-learn's C
+_PLAIN: dict[str, Any] = dict.fromkeys(("right_axis", "top_axis", "loops", "two_levels", "band"), False)
+_PLAIN |= {"content": "chart", "inset": "none", "value_axis": True, "category_labels": True}
 
 
 class Sample(NamedTuple):
     family: str
     inputs: Array
     wrong: bool
+    chart: int
 
 
 def fit(inputs: Array, wrong: Array) -> tuple[Array, float]:
-    """Logistic regression with no negative weight, so that a sign of trouble can never count in favour."""
-    weights, bias = np.zeros(inputs.shape[1]), 0.0
-    for _ in range(STEPS):
-        errors = sigmoid(inputs @ weights + bias) - wrong
-        weights = np.maximum(weights - RATE * (errors @ inputs / len(inputs) + SHRINKAGE * weights), 0)
-        bias -= RATE * errors.mean()
-    return weights, float(bias)
+    """Logistic regression. Inputs that get a negative weight are left out, so that trouble never counts in favour."""
+    weights, used = np.zeros(inputs.shape[1]), np.ones(inputs.shape[1], bool)
+    while used.any() and len(set(wrong)) > 1:
+        model = LogisticRegression(C=STRENGTH, max_iter=1000).fit(inputs[:, used], wrong)
+        if model.coef_.min() >= 0:
+            weights[used] = model.coef_[0]
+            return weights, float(model.intercept_[0])
+        used[np.flatnonzero(used)[model.coef_.argmin()]] = False
+    return weights, float(np.log((wrong.sum() + 1) / ((~wrong).sum() + 1)))
+
+
+def cross_validated(inputs: Array, wrong: Array, charts: Array) -> float | None:
+    """The area under the ROC curve, with each chart's series judged by a fit to the other charts."""
+    if len(set(charts)) < FOLDS or len(set(wrong)) < 2:
+        return None
+    risks = np.empty(len(wrong))
+    for known, held_out in GroupKFold(FOLDS).split(inputs, wrong, charts):
+        weights, bias = fit(inputs[known], wrong[known])
+        risks[held_out] = inputs[held_out] @ weights + bias
+    return round(float(roc_auc_score(wrong, risks)), 3)
 
 
 def _figure(seed: int, fonts: Path | None) -> Figure:
     """Most are kept legible, as published charts are: the networks' own training charts are far harder."""
     rng = Random(seed)
     legible: dict[str, Any] = {"zoom": 1.0, "blur": 0.0, "tick_angle": 0, "opacity": 1.0, "mixed": False}
+    legible |= {"scan": False, "notes": rng.randrange(2), "dark": False}
     legible |= {
         "series": rng.choice([1, 1, 2, 2, 3, 3, 4, 5, 6]),
         "line_width": rng.uniform(1, 3),
@@ -71,10 +92,17 @@ def _true_text(figure: Figure) -> Engine:
     return lambda _, quad: (figure.labels.texts[np.hypot(*(centres - quad.mean(axis=0)).T).argmin()].text, 1.0)
 
 
-def samples(figure: Figure, models: Models) -> Iterator[Sample]:
+def _is_right(pair: Pairing, truth: Truth) -> bool:
+    space, others = Space(truth, pair.true), {true.name for true in truth.series} - {None, pair.true.name}
+    found, drawn = error_bars_right(pair.found, space)
+    details = min([*details_f1(pair.found, space), found / drawn if drawn else 1])
+    return pair.f1 >= RIGHT and details >= RIGHT_DETAILS and pair.found.name not in others
+
+
+def samples(figure: Figure, models: Models, seed: int) -> Iterator[Sample]:
     """The series that only the fitted model stands between `review` and `verified`.
 
-    One is wrong if its points are, if it has another's name, or if the chart has lost a series.
+    One is wrong if its points or their details are, if it has another's name, or if the chart has lost a series.
     """
     truth = Truth.from_dict(figure.labels.charts[0])
     for seen in study(Picture.of(figure.image), models, _true_text(figure), Hints())[:1]:
@@ -82,20 +110,16 @@ def samples(figure: Figure, models: Models) -> Iterator[Sample]:
         if chart.own_doubts:
             continue
         pairs = {pair.found: pair for pair in paired(chart, truth)}
-        names, whole = (
-            {true.name for true in truth.series} - {None},
-            sum(not f.guide for f in pairs) == len(truth.series),
-        )
+        whole = sum(not found.guide for found in pairs) == len(truth.series)
         for series in chart.series:
             if series.checks and not series.guide and all(doubt.code in CHECKS for doubt in series.doubts):
-                pair = pairs.get(series)
-                right = pair and whole and pair.f1 >= RIGHT and series.name not in names - {pair.true.name}
-                yield Sample(FAMILIES[series.mark], evidence(series.checks), not right)
+                right = whole and series in pairs and _is_right(pairs[series], truth)
+                yield Sample(FAMILIES[series.mark], evidence(series.checks), not right, seed)
 
 
 @one_thread()
 def _samples_of(seed: int, folder: Path, fonts: Path | None) -> list[Sample]:
-    return list(samples(_figure(seed, fonts), Models(folder)))
+    return list(samples(_figure(seed, fonts), Models(folder), seed))
 
 
 def gathered(folder: Path, fonts: Path | None, charts: int) -> list[Sample]:
@@ -107,7 +131,8 @@ def gathered(folder: Path, fonts: Path | None, charts: int) -> list[Sample]:
 def fitted(found: list[Sample]) -> dict[str, Any]:
     families = {}
     for family in dict.fromkeys(FAMILIES.values()):
-        own = [sample for sample in found if sample.family == family] or found
+        own = [sample for sample in found if sample.family == family]
+        own = own if np.bincount([sample.wrong for sample in own], minlength=2).min() >= FEWEST else found
         inputs, wrong = np.array([sample.inputs for sample in own]), np.array([sample.wrong for sample in own])
         weights, bias = fit(inputs, wrong)
         usual = inputs[~wrong].sum(axis=0) / max((~wrong).sum(), 1)
@@ -115,6 +140,7 @@ def fitted(found: list[Sample]) -> dict[str, Any]:
             "weights": dict(zip(CHECKS, weights.round(3).tolist(), strict=True)),
             "usual": dict(zip(CHECKS, usual.round(3).tolist(), strict=True)),
             "bias": round(bias, 3),
+            "auc": cross_validated(inputs, wrong, np.array([sample.chart for sample in own])),
             "series": len(own),
             "wrong": sum(sample.wrong for sample in own),
         }

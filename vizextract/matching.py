@@ -1,6 +1,5 @@
 """One-to-one matching, by `lap`: `scipy.optimize` takes longer to import than a chart takes to read."""
 
-import lap
 import numpy as np
 
 from vizextract.geometry import Array
@@ -16,6 +15,8 @@ def match(cost: Array, limit: float = np.inf) -> dict[int, int]:
 
     So every pair costs under `limit`. Without one, as many rows are paired as the finite costs allow.
     """
+    import lap  # which training does not need
+
     allowed = cost < limit
     rows, columns = np.flatnonzero(allowed.any(axis=1)), np.flatnonzero(allowed.any(axis=0))
     if not len(rows):

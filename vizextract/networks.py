@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import shlex
 from functools import cache, cached_property, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -17,9 +18,10 @@ from vizextract.geometry import Array, Box, rim
 if TYPE_CHECKING:
     from onnxruntime import InferenceSession
 
-FORMAT = 1  # of a models folder; it changes with what the networks' inputs and outputs mean
+FORMAT = 2  # of a models folder; it changes with what the networks' inputs and outputs mean
 MANIFEST, VERIFIER = "manifest.json", "verifier.json"
 NETWORKS = ("facets", "marks", "glyphs", "numerals", "relations", "words")
+FORMAT_1_COPIES = {"facets": "38022ecac9ae46db", "marks": "ac3b2caed09b1e61"}  # how the shipped ones' hashes began
 LEARNED = "learned"  # the optional network for a user's own relations
 GRAIN = 32  # the convolutional networks' inputs have sides that are multiples of this
 LIGHT = 195  # the grey level from which paper is left as it is
@@ -89,7 +91,7 @@ def _manifest(folder: Path, check_files: bool, _changed: float) -> dict[str, Any
     """A folder's networks by name, with their facts."""
     try:
         manifest = json.loads((folder / MANIFEST).read_bytes())
-        if manifest["format"] != FORMAT:
+        if manifest["format"] not in (1, FORMAT):
             raise VizExtractError(f"the models in {folder} have format {manifest['format']}, and {FORMAT} is needed")
         networks: dict[str, Any] = manifest["networks"]
         for name in sorted({*NETWORKS, *networks}) if check_files else ():
@@ -101,7 +103,22 @@ def _manifest(folder: Path, check_files: bool, _changed: float) -> dict[str, Any
         raise VizExtractError(f"the models folder is incomplete: {error.filename}: {error.strerror}") from None
     except (ValueError, KeyError, TypeError):
         raise VizExtractError(f"{folder / MANIFEST} is damaged or incomplete") from None
-    return networks
+    return networks if manifest["format"] == FORMAT else _still_used(folder, networks)
+
+
+def _still_used(folder: Path, networks: dict[str, Any]) -> dict[str, Any]:
+    """Those networks of a folder of format 1 that are the user's own, or have not changed since."""
+    own = {
+        name: facts
+        for name, facts in networks.items()
+        if name not in FORMAT_1_COPIES or not facts["sha256"][f"{name}.onnx"].startswith(FORMAT_1_COPIES[name])
+    }
+    if "marks" in own:
+        raise VizExtractError(
+            f"the mark network in {folder} lacks outputs that this version reads; update the folder with: "
+            f"python -m training.update {shlex.quote(str(folder))}"
+        )
+    return own
 
 
 @cache
@@ -110,12 +127,19 @@ def _shipped() -> Path:
 
 
 class Models:
-    """A folder of trained networks; by default, those that ship with the package."""
+    """A folder of trained networks; by default, those that ship with the package.
+
+    The shipped networks stand in for outdated copies of them, and the verifier goes with the mark network.
+    """
 
     def __init__(self, folder: Path | None = None) -> None:
         self.folder = folder or _shipped()
         changed = max((path.stat().st_mtime for path in folder.glob("*")), default=0) if folder else 0
-        self._networks, self._changed = _manifest(self.folder, folder is not None, changed), str(changed)
+        own, self._changed = _manifest(self.folder, folder is not None, changed), str(changed)
+        shipped = _manifest(_shipped(), False, 0) if set(NETWORKS) - set(own) else {}
+        self._networks = shipped | own
+        self._homes = dict.fromkeys(shipped, _shipped()) | dict.fromkeys(own, self.folder) if shipped else {}
+        self.verifier_path = self._homes.get("marks", self.folder) / VERIFIER
 
     @property
     def learned(self) -> dict[str, list[Any]]:
@@ -125,18 +149,18 @@ class Models:
     @cached_property
     def verifier(self) -> Any:
         try:
-            return json.loads((self.folder / VERIFIER).read_bytes())
+            return json.loads(self.verifier_path.read_bytes())
         except (OSError, ValueError) as error:
-            raise VizExtractError(f"{self.folder / VERIFIER} is missing or damaged") from error
+            raise VizExtractError(f"{self.verifier_path} is missing or damaged") from error
 
     @property
     def version(self) -> str:
         """Changes with any network or the verifier."""
         hashes = [facts["sha256"][f"{name}.onnx"] for name, facts in sorted(self._networks.items())]
-        return hashlib.sha256("".join(hashes).encode() + (self.folder / VERIFIER).read_bytes()).hexdigest()[:12]
+        return hashlib.sha256("".join(hashes).encode() + self.verifier_path.read_bytes()).hexdigest()[:12]
 
     def session(self, name: str) -> "InferenceSession":
-        return _session(self.folder / f"{name}.onnx", self._changed)
+        return _session(self._homes.get(name, self.folder) / f"{name}.onnx", self._changed)
 
     def run(self, name: str, sample: Array) -> list[Array]:
         """The outputs of one network for one input."""

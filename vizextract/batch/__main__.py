@@ -10,6 +10,7 @@ from contextlib import suppress
 from typing import Any
 
 from vizextract.errors import InputError, VizExtractError
+from vizextract.logs import log_if_verbose
 
 GRACE = 5  # seconds past its timeout at which a call whose parent has died ends its own process
 
@@ -24,6 +25,7 @@ def _answer(function: Callable[..., Any], arguments: tuple[Any, ...]) -> bytes:
 
 
 def main() -> None:
+    log_if_verbose()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides
     with open(os.dup(0), "rb") as calls, open(os.dup(1), "wb") as answers, open(os.devnull, "r+") as nowhere:
         os.dup2(nowhere.fileno(), 0)  # what a user's function reads or prints must not mix with calls and answers

@@ -51,13 +51,16 @@ def infer(
     max_tokens: llm.MaxTokens = defaults.MAX_TOKENS,
     cache: llm.CacheFolder = None,
     no_cache: llm.NoCache = False,
+    verbose: Annotated[bool, typer.Option("--verbose", help="Say what each stage decides, on standard error.")] = False,
 ) -> None:
     """Read the charts in images and PDFs; - is standard input. Exits with 1 if any file could not be read."""
     from vizextract.api import Options
     from vizextract.cli.reading import Outputs, infer_files
+    from vizextract.logs import log_if_verbose
     from vizextract.option_text import parse_hints, parse_pages, parse_shape
     from vizextract.relations.report import Relations
 
+    log_if_verbose(verbose)
     gc.freeze()  # or the collector walks all that was imported, now and again at exit
     with shared.one_line_errors():
         hints = parse_hints(region, area, x_range, y_range, series, calibration, kind, not no_guides)

@@ -78,7 +78,7 @@ def _cell_places(found: Series, true: TrueSeries, side: int, scale: str | None) 
         keys = [[(point[side], count) for point, count in numbered(series.points)] for series in (found, true)]
         ours, theirs = (list(dict.fromkeys(own)) for own in keys)
         places = category_places([label for label, _ in ours], [label for label, _ in theirs]), range(len(theirs))
-        known = [dict(zip(lines, own, strict=True)) for lines, own in zip((ours, theirs), places, strict=True)]
+        known = dict(zip(ours, places[0], strict=True)), dict(zip(theirs, places[1], strict=True))
         return [2.0 * np.array([place_of[key] for key in own]) for place_of, own in zip(known, keys, strict=True)]
     with np.errstate(all="ignore"):
         sides = [np.array([number_or_year(point[side]) for point in series.points]) for series in (found, true)]

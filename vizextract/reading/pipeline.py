@@ -1,5 +1,6 @@
 """The stages of reading a picture, in order."""
 
+import logging
 from dataclasses import dataclass, replace
 
 from vizextract.inputs.picture import Picture
@@ -15,6 +16,7 @@ from vizextract.reading.captioned import name_from_caption, with_caption_facts
 from vizextract.reading.kinds.cells.colour_bar import ColourBar
 from vizextract.reading.kinds.cells.markers import with_colour_values
 from vizextract.reading.kinds.grounds import Sheet
+from vizextract.reading.kinds.lines.at_risk import read_at_risk
 from vizextract.reading.kinds.naming import name_series
 from vizextract.reading.kinds.whole import Wholes, may_hold_wholes, read_wholes
 from vizextract.reading.layout.detect import find_layout, find_panels
@@ -26,8 +28,11 @@ from vizextract.reading.solve.find import find_all_series
 from vizextract.reading.text.captions import Captions, read_captions
 from vizextract.reading.text.reader import Engine, Reader
 from vizextract.reading.values.digitise import digitise
+from vizextract.reading.values.estimates import with_printed_estimates
 from vizextract.reading.verify.objects import verify_objects
 from vizextract.reading.verify.status import verify
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -77,9 +82,12 @@ def calibrated(picture: Picture, drawings: list[Drawing], reader: Reader, hints:
 def _from_pixels(picture: Picture, models: Models, engine: Engine, hints: Hints) -> tuple[Wholes, list[PanelReading]]:
     reader = Reader(picture, models, engine)
     wholes = read_wholes(Sheet(picture, models, engine), *_panels(picture, reader, models, hints), hints)
-    studies = calibrated(picture, find_all_series(picture, wholes.panels, models, hints), reader, hints)
+    log.info("layout: %d plot area(s), and %d chart(s) read as a whole", len(wholes.panels), len(wholes.charts))
+    drawings = find_all_series(picture.image, wholes.panels, reader, models, hints)
+    studies = calibrated(picture, drawings, reader, hints)
     for seen in studies:
         name_series(picture.image, seen.drawing.view, seen.drawing.tracks, reader)
+        read_at_risk(seen.drawing, seen.fits.across, reader)
     return wholes, studies
 
 
@@ -89,6 +97,7 @@ def _from_document(picture: Picture, models: Models, engine: Engine, hints: Hint
 
     drawings, reader, whole = from_objects(picture, models, engine, hints)
     exact = calibrated(picture, drawings, reader, hints)
+    log.info("objects: %d chart(s); %s", len(exact), "nothing is left over" if whole else "the networks look too")
     if whole and not (has_gradient(picture) and may_hold_wholes(picture.image)):
         return Wholes([], [], {}), exact
     wholes, others = _from_pixels(picture, models, engine, hints)
@@ -114,5 +123,9 @@ def conclude(seen: PanelReading, models: Models) -> Chart:
     if drawing.ledger is not None:
         chart = verify_objects(chart, drawing, seen.reader)
     else:
+        chart = with_printed_estimates(chart, drawing.view.panel, seen.reader)
         chart = verify(chart, seen.fits, drawing, seen.reader, models)
+    log.info("axes: x is %s, and y is %s", chart.x_axis.scale or "unread", chart.y_axis.scale or "unread")
+    log.info("series: %s", ", ".join(f"{one.mark} of {len(one.pixels)} points" for one in chart.series))
+    log.info("status: %s %s", chart.status, " ".join(dict.fromkeys(doubt.code for doubt in chart.doubts)))
     return with_colour_values(chart, seen.picture.image, seen.colour_bar) if seen.colour_bar else chart

@@ -22,6 +22,8 @@ def _between(marks: Array, labels: Array) -> Array | None:
     if not len(labels) - 1 <= len(marks) <= len(labels) + 1 or abs(labels[:, None] - marks).min() < OWN_MARK * step:
         return None
     turns = (marks - labels[0]) / step
+    if not np.ptp(np.floor(turns)):
+        return None
     pitch, start = np.polyfit(np.floor(turns), marks, 1)
     middles = start + pitch * (np.arange(len(labels)) - 0.5)
     return middles if abs(middles - labels).max() < OWN_MARK * step / 2 else None

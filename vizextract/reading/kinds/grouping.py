@@ -9,10 +9,10 @@ from vizextract.geometry import Array, distances
 from vizextract.matching import match, swap_costs
 from vizextract.model.doubts import Doubt
 from vizextract.model.hints import MOST_SERIES
+from vizextract.reading.scene.colors import APART
 from vizextract.reading.scene.prior import Prior
 
 MOST_SAMPLES = 1500
-APART = 1.25  # centres nearer than this are one series, unless the legend says otherwise
 UNLISTED = 1.75  # how far apart they must be to overrule the legend
 STRANGER = 2.4  # marks further than this from a centre have no say in it
 CLEAR_MATCH = 0.6  # how much the squared distances must grow when two series trade swatches

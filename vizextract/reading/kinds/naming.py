@@ -7,11 +7,11 @@ import numpy as np
 from vizextract.geometry import Array, Box, along, distances, rim
 from vizextract.matching import match
 from vizextract.reading.axes.numbers import parse_number
-from vizextract.reading.kinds.grouping import ALIKE, APART
+from vizextract.reading.kinds.grouping import ALIKE
 from vizextract.reading.layout.blocks import paragraphs
 from vizextract.reading.layout.maps import Role
 from vizextract.reading.layout.panel import Block, Panel, TextBox, block_box
-from vizextract.reading.scene.colors import hues, rgb, saturated
+from vizextract.reading.scene.colors import APART, hues, rgb, saturated
 from vizextract.reading.scene.track import Track
 from vizextract.reading.scene.view import View
 from vizextract.reading.text.reader import Reader

@@ -67,6 +67,12 @@ class Panel:
     found_area: Box | None = None
     inset: Box | None = None
     exact: frozenset[float] = frozenset()
+    worded: tuple[bool, bool] = False, False  # whether the level and the upright axis are labelled with words
+
+    @property
+    def in_rows(self) -> bool:
+        """Whether words name its rows, so that its values run across."""
+        return self.worded == (False, True)
 
     def with_role(self, *roles: Role) -> list[TextBox]:
         return [text for text in self.texts if text.role in roles]

@@ -70,7 +70,24 @@ def _with_groups(texts: list[TextBox], area: Box) -> list[TextBox]:
     return _recast(texts, row, Role.GROUP) if 1 < len(row) < len(ticks) and apart and within else texts
 
 
+def _with_row_names(texts: list[TextBox], area: Box) -> list[TextBox]:
+    """A forest plot's studies stand in a column of their own, far to the left of its plot area."""
+    beside = [
+        text
+        for text in texts
+        if text.role in (*_MISTAKEN, Role.TABLE, Role.Y_TICK)
+        and text.frame[0, 0] > LEVEL
+        and text.box.right < area.left + text.em
+        and area.top < text.box.centre[1] < area.bottom
+    ]
+    columns = [[other for other in beside if abs(other.box.left - text.box.left) < text.em] for text in beside]
+    column = min((own for own in columns if len(own) > FEWEST), key=lambda own: own[0].box.left, default=[])
+    spanning = column and np.ptp([text.box.top for text in column]) > area.height / 2
+    ticks = sum(text.role == Role.Y_TICK for text in texts if text not in column)
+    return _recast(texts, column, Role.Y_TICK) if spanning and ticks < 2 else texts
+
+
 def with_whole_axes(texts: list[TextBox], area: Box) -> list[TextBox]:
-    for correct in _with_flush_ticks, _with_lone_label, _with_wrapped_ticks, _with_groups:
+    for correct in _with_row_names, _with_flush_ticks, _with_lone_label, _with_wrapped_ticks, _with_groups:
         texts = correct(texts, area)
     return texts

@@ -5,6 +5,7 @@ import numpy as np
 
 from vizextract.geometry import Array
 
+APART = 1.25  # looks whose features are nearer than this are one series, unless the legend says otherwise
 HUE_WEIGHT, STRENGTH_WEIGHT = 4.0, 1.0
 HUE_FEATURES, COLOR_FEATURES = 3, 4  # of those that `saturated` gives: the first, and all
 LAB_UNIT = 14.0  # the CIELAB distance between the fills of two series

@@ -31,6 +31,7 @@ class Markers:
     sizes: Array
     colors: Array
     features: Array
+    roles: Array  # the chances of each of maps.MarkerRole
 
     def __getitem__(self, which: Array) -> "Markers":
         return Markers(*(values[which] for values in vars(self).values()))
@@ -81,10 +82,8 @@ def detect(view: View, models: Models) -> Markers:
     likely = np.count_nonzero(view.fine[maps.CENTRE, rows, columns] > PROPOSED)
     rows, columns = rows[order[: 2 * likely]], columns[order[: 2 * likely]]  # glimpses are many, and seldom count
     points = (np.column_stack([columns, rows]) + 0.5 + view.fine[maps.OFFSET][:, rows, columns].T) * 2
-    heat, sizes = (
-        view.fine[maps.CENTRE, rows, columns],
-        maps.USUAL_MARKER * np.exp(view.traits(points)[:, maps.LOG_SIZE]),
-    )
+    heat, coarse = view.fine[maps.CENTRE, rows, columns], view.traits(points)
+    sizes, roles = maps.USUAL_MARKER * np.exp(coarse[:, maps.LOG_SIZE]), softmax(coarse[:, maps.ROLE])
     traits = np.empty((len(points), glyphs.CHANNELS), np.float32)
     if len(points):
         sizes = np.sqrt(sizes * np.average(sizes, weights=heat**4))
@@ -98,9 +97,9 @@ def detect(view: View, models: Models) -> Markers:
         softmax(traits[:, glyphs.SHAPE]) * SHAPE_WEIGHT,
         sigmoid(traits[:, glyphs.HOLLOW, None]) * HOLLOW_WEIGHT,
     ]
-    realness = sigmoid(traits[:, glyphs.REAL])
+    realness = sigmoid(traits[:, glyphs.REAL]).clip(1e-4)
     chances = heat * np.sqrt(realness)
-    return Markers(points, chances, realness, sizes, colors, np.hstack(features))[np.argsort(-chances)]
+    return Markers(points, chances, realness, sizes, colors, np.hstack(features), roles)[np.argsort(-chances)]
 
 
 def vouched(markers: Markers, swatches: dict[int, Array]) -> Markers:

@@ -8,8 +8,7 @@ import numpy as np
 from vizextract.geometry import Array, Box
 from vizextract.model.chart import Mark
 from vizextract.model.doubts import Doubt
-from vizextract.reading.kinds.grouping import APART
-from vizextract.reading.scene.colors import hues, rgb
+from vizextract.reading.scene.colors import APART, hues, rgb
 
 SLOTTED = ("bar", "box")  # the marks that fill a slot of their axis
 
@@ -32,6 +31,10 @@ class Track:
     outliers: list[Array] | None = None  # for each point, (k, 2) places
     samples: list[Array] | None = None  # the same, of its single observations
     summed: bool = True  # its points are drawn, and not just the means of its samples
+    levels: bool = False  # its points are lines at the means, `size` wide
+    stepped: bool = False  # it is a survival curve
+    banded: bool = False  # its `y_errors` are a band
+    curves: tuple[Array, ...] = ()  # the traced lines that join its markers
     pooled: tuple[int, ...] | None = None  # which points are a forest plot's diamonds
     censored: Array | None = None  # (k, 2): the marks on a survival curve
     at_risk: Array | None = None  # (k, 2): the picture's x of each number at risk, and that number
@@ -41,6 +44,7 @@ class Track:
     mixture: float = 0.0  # how far apart its marks fall into two looks
     nearest: float = np.inf  # how far its look is from the next series'
     margin: float = np.inf  # how much worse it would fit the legend under another name
+    unsteady: float = 0.0  # how much of it was read otherwise at another scale
     guide: bool = False
     name: str | None = None
     notes: tuple[str, ...] = ()  # remarks that leave its numbers in no doubt
@@ -57,7 +61,7 @@ class Track:
 
         places = {name: getattr(self, name) for name in ("points", "bases", "cloud", "boxes", "exact", "censored")}
         moved = {name: move(own.reshape(-1, 2)).reshape(own.shape) for name, own in places.items() if own is not None}
-        lists = {name: getattr(self, name) for name in ("outliers", "samples")}
+        lists = {name: getattr(self, name) for name in ("outliers", "samples", "curves")}
         moved |= {name: [move(part) for part in own] for name, own in lists.items() if own is not None}  # type: ignore[misc]
         doubts = [replace(doubt, box=doubt.box and Box.around(move(doubt.box.quad))) for doubt in self.doubts]
         return replace(self, **moved, x_errors=ends(self.x_errors, 0), y_errors=ends(self.y_errors, 1), doubts=doubts)  # type: ignore[arg-type]

@@ -1,61 +1,33 @@
-"""From a panel's pixels to its series."""
+"""From the pixels of a figure's panels to their series."""
 
 from dataclasses import replace
 
 import numpy as np
 
-from vizextract.inputs.picture import Picture
-from vizextract.model.doubts import Doubt
-from vizextract.model.hints import MARKS_OF, Hints
+from vizextract.geometry import Array
+from vizextract.model.hints import Hints
 from vizextract.networks import Models
-from vizextract.reading.kinds.bars.bar_chart import bar_chart
-from vizextract.reading.kinds.error_bars import measure_error_bars
-from vizextract.reading.kinds.points.point_chart import point_chart
+from vizextract.reading.axes.numbers import parse_number
+from vizextract.reading.layout.maps import Role
 from vizextract.reading.layout.panel import Panel
 from vizextract.reading.scene.drawing import Drawing
 from vizextract.reading.scene.prior import Prior
-from vizextract.reading.scene.track import Track
-from vizextract.reading.scene.view import look_at
-from vizextract.reading.vector.vector_ends import with_exact_ends
+from vizextract.reading.solve.looks import read_panel
+from vizextract.reading.text.reader import Reader
 
 
-def _as_many_as_given(tracks: list[Track], count: int | None) -> list[Track]:
-    """The user's number of series: the largest ones, with guides promoted where there are too few."""
-    if count is None:
-        return tracks
-    ranked = sorted(tracks, key=lambda t: (t.guide, t.entry is None, -np.ptp(t.points, axis=0).max() * t.confidence))
-    kept = [replace(track, guide=False) for track in ranked[:count]]
-    for track in kept if len(kept) < count else ():
-        track.doubts.append(Doubt("series_count", f"only {len(kept)} of the {count} series were told apart"))
-    return kept + [track for track in ranked[count:] if track.guide]
+def _is_worded(panel: Panel, role: Role, reader: Reader) -> bool:
+    texts = [reader.readings(line)[0].text for line in panel.with_role(role)]
+    return len(texts) > 1 and bool(np.mean([parse_number(text) is None for text in texts]) > 0.6)
 
 
-def _as_hinted(tracks: list[Track], prior: Prior) -> list[Track]:
-    tracks = _as_many_as_given([replace(track, guide=track.guide and prior.guides) for track in tracks], prior.count)
-    if prior.kind and tracks and not any(track.mark in MARKS_OF[prior.kind] for track in tracks):
-        tracks[0].doubts.append(Doubt("other_kind", f"it could not be read as the given kind, {prior.kind}"))
-    return tracks
-
-
-def find_series(picture: Picture, panel: Panel, prior: Prior, models: Models) -> Drawing:
-    view = look_at(picture.image, panel, prior, models)
-    if view.is_picture:
-        return Drawing([], False, view, {})
-    drawing = bar_chart(picture.image, view, models) or point_chart(picture, view, models)
-    zoom, tracks = float(drawing.view.zoom[int(drawing.horizontal)]), []
-    measure_error_bars(drawing.view, wanted := _as_hinted(drawing.tracks, prior), drawing.horizontal)
-    for track in wanted:
-        track = replace(track.moved(drawing.view.to_image), size=track.size / zoom)
-        tracks.append(
-            with_exact_ends(track, picture.shapes, panel.area, drawing.horizontal) if picture.shapes else track
-        )
-    return replace(drawing, tracks=tracks)
-
-
-def find_all_series(picture: Picture, panels: list[Panel], models: Models, hints: Hints) -> list[Drawing]:
+def find_all_series(image: Array, panels: list[Panel], reader: Reader, models: Models, hints: Hints) -> list[Drawing]:
     """A drawing for each panel. One without a legend may use that of the nearest panel which has one."""
+    panels = [
+        replace(p, worded=(_is_worded(p, Role.X_TICK, reader), _is_worded(p, Role.Y_TICK, reader))) for p in panels
+    ]
     given = Prior(hints.series, kind=hints.kind, guides=hints.guides)
-    keyed = {panel: find_series(picture, panel, given, models) for panel in panels if panel.legend}
+    keyed = {panel: read_panel(image, panel, given, models) for panel in panels if panel.legend}
     donors = [drawing for drawing in keyed.values() if drawing.view.panel.legend]
 
     def prior(panel: Panel) -> Prior:
@@ -66,4 +38,4 @@ def find_all_series(picture: Picture, panels: list[Panel], models: Models, hints
         outside = len(donors) == 1 and not area.contains(legend[0].swatch.centre)
         return replace(given, legend=legend, key=donor.key, outside=outside)
 
-    return [keyed.get(panel) or find_series(picture, panel, prior(panel), models) for panel in panels]
+    return [keyed.get(panel) or read_panel(image, panel, prior(panel), models) for panel in panels]

@@ -73,8 +73,8 @@ def _rejoined(ticks: list[Tick], places: Array) -> list[Tick]:
 
 def find_categories(fit: AxisFit, tracks: list[Track], axis: int) -> Categories | None:
     """The categories of the independent axis; None where it is a scale, or cannot be read."""
-    marked = [track for track in tracks if track.mark != "line" and not track.guide]
-    bars = any(track.mark in SLOTTED for track in marked)
+    marked = [track for track in tracks if track.mark not in ("line", "area") and not track.guide]
+    bars = any(track.mark in SLOTTED or track.levels or track.samples for track in marked)
     places = _mark_places(marked, axis) if marked else np.empty(0)
     if bars and fit.scale and fit.scale.worded:
         fit = replace(fit, scale=None)
@@ -90,7 +90,8 @@ def find_categories(fit: AxisFit, tracks: list[Track], axis: int) -> Categories 
     pitch = float(np.median(np.diff(ticks))) if len(ticks) > 1 else np.inf
     if bars and len(ticks) and not fit.scale and _one_bar_a_label(labelled := Categories(ticks, labels), marked, axis):
         return labelled
-    if bars and len(ticks) > 1 and _grouped_at(grouped := Categories(ticks, labels), marked, axis):
+    dodged = marked and (not fit.scale or fit.scale.worded or any(track.levels or track.samples for track in marked))
+    if (bars or dodged) and len(ticks) > 1 and _grouped_at(grouped := Categories(ticks, labels), marked, axis):
         return grouped
     step = float(np.median(np.diff(places))) if len(places) > 1 else pitch
     pairs = match(np.abs(places[:, None] - ticks), OFF_SLOT * min(pitch, step) + 2)

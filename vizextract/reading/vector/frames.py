@@ -123,6 +123,14 @@ def _frame(area: Box, labels: Labels, rules: Rules, em: float) -> Frame:
     return Frame(_trimmed(area, rules, em), rulers)
 
 
+def _past_origin(box: Box, rules: Rules, em: float) -> Box:
+    """Where the x axis runs through a box and on past its y axis, the plot area goes as far."""
+    place, start, end = rules.whole[0].T
+    through = (place > box.top + em) & (place < box.bottom - em) & (end > box.centre[0])
+    starts = start[through & (start < box.left - SHORTEST * em)]
+    return box._replace(left=float(starts[0])) if len(starts) == 1 else box
+
+
 def _size(box: Box) -> float:
     return box.width * box.height
 
@@ -231,6 +239,6 @@ def _with_one_axis(pieces: list[Piece], labels: Labels, rules: Rules, frames: li
             if ruler.ticks(rules).count(None) < 2:
                 area = _beside_one_axis(line, side, boxes_of(pieces), frames + new, em)
                 if min(area.width, area.height) > SHORTEST * em:
-                    frame = _frame(area, labels, rules, em)
+                    frame = _frame(_past_origin(area, rules, em), labels, rules, em)
                     new += [frame] if _is_free(frame, frames + new, em) else []
     return new

@@ -1,206 +1,185 @@
-"""Finds bars. Inside this module bars are upright: flat ones are transposed."""
+"""Finds bars from their tips. Lengths are in pixels of the view."""
 
-from dataclasses import dataclass
-from itertools import pairwise
+from dataclasses import dataclass, replace
 
-import cv2
 import numpy as np
 
-from vizextract.geometry import Array, Box, brightest, dilated, opened, peaks, sample
-from vizextract.reading.layout.maps import Role
+from vizextract.geometry import Array, Box, sample
+from vizextract.reading.kinds.bars.outlines import BREAK, FROM_MASK, Outlines
 from vizextract.reading.scene import maps
 from vizextract.reading.scene.colors import solid
+from vizextract.reading.scene.keypoints import Crossing
 from vizextract.reading.scene.view import View
 
 EMBEDDING_WEIGHT = 0.35
-THIN = 8  # pixels of the view; thinner bars deserve a closer look
-SLIVER = 2.2  # pixels of the view; edges nearer than this are one
-EDGE = 0.45
-BLANK_DOUBT = np.float32(0.3)  # taken off the facet network's chance of a bar where there is only paper
-RULED = 0.96  # the share of the plot area that a grid line or frame crosses
-OUTLINE = 130  # RGB levels from the paper
-EVEN, PALEST = 12, 30  # RGB levels: the most that a patch of one colour varies, and the least it differs from the paper
-COLOR_STEP = 35  # summed RGB levels of a step that is an edge with even chance
-OUTLINE_WIDTH = 5.0  # pixels of the view; anything thinner may be an axis or an outline
-STACK_GAP = 7  # pixels of the view between bars that stand on each other
+OUTLINE_WIDTH = 5.0  # a bar that is shorter may show nothing but its outline
+SURE_SLIVER = 0.75  # the same, for a bar of hardly any length
+WHOLE = 0.65  # how whole the outline of a bar must be whose tip is faint
+FILLED = 0.3  # the chance of a bar behind such a tip
+MOST_VOTES = 24  # tips that have a say in the usual width
+SAME_COLUMN, SAME_WIDTH = 0.3, 1.45  # widths between the middles of stacked bars, and the ratio of their widths
+SURE_TIP = 0.55  # the chance from which a tip needs nothing else to speak for it
+_GRID = np.dstack(np.meshgrid(np.linspace(-1, 1, 13), np.linspace(-1, 1, 17))).reshape(-1, 2)
 
 
 @dataclass(frozen=True, eq=False)
 class Bar:
-    box: Box
+    """`across` is its middle on the independent axis, and `tip` and `foot` are its ends on the value axis."""
+
+    across: float
+    width: float
+    tip: float
+    foot: float
+    confidence: float
     color: Array
     features: Array
-    confidence: float  # how clear an edge it has at both ends
+
+    @property
+    def length(self) -> float:
+        return abs(self.tip - self.foot)
 
 
-def expected_bars(view: View, image_size: Array) -> Array:
-    """The facet network's chances of a bar and of its being flat, over the view."""
-    step = np.array(view.panel.bars.shape[:0:-1]) / image_size
-    matrix = np.column_stack([np.diag(step / view.zoom), view.to_image(np.full(2, 0.5)) * step - 0.5])
-    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    return np.stack(
-        [cv2.warpAffine(chance, matrix, view.image.shape[1::-1], flags=flags) for chance in view.panel.bars]
-    )
+Stack = list[Bar]  # from the baseline outwards
+
+
+def rectangle(across: float, width: float, ends: tuple[float, float], horizontal: bool) -> Box:
+    corners = np.array([[across - width / 2, ends[0]], [across + width / 2, ends[1]]])
+    return Box.around(corners[:, ::-1] if horizontal else corners)
+
+
+def inside(box: Box, rim: float = 3.5) -> Array:
+    """Places all over a box, clear of its outline."""
+    return np.asarray(box.centre + _GRID * np.maximum(np.array([box.width, box.height]) / 2 - rim, 0.4))
 
 
 def fill_under(view: View, points: Array) -> tuple[Array, Array]:
     """The colour and the features of the fill under some points."""
-    clear = ~sample(view.written, points)
+    clear = ~sample(view.written, points) & (sample(view.masks[maps.MARKER], points) < 0.5)
     points = points[clear] if clear.mean() > 0.15 else points
     pixels = sample(view.image, points)
     color = np.median(pixels, axis=0)
-    blend = solid(
-        np.array([color, pixels.mean(axis=0)])
-    )  # hatching shows in the mean, and text is outvoted in the median
-    embedding = np.median(view.traits(points)[:, maps.EMBEDDING], axis=0)
+    blend = solid(np.array([color, pixels.mean(axis=0)]))  # hatching shows in the mean, and text not in the median
+    embedding = np.median(view.traits(points[::3])[:, maps.EMBEDDING], axis=0)
     return color, np.concatenate([blend[0] * 0.85, blend[1] * 0.45, embedding * EMBEDDING_WEIGHT])
 
 
-def _edges(view: View, smooth: Array, axis: int) -> Array:
-    """The chance of an edge across one array axis: the network's, or a step in colour."""
-
-    def shifted(image: Array, by: int) -> Array:
-        return np.roll(image, by, axis)
-
-    learned = view.masks[maps.BAR_EDGE]
-    learned = learned - np.minimum(shifted(learned, 3), shifted(learned, -3))
-    step = cv2.transform(cv2.absdiff(shifted(smooth, 1), shifted(smooth, -1)).astype(np.float32), np.ones((1, 3)))
-    seen = step / (step + COLOR_STEP)
-    return np.asarray(np.maximum(learned, seen * 0.8) + 0.2 * np.minimum(learned, seen))
+def _is_line(view: View, ends: Array) -> bool:
+    return bool(sample(view.masks[maps.LINE], ends[:, None] + [(0, -1), (0, 0), (0, 1)]).max(axis=1).min() > 0.4)
 
 
-def outlined(view: View) -> Array:
-    """The insides of white bars: rectangles of paper with a stroke all round that is no grid line or frame."""
-    stroke = view.ink > OUTLINE
-    rows, columns = view.area.slices
-    ruled = [
-        dilated((stroke[:, columns].mean(axis=1) > RULED)[None], 5)[0],
-        dilated((stroke[rows].mean(axis=0) > RULED)[None], 5)[0],
-    ]
-    _, patches, facts, _ = cv2.connectedComponentsWithStats((~stroke).view(np.uint8), connectivity=4)
-    facts[0] = 0, 0, 1, 1, 0  # the strokes themselves, which have no box where there are none
-    left, top, width, height, size = facts.T
-    free_sides = 4 - np.sum(
-        [ruled[0][top], ruled[0][top + height - 1], ruled[1][left], ruled[1][left + width - 1]], axis=0
-    )
-    chosen = (
-        (size > 0.85 * width * height)
-        & (np.minimum(width, height) > 4)
-        & (free_sides >= 3)
-        & (size < view.plotted.sum() / 3)
-    )
-    return dilated(chosen.take(patches), 3)
+def swatch_fills(view: View, without: set[int | None]) -> dict[int, tuple[Array, Array]]:
+    """The colour and the features of the legend's entries."""
+    boxes = {index: box for index, box in enumerate(view.swatches) if index not in without}
+    if np.count_nonzero(view.masks[maps.LINE][view.plotted] > 0.5) > view.area.width / 4 > view.fills[maps.AREA].sum():
+        ends = {index: box.centre + np.outer([-0.4, 0.4], (box.width, 0)) for index, box in boxes.items()}
+        boxes = {index: boxes[index] for index, own in ends.items() if not _is_line(view, own)}
+    return {index: fill_under(view, box.centre + _GRID * (box.width, box.height) / 4) for index, box in boxes.items()}
 
 
-def _insides(view: View, smooth: Array, expected: Array) -> Array:
-    """The chance of a bar. A patch of one colour is judged as a whole, as the networks are surest near its rim."""
-    blank = ~dilated(view.ink > PALEST, THIN + 1)
-    chance = np.maximum(view.masks[maps.BAR], cv2.erode(expected, np.ones((9, 9), np.uint8)) - blank * BLANK_DOUBT)
-    even = brightest(cv2.morphologyEx(smooth, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))) < EVEN
-    patches = cv2.connectedComponents((even & (view.ink > PALEST)).view(np.uint8), connectivity=4)[1]
-    means = np.bincount(patches.ravel(), chance.ravel()) / np.bincount(patches.ravel()).clip(1)
-    means[0] = 0
-    chance = np.maximum(chance, dilated((means > 0.3).take(patches), 3) * np.float32(0.8))
-    chance[outlined(view)] = 1
-    mask, (height, width) = chance > 0.5, (round(side * RULED) for side in (view.area.height, view.area.width))
-    frame = opened(mask, (1, width)) | opened(mask, (height, 1))  # a thick one passes for bars
-    chance[frame & ~dilated(opened(mask & ~frame, (3, 3)), 2 * STACK_GAP + 1) & ~opened(mask, (THIN, THIN))] = 0
-    for text in view.panel.with_role(Role.VALUE):  # a number hides the bar under it
-        rows, columns = view.box(text.box).grown(2).slices
-        if (patch := chance[rows, columns]).size:
-            patch[:] = np.maximum(
-                patch, np.maximum(np.minimum(patch[:1], patch[-1:]), np.minimum(patch[:, :1], patch[:, -1:]))
-            )
-    return np.asarray(chance * view.plotted)
+def _distinct(tips: list[Crossing]) -> list[Crossing]:
+    kept: list[Crossing] = []
+    for tip in tips:
+        level = (other for other in kept if abs(other.along - tip.along) < BREAK and other.step == tip.step)
+        if all(abs(other.across - tip.across) > 0.35 * (tip.width + other.width) for other in level):
+            kept.append(tip)
+    return kept
 
 
-def _pieces(filled: Array, edges: Array) -> list[tuple[float, float]]:
-    """The stretches of a profile that are filled, cut at the peaks of `edges`."""
-    level = np.concatenate([[0], filled, [0]])
-    crossings = np.flatnonzero(np.diff(level > 0.5))
-    ends = crossings - 0.5 + (0.5 - level[crossings]) / np.diff(level)[crossings]
-    tops = peaks(edges[None].astype(np.float32), EDGE, 5)[1]
-    around = (tops[:, None] + [-1, 0, 1]).clip(0, len(edges) - 1)
-    cuts = ((around + 0.5) * edges[around] ** 2).sum(axis=1) / (edges[around] ** 2).sum(axis=1)
-    pieces: list[tuple[float, float]] = []
-    for start, end in ends.reshape(-1, 2):
-        if end - start > 2 * SLIVER:  # a visible edge is more exact than the end of the mask
-            start, end = (next(iter(cuts[abs(cuts - side) < SLIVER]), side) for side in (start, end))
-        bounds = [start]
-        for cut in cuts[(cuts > start) & (cuts < end - SLIVER)]:
-            bounds += [cut] if cut - bounds[-1] > SLIVER else []
-        pieces += pairwise([*bounds, end])
-    return pieces
-
-
-def _whole_columns(pieces: list[tuple[float, float]], heights: Array) -> list[tuple[float, float]]:
-    """Rejoin the narrow strips that hatching and thick outlines cut a bar into."""
-    if not pieces:
+def outlined(outlines: Outlines, tips: list[Crossing]) -> list[Crossing]:
+    """The tips that are sure or have a whole outline, each between its sides. A chart's bars share one width."""
+    if not tips:
         return []
-    tall = np.array([np.median(heights[int(left) : int(right) + 1]) for left, right in pieces])
-    widths = np.diff(pieces)[:, 0]
-    narrow = widths < 0.6 * np.quantile(widths, 0.7, weights=tall * widths + 1e-9, method="inverted_cdf")
-    columns = [pieces[0]]
-    for index, (left, right) in enumerate(pieces[1:], 1):
-        level = abs(tall[index] - tall[index - 1]) < STACK_GAP + 0.1 * tall[index]
-        if left - columns[-1][1] < SLIVER and level and narrow[index - 1 : index + 1].any():
-            left = columns.pop()[0]
-        columns.append((left, right))
-    return columns
+    rough = [outlines.fitted(tip, tip.width, 0.4) for tip in sorted(tips, key=lambda tip: -tip.chance)[:MOST_VOTES]]
+    widths, weights = np.array([(tip.width, (tip.chance * (whole + 0.05)) ** 2) for tip, whole in rough]).T
+    usual, found = float(np.quantile(widths, 0.5, weights=weights, method="inverted_cdf")), []
+    for tip in tips:
+        options = [outlines.fitted(tip, usual, 2)]
+        if tip.chance > SURE_TIP and (options[0][1] < WHOLE or abs(np.log(tip.width / usual)) > np.log(SAME_WIDTH)):
+            options.append(outlines.fitted(tip, tip.width))
+        tip, whole = options[-1] if options[-1][1] > max(WHOLE, options[0][1] - 0.05) else options[0]
+        if tip.chance > SURE_TIP or whole > WHOLE or (tip.chance > SURE_TIP / 2 and whole > WHOLE / 2):
+            found.append((tip.chance != FROM_MASK, replace(tip, chance=(tip.chance + max(tip.chance, whole)) / 2)))
+    return _distinct([tip for _, tip in sorted(found, key=lambda one: (not one[0], -one[1].chance))])
 
 
-def find_bars(view: View, expected: Array, horizontal: bool) -> list[Bar]:
-    """Cut the bar mask into columns, and each column into bars.
+def _columns(tips: list[Crossing]) -> list[list[Crossing]]:
+    """Tips that stand in one line and face one way, each from the baseline outwards."""
+    columns: list[list[Crossing]] = []
+    for tip in tips:
+        for column in columns:
+            first = column[0]
+            in_line = abs(first.across - tip.across) < max(SAME_COLUMN * first.width, 1.5)
+            if in_line and first.heading == tip.heading and abs(np.log(first.width / tip.width)) < np.log(SAME_WIDTH):
+                column.append(tip)
+                break
+        else:
+            columns.append([tip])
+    ordered = (sorted(column, key=lambda tip: tip.along * tip.step) for column in columns)
+    return sorted(ordered, key=lambda column: column[0].across)
 
-    `expected` helps inside bars so large that the mark network sees no edge.
+
+def _stack(outlines: Outlines, column: list[Crossing], in_front: list[Box]) -> Stack:
+    weights = [tip.chance**2 for tip in column]
+    across, width = np.average([(tip.across, tip.width) for tip in column], axis=0, weights=weights)
+    stack: Stack = []
+    for tip in column:
+        foot = outlines.end(tip, -tip.step)
+        if stack and (foot - stack[-1].tip) * tip.step < BREAK:
+            foot = stack[-1].tip
+        empty = outlines.filling(tip, foot) < FILLED * (1 + bool(stack)) or abs(tip.along - foot) < 1
+        if empty and tip.chance < SURE_TIP + 0.1:
+            continue
+        points = inside(rectangle(across, width, (tip.along, foot), tip.horizontal))
+        shown = ~np.any([np.zeros(len(points)), *(box.grown(1).contains(points) for box in in_front)], axis=0)
+        fill = fill_under(outlines.view, points[shown] if shown.any() else points)
+        stack.append(Bar(across, width, tip.along, foot, tip.chance, *fill))
+    return stack
+
+
+def _is_same_ink(stack: Stack, other: Stack) -> bool:
+    """Whether a stack lies mostly within another as wide, as when a bar's foot passes for a tip too."""
+    (low, high), (start, end) = (sorted((own[0].foot, own[-1].tip)) for own in (stack, other))
+    in_line = abs(stack[0].across - other[0].across) < SAME_COLUMN * other[0].width < stack[0].width / 2.5
+    return in_line and min(high, end) - max(low, start) > (high - low) / 2
+
+
+def find_stacks(outlines: Outlines, tips: list[Crossing]) -> list[Stack]:
+    """In the order of the independent axis. A narrow bar in front of a wide one is a stack of its own."""
+    stacks = []
+    for column in _columns(tips):
+        first = column[0]
+        narrower = [t for t in tips if t.width * SAME_WIDTH < first.width and abs(t.across - first.across) < t.width]
+        boxes = [rectangle(t.across, t.width, (t.along, t.along - t.step * t.length), t.horizontal) for t in narrower]
+        stacks.append(_stack(outlines, column, boxes))
+    kept: list[Stack] = []
+    for stack in sorted(filter(None, stacks), key=lambda own: -sum(bar.length * bar.confidence for bar in own)):
+        if not any(_is_same_ink(stack, other) for other in kept):
+            kept.append(stack)
+    return sorted(kept, key=lambda stack: stack[0].across)
+
+
+def on_baseline(stacks: list[Stack], usual: float) -> tuple[list[Stack], float]:
+    """The level that most stacks start from, and the stacks with those feet exactly on it.
+
+    Among equally common levels, the nearest to `usual` is taken.
     """
-    smooth = cv2.medianBlur(view.image, 5)
-    inside = _insides(view, smooth, expected)
-    level, upright = _edges(view, smooth, 0), _edges(view, smooth, 1)
-    stems = dilated(view.masks[maps.ERROR_BAR] > 0.5, 5)
-    (level if horizontal else upright)[stems] = 0
-    inside, sides, ends = (inside.T, level.T, upright.T) if horizontal else (inside, upright, level)
-    clear = ~(view.written.T if horizontal else view.written)
-    mask = inside > 0.5
-    heights, side_lengths = mask.sum(axis=0), (sides * (dilated(mask, 3) & (sides > 0.25) & clear)).sum(axis=0)
-    before, after = np.roll(heights, 2), np.roll(heights, -2)
-    jump = abs(before - after)  # touching bars of one colour differ only in height
-    taller = np.maximum(before, after) + 1
-    cuts = side_lengths / np.where(jump > 6, np.maximum(np.minimum(1.3 * jump + 4, taller), taller / 5), taller)
-    bars = []
-    for left, right in _whole_columns(_pieces(cv2.blur(inside, (1, 3)).max(axis=0), cuts), heights):
-        inset = min(2.0, (right - left) / 2 - 0.6)
-        columns = np.arange(round(left + inset), max(round(right - inset), round(left + inset) + 1)).clip(
-            0, mask.shape[1] - 1
-        )
-        beside_text = (ends * clear)[:, columns].sum(axis=1) / (clear[:, columns].sum(axis=1) + 0.1 * len(columns))
-        right_across = np.sort(ends[:, columns], axis=1)[:, len(columns) // 5]
-        for top, bottom in _pieces(inside[:, columns].mean(axis=1), np.maximum(beside_text, right_across)):
-            confidence = float(
-                min(ends[max(round(end) - 2, 0) : round(end) + 2, columns].mean(axis=1).max() for end in (top, bottom))
-            )
-            trim = min(2.0, (bottom - top) / 2)
-            points = np.dstack(
-                np.meshgrid(np.linspace(columns[0], columns[-1], 13) + 0.5, np.linspace(top + trim, bottom - trim, 17))
-            )
-            points = points.reshape(-1, 2)
-            bars.append(
-                Bar(
-                    Box(left, top, right, bottom),
-                    *fill_under(view, points[:, ::-1] if horizontal else points),
-                    confidence,
-                )
-            )
-    width = usual_width(bars) if bars else 0
-    return [
-        bar
-        for bar in bars
-        if bar.box.width > 0.5 * width
-        and (bar.box.height > OUTLINE_WIDTH or bar.box.width < 1.3 * width)
-        and (bar.confidence > EDGE or bar.box.height > 3 * STACK_GAP or np.linalg.norm(bar.color - view.paper) > PALEST)
+    feet, weights = np.array([(stack[0].foot, stack[0].confidence) for stack in stacks]).T
+    together = abs(feet[:, None] - feet) < OUTLINE_WIDTH
+    best = (together @ weights - 0.6 * abs(feet - usual) / (np.ptp(np.r_[feet, usual]) + 1)).argmax()
+    base = float(np.median(feet[together[best]]))
+    grounded = []
+    for first, *others in stacks:
+        through = (first.tip - base) * (first.foot - base) < 0 and first.length > OUTLINE_WIDTH  # into a neighbour
+        if not others and abs(first.tip - base) < BREAK / 2 and first.confidence < SURE_SLIVER:  # a piece of the axis
+            continue
+        if abs(first.foot - base) < 2 * OUTLINE_WIDTH or through:
+            grounded.append([replace(first, foot=base), *others])
+        elif first.confidence > SURE_TIP:
+            grounded.append([first, *others])
+    tall = [stack[0] for stack in grounded if abs(stack[-1].tip - base) > OUTLINE_WIDTH]
+    beneath = [
+        stack
+        for stack in grounded
+        if stack[0] not in tall and any(abs(bar.across - stack[0].across) < 0.7 * bar.width for bar in tall)
     ]
-
-
-def usual_width(bars: list[Bar]) -> float:
-    widths, lengths = np.array([(bar.box.width, bar.box.height) for bar in bars]).T
-    return float(np.quantile(widths, 0.5, weights=(np.abs(lengths) + 1) * np.sqrt(widths), method="inverted_cdf"))
+    return [stack for stack in grounded if stack not in beneath], base

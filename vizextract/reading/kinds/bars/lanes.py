@@ -1,4 +1,4 @@
-"""Grouped bars, whose place in each group tells their series more surely than their look. Here bars are upright."""
+"""Grouped bars and boxes, whose place in each group tells their series more surely than their look."""
 
 import numpy as np
 
@@ -11,40 +11,40 @@ from vizextract.reading.scene.view import View
 
 BETWEEN = 0.25  # of a bar's width, by which the gaps between groups exceed those within
 OFF_CENTRE = 0.6  # of a bar's width, from a group's middle to its label's
+ORDER_WEIGHT = 0.1  # the cost of each place by which a lane and its legend entry differ in their order
 
 
-def _clusters(view: View, stacks: list[list[Bar]], horizontal: bool) -> list[list[list[Bar]]]:
-    """The stacks round each label, where all labels have equally many and stand at their middles."""
-    labels = [
-        view.box(text.box).centre[int(horizontal)]
-        for text in view.panel.with_role(Role.Y_TICK if horizontal else Role.X_TICK)
-    ]
-    tall = [stack for stack in stacks if sum(bar.box.height for bar in stack) > 2 * OUTLINE_WIDTH]
-    if len(labels) < 2 or len(tall) < 4:
-        return []
-    sides = np.array([stack[0].box[::2] for stack in tall])
-    gaps, width = sides[1:, 0] - sides[:-1, 1], np.median(np.diff(sides))
-    for count in (count for count in range(2, len(tall) // 2 + 1) if len(tall) % count == 0):
-        between = np.arange(1, len(tall)) % count == 0
-        middles = sides.reshape(-1, 2 * count).mean(axis=1)
+def _lane_count(view: View, bars: list[Bar], horizontal: bool, role: Role) -> int:
+    """How many bars stand round each label, where all labels have equally many and stand at their middles."""
+    texts = view.panel.with_role(role)
+    labels = [view.box(text.box).centre[int(horizontal)] for text in texts]
+    if len(labels) < 2 or len(bars) < 4:
+        return 0
+    places, width = np.array([bar.across for bar in bars]), np.median([bar.width for bar in bars])
+    gaps = np.diff(places)
+    for count in (count for count in range(2, len(bars) // 2 + 1) if len(bars) % count == 0):
+        between, middles = np.arange(1, len(bars)) % count == 0, places.reshape(-1, count).mean(axis=1)
         centred = (abs(middles[:, None] - labels).min(axis=1) < OFF_CENTRE * width).all()
-        if centred and gaps[between].min() > gaps[~between].max() + BETWEEN * width:
-            return [tall[start : start + count] for start in range(0, len(tall), count)]
-    return []
+        own_labels = len(labels) >= len(bars) and (abs(places[:, None] - labels).min(axis=1) < width / 3).all()
+        if centred and not own_labels and gaps[between].min() > gaps[~between].max() + BETWEEN * width:
+            return count
+    return 0
 
 
-def by_lanes(
-    view: View, stacks: list[list[Bar]], swatches: dict[int, Array], horizontal: bool
-) -> tuple[Groups, dict[Bar, int]] | None:
+def by_lanes(view: View, bars: list[Bar], swatches: dict[int, Array], horizontal: bool) -> tuple[Groups, Array] | None:
     """The series and each bar's, where the bars stand in equal groups and the legend lists no more than those hold."""
-    lanes = list(zip(*_clusters(view, stacks, horizontal), strict=True))
-    if not lanes or len(swatches) > len(lanes):
+    count = _lane_count(view, bars, horizontal, Role.Y_TICK if horizontal else Role.X_TICK)
+    if not (count or horizontal or view.panel.with_role(Role.X_TICK)):
+        count = _lane_count(view, bars, horizontal, Role.GROUP)
+    if not count or len(swatches) > count:
         return None
-    looks = [[max(stack, key=lambda bar: bar.box.height).features for stack in lane] for lane in lanes]
-    centres, pairs = np.median(looks, axis=1), {}
+    lanes = [
+        [bar for bar in bars[lane::count] if bar.length > OUTLINE_WIDTH] or bars[lane::count] for lane in range(count)
+    ]
+    centres, pairs = np.array([np.median([bar.features for bar in lane], axis=0) for lane in lanes]), {}
     if swatches:
         cost = distances(centres, np.array(list(swatches.values()))) ** 2
-        cost += abs(np.subtract.outer(np.arange(len(lanes)), np.arange(len(swatches)))) * 0.1 * (not horizontal)
-        pairs = match(cost, np.inf if len(swatches) == len(lanes) else STRANGER**2)
-    entries = [list(swatches)[pairs[lane]] if lane in pairs else None for lane in range(len(lanes))]
-    return Groups(centres, entries), {bar: label for label, lane in enumerate(lanes) for stack in lane for bar in stack}
+        cost += abs(np.subtract.outer(np.arange(count), np.arange(len(swatches)))) * ORDER_WEIGHT * (not horizontal)
+        pairs = match(cost, np.inf if len(swatches) == count else STRANGER**2)
+    entries = [list(swatches)[pairs[lane]] if lane in pairs else None for lane in range(count)]
+    return Groups(centres, entries), np.arange(len(bars)) % count

@@ -1,95 +1,92 @@
-"""Box plots: bars that stand on nothing, with a whisker at each end. Inside this module they are upright."""
+"""Box plots, and violins with a box in them. Their whiskers are found with the error bars."""
 
-from itertools import groupby
-
+import cv2
 import numpy as np
 
-from vizextract.geometry import Array, Box, opened, regions
+from vizextract.geometry import Array, Box, sample
 from vizextract.model.doubts import Doubt
-from vizextract.reading.kinds.bars.bar_series import BASELINE_SLACK, labelled
-from vizextract.reading.kinds.bars.bars import STACK_GAP, Bar, fill_under, outlined, usual_width
-from vizextract.reading.kinds.stems import CONTRAST, stem_ends
-from vizextract.reading.layout.rules import ruled_at
+from vizextract.reading.kinds.bars.bar_series import labelled, track_of
+from vizextract.reading.kinds.bars.bars import Bar, fill_under, inside, rectangle, swatch_fills
+from vizextract.reading.kinds.bars.outlines import Outlines
+from vizextract.reading.kinds.kind import Kind, Scene
+from vizextract.reading.layout.maps import Role
 from vizextract.reading.scene import maps
-from vizextract.reading.scene.colors import hex_color
+from vizextract.reading.scene.keypoints import FLOOR, Crossing, one_way
 from vizextract.reading.scene.track import Track
-from vizextract.reading.scene.view import View
+from vizextract.reading.scene.view import FAINT_FILL, View
 
-WHISKERED = 0.6  # the share of the bars with two whiskers that makes them boxes
-RIM = 3  # pixels of the view inside a box that its outline may take
-CLEAR_MEDIAN = 30  # RGB levels from the fill
-
-
-def _bodies(view: View, bars: list[Bar], horizontal: bool) -> list[Bar]:
-    """Each box whole, from the mask: its median and its whiskers' stems cut it into several bars."""
-    inside = (np.maximum(view.masks[maps.BAR], view.masks[maps.BAR_EDGE]) > 0.4) | outlined(view)
-    mask, ink = (part.T if horizontal else part for part in (opened(inside & view.plotted, (STACK_GAP,) * 2), view.ink))
-    bodies = []
-    for rows, columns in regions(mask):
-        box = Box(columns.min(), rows.min(), columns.max() + 1, rows.max() + 1)
-        if box.width > 0.5 * usual_width(bars):
-            profile = ink[:, box.grown(-RIM).slices[1]].mean(axis=1)
-            top, bottom = (ruled_at(profile, side, RIM + 1) or side for side in (box.top + 1, box.bottom - 1))
-            points = box.centre + np.dstack(np.meshgrid(*[np.linspace(-0.35, 0.35, 9)] * 2)).reshape(-1, 2) * (
-                box.width,
-                box.height,
-            )
-            bodies.append(
-                Bar(box._replace(top=top, bottom=bottom), *fill_under(view, points[:, :: -1 if horizontal else 1]), 1.0)
-            )
-    return sorted(bodies, key=lambda body: body.box.left)
+IN_BOX = 0.3  # the chance of a box or a violin at a level that is a median
+FILLED = 0.45  # the mean chance of a bar between the quartiles
+IN_LANE = 0.3  # widths from a median's middle to its quartiles'
+OVERLAP = 2.5  # pixels by which a quartile may seem to lie on the wrong side of its median
+NO_QUARTILE = Doubt("incomplete_box", "a box shows no clear quartile")
 
 
-def _grounded(bars: list[Bar]) -> bool:
-    """Whether most columns of bars end at one level."""
-    columns = [np.array([bar.box[1::2] for bar in own]) for _, own in groupby(bars, key=lambda bar: bar.box.left)]
-    ends = np.array([(column.min(), column.max()) for column in columns])
-    return len(ends) > 2 and max((abs(ends - at).min(axis=1) < BASELINE_SLACK).mean() for at in ends.ravel()) > 0.7
+def _is_median(view: View, level: Crossing) -> bool:
+    return bool(max(sample(view.fills[kind], level.point[None] / 4)[0] for kind in (maps.BOX, maps.VIOLIN)) > IN_BOX)
 
 
-def _median(view: View, box: Box, horizontal: bool) -> float | None:
-    """The row inside a box that differs most from its fill."""
-    image, edges = (part.swapaxes(0, 1) if horizontal else part for part in (view.image, view.masks[maps.BAR_EDGE]))
-    rows, columns = box.grown(-RIM).slices
-    if not image[rows, columns].size:
-        return None
-    profile = image[rows, columns].mean(axis=1)
-    contrast = np.abs(profile - np.median(profile, axis=0)).max(axis=1)
-    best = int((contrast * (0.3 + edges[rows, columns].mean(axis=1))).argmax())
-    near = np.arange(max(best - 2, 0), min(best + 3, len(profile)))
-    return rows.start + 0.5 + np.average(near, weights=contrast[near] ** 2) if contrast[best] > CLEAR_MEDIAN else None
+def _quartile(outlines: Outlines, median: Crossing, tips: list[Crossing], step: int) -> tuple[float, bool]:
+    """Where the box ends on one side, and whether a tip marks that place or only the mask does."""
+    end = outlines.end(median, step)
+    in_lane = [tip for tip in tips if abs(tip.across - median.across) < max(IN_LANE * median.width, 2.5)]
+    beyond = [tip for tip in in_lane if (tip.along - median.along) * step > (-OVERLAP if tip.step == step else OVERLAP)]
+    best = min(beyond, key=lambda tip: abs(tip.along - end) - 10 * tip.chance, default=None)
+    return (best.along, True) if best else (end, abs(end - median.along) < 2 * OVERLAP)
 
 
-def _five(view: View, box: Box, horizontal: bool) -> Array:
-    """The (5, 2) places of a box from the top down; NaN for a whisker or median that is not seen."""
-    order, levels = -1 if horizontal else 1, []
-    for side, sign in ((box.top, -1), (box.bottom, 1)):
-        ends = stem_ends(
-            view, np.array([box.centre[0], side])[::order], np.array([0, sign])[::order], RIM / 2, CONTRAST
-        )
-        levels.append(side + sign * (ends[0].reach if ends else np.nan))
-    column = [levels[0], box.top, _median(view, box, horizontal) or np.nan, box.bottom, levels[1]]
-    return np.column_stack([np.full(5, box.centre[0]), column])
+def _body(view: View, median: Crossing, ends: tuple[float, float]) -> Bar:
+    """A violin has its series' look, and the box in it has not."""
+    box = rectangle(median.across, median.width, ends, median.horizontal)
+    points, around = inside(box), inside(rectangle(median.across, 3 * median.width + 12, ends, median.horizontal))
+    around = around[(sample(view.fills[maps.VIOLIN], around / 4) > 0.7) & ~box.grown(2).contains(around)]
+    return Bar(
+        median.across, median.width, *ends, median.chance, *fill_under(view, around if len(around) > 20 else points)
+    )
 
 
-def box_tracks(view: View, bars: list[Bar], horizontal: bool) -> list[Track]:
-    """Empty where the bars are not boxes."""
-    if _grounded(bars) or not (mains := _bodies(view, bars, horizontal)):
-        return []
-    fives = np.array([_five(view, body.box, horizontal) for body in mains])
-    if np.isfinite(fives[:, ::2, 1]).all(axis=1).mean() < WHISKERED:
-        return []
-    groups, labels, _ = labelled(view, [[bar] for bar in mains])
-    tracks = []
-    for label, entry in enumerate(groups.entries):
-        if not (own := [index for index, bar in enumerate(mains) if labels[bar] == label]):
+def _propose(scene: Scene) -> None:
+    view, medians = scene.view, list[Crossing]()
+    for level in one_way([level for level in scene.levels if _is_median(view, level) and level.chance > FLOOR]):
+        if all(abs(level.across - other.across) > IN_LANE * other.width for other in medians):
+            medians.append(level)
+    if not medians or sum(one.chance**2 for one in medians) < 0.1 * sum(tip.chance**2 for tip in scene.tips):
+        return
+    medians.sort(key=lambda level: level.across)
+    horizontal = medians[0].horizontal
+    tips, outlines = one_way(scene.tips, horizontal), Outlines(view, horizontal)
+    medians = [outlines.fitted(median, median.width)[0] for median in medians]
+    ends = np.array([[_quartile(outlines, median, tips, step) for step in (-1, 1)] for median in medians])
+    filled = [
+        outlines.filling(one, own[0]) + outlines.filling(one, own[1])
+        for one, own in zip(medians, ends[..., 0], strict=True)
+    ]
+    labels_along = len(view.panel.with_role(Role.Y_TICK if horizontal else Role.X_TICK)) * any(view.panel.worded)
+    if np.mean(filled) / 2 < FILLED or len(medians) < labels_along / 2:
+        return
+    scene.horizontal = horizontal
+    bodies = [_body(view, median, (first, last)) for median, (first, last) in zip(medians, ends[..., 0], strict=True)]
+    swatches = {entry: features for entry, (_, features) in swatch_fills(view, scene.taken_entries).items()}
+    groups, labels = labelled(view, [[body] for body in bodies], swatches, horizontal)
+    for label in range(len(groups.entries)):
+        if not (own := [index for index, body in enumerate(bodies) if labels[body] == label]):
             continue
-        seen, color = fives[own], hex_color(np.array([mains[index].color for index in own]))
-        fallback = np.stack([seen[:, 1], seen[:, 1], seen[:, 1::2].mean(axis=1), seen[:, 3], seen[:, 3]], axis=1)
-        whole = np.where(np.isnan(seen), fallback, seen)[..., :: -1 if horizontal else 1]
-        track = Track("box", whole[:, 2].copy(), color, entry, usual_width(mains), boxes=whole)
-        track.doubts = groups.doubts(label)
-        for index in np.flatnonzero(np.isnan(seen).any(axis=(1, 2))):
-            track.doubts.append(Doubt("incomplete_box", "a box shows no median or whisker", box=track.box_of(index)))
-        tracks.append(track)
-    return tracks
+        track = track_of([bodies[index] for index in own], groups, label, horizontal)
+        track.mark, track.bases, track.points = "box", None, np.array([medians[index].point for index in own])
+        track.boxes = track.points[:, None].repeat(5, axis=1)
+        track.boxes[:, [0, 1, 3, 4], int(not horizontal)] = ends[own][:, [0, 0, 1, 1], 0]
+        track.doubts += [NO_QUARTILE.at(track.box_of(index)) for index in np.flatnonzero(~ends[own, :, 1].all(axis=1))]
+        scene.tracks.append(track)
+    scene.key["bars"] = swatches
+
+
+def _redraw(mask: Array, view: View, track: Track, horizontal: bool) -> None:
+    half = np.eye(2)[int(horizontal)] * track.size * 0.58
+    for _, first, _, last, _ in np.asarray(track.boxes):
+        mask[Box.around(np.array([first - half, last + half])).grown(1).slices] = 1
+    if view.fills[maps.VIOLIN].max() > FAINT_FILL:
+        parts = cv2.connectedComponents((view.tinted | mask.view(bool)).view(np.uint8))[1]
+        mask |= np.isin(parts, sample(parts, track.points)) & (parts > 0)
+
+
+BOXES = Kind("boxes", ("box",), _propose, _redraw)

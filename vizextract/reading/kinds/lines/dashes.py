@@ -8,9 +8,9 @@ import numpy as np
 from vizextract.geometry import Array, along, distances, runs, sample
 from vizextract.matching import match, swap_costs
 from vizextract.model.doubts import Doubt
-from vizextract.reading.kinds.grouping import ALIKE, APART
+from vizextract.reading.kinds.grouping import ALIKE
 from vizextract.reading.kinds.lines.paths import RUN_UP, meetings
-from vizextract.reading.scene.colors import HUE_FEATURES, hues, rgb
+from vizextract.reading.scene.colors import APART, HUE_FEATURES, hues, rgb
 from vizextract.reading.scene.track import Track, same_hue
 from vizextract.reading.scene.view import View
 

@@ -4,7 +4,6 @@ import cv2
 import numpy as np
 
 from vizextract.geometry import Array, Box, along, dilated, distances, sample
-from vizextract.model.doubts import Doubt
 from vizextract.reading.kinds.grouping import group, mixture
 from vizextract.reading.kinds.lines.dashes import match_by_dashes
 from vizextract.reading.kinds.lines.jumps import continued, pieces, relinked
@@ -25,8 +24,6 @@ BESIDE_BEST = 0.3  # the same, as a share of the longest line of its look
 MOST_OF_A_LOOK = 10
 LONGEST_LEADER = 0.35  # of the plot's width
 HOOK = 15  # pixels
-FILL_DEPTH, FILL_TINT = 3, 30  # pixels from a line to where its fill shows, and RGB levels by which that differs
-STACKED = Doubt("stacked_areas", "it is the top of an area, so if the areas are stacked its values include those below")
 
 
 def _costs(view: View) -> Array:
@@ -97,20 +94,6 @@ def share_on(view: View, points: Array, paths: list[Array], reach: float) -> flo
     return float(sample(near, points).mean())
 
 
-def doubt_stacked_areas(view: View, tracks: list[Track]) -> None:
-    """Areas that are stacked look like areas that hide each other, and only the drawer knows which they are."""
-
-    def filled(track: Track) -> bool:
-        path = along(track.points, 4)
-        below, above = (sample(view.image, path + (0, way * (track.size + FILL_DEPTH))) for way in (1, -1))
-        tinted = np.linalg.norm(below - view.paper, axis=1) > FILL_TINT
-        return bool((tinted & (abs(below.astype(int) - above).sum(axis=1) > FILL_TINT)).mean() > 0.7)
-
-    areas = [track for track in tracks if track.mark.startswith("line") and filled(track)]
-    for track in areas if len(areas) > 1 else ():
-        track.doubts.append(STACKED)
-
-
 def _is_furniture(view: View, path: Array) -> bool:
     """Whether a path is the axis, or a short straight leader from a word."""
     ends = path[[0, -1]]
@@ -136,7 +119,7 @@ def line_tracks(view: View, strokes: Strokes, swatches: dict[int, Array]) -> lis
     for label, entry in enumerate(groups.entries):
         paths = _trace(view, base, points, ownership[:, label], shortest / (1 if entry is None else 3))
         paths = [_trimmed(path, gaps[path, label]) for path in paths]
-        courses = looped(untangle([points[path] for path in paths]))
+        courses = looped(untangle([points[path] for path in paths], lambda at: view.traits(at)[:, maps.IDENTITY]))
         for rank, (path, course) in enumerate(zip(paths, courses, strict=True)):
             if course is None:
                 continue

@@ -1,14 +1,17 @@
 """Paths from left to right through a map of costs."""
 
+from collections.abc import Callable
 from itertools import combinations
 
 import cv2
 import numpy as np
 
 from vizextract.geometry import Array, along, distances, runs
+from vizextract.matching import swap_costs
 
 TOUCH, RUN_UP = 3.5, 14  # pixels: lines this near have met, and this much either side shows their directions
 STRAIGHT = 0.9  # pixels by which a line may stray from its simplified form
+IDENTITY_WEIGHT = 0.02  # against the squares of bends, in radians
 ROUNDING = 1e-3  # of a path's cost
 MOST_VERTICES = 250
 NOISY = 0.12  # turns for each pixel across
@@ -54,8 +57,11 @@ def meetings(a: Array, b: Array) -> list[Array]:
     return runs(columns[(abs(gaps) < TOUCH) | (gaps * np.r_[gaps[1:], gaps[-1:]] < 0)], RUN_UP / 2)
 
 
-def untangle(paths: list[Array]) -> list[Array]:
-    """Where two paths of one look meet, swap their tails if both then bend less."""
+def untangle(paths: list[Array], identities: Callable[[Array], Array]) -> list[Array]:
+    """Where two paths of one look meet, swap their tails if both then bend less and keep their identity.
+
+    `identities` gives features of (n, 2) places, which are alike along one line.
+    """
     paths = list(paths)
     for i, j in combinations(range(len(paths)), 2):
         for run in meetings(paths[i], paths[j]):
@@ -64,7 +70,9 @@ def untangle(paths: list[Array]) -> list[Array]:
             if probes[0] < max(a[0, 0], b[0, 0]) or probes[-1] > min(a[-1, 0], b[-1, 0]):
                 continue
             (a_in, a_out), (b_in, b_out) = (np.arctan(np.diff(heights(p, probes))[::2] / RUN_UP) for p in (a, b))
-            if (a_in - b_out) ** 2 + (b_in - a_out) ** 2 < (a_in - a_out) ** 2 + (b_in - b_out) ** 2:
+            bending = (a_in - b_out) ** 2 + (b_in - a_out) ** 2 - (a_in - a_out) ** 2 - (b_in - b_out) ** 2
+            before, after = (identities(np.array([(x, heights(p, x)) for p in (a, b)])) for x in probes[[0, -1]])
+            if bending + IDENTITY_WEIGHT * swap_costs(distances(before, after) ** 2)[0, 1] < 0:
                 paths[i] = np.vstack([a[a[:, 0] <= middle], b[b[:, 0] > middle]])
                 paths[j] = np.vstack([b[b[:, 0] <= middle], a[a[:, 0] > middle]])
     return paths

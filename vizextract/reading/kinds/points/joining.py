@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from vizextract.geometry import Array, along, dilated, distances, sample
+from vizextract.geometry import Array, along, dilated, distances, runs, sample
 from vizextract.reading.kinds.grouping import STRANGER
 from vizextract.reading.kinds.lines.lines import share_on
 from vizextract.reading.kinds.lines.paths import is_noise, vertices
@@ -16,6 +16,7 @@ from vizextract.reading.scene.view import View
 
 SURE = (0, 0.48, 0.64, 0.8, 1)  # what markers must reach, by the number of signs that they are part of a line
 ON_INK = 0.85  # the share of a guide without which it is only a trace of chance
+BULGE = 0.2  # of the usual link between two markers
 MANY = 15  # markers
 SLIGHT = 2.0  # line widths; a marker narrower than this hardly stands out
 
@@ -95,6 +96,16 @@ def _repeats(track: Track, markers: list[Track]) -> bool:
     return bool((distances(track.points, known).min(axis=1, initial=np.inf) < track.size / 3).mean() > COVERED)
 
 
+def _near_links(markers: Track, curve: Array) -> list[Array]:
+    """The stretches of a curve that bend no further from the straight links than a smooth line does.
+
+    Where it goes further, it leads to a marker that was missed.
+    """
+    slack = markers.size / 2 + BULGE * np.median(np.hypot(*np.diff(markers.points, axis=0).T))
+    near = distances(curve, along(markers.points, 3)).min(axis=1) < slack
+    return [curve[run] for run in runs(np.flatnonzero(near), 1)]
+
+
 def _other_lines(
     view: View, markers: list[Track], lines: list[Track], line_entries: set[int], inked: Array
 ) -> list[Track]:
@@ -111,6 +122,8 @@ def _other_lines(
             for track in markers if listed else ():
                 if track.entry is None and share_on(view, track.points, [line.points], size / 2) > MOST:
                     track.entry = line.entry
+            host = max(linked, key=lambda track: share_on(view, line.points, [track.points], size))
+            host.curves = (*host.curves, *_near_links(host, line.points))
             continue
         guide = not listed and (bool(markers) or all_listed)
         repeats = guide and share_on(view, line.points, [other.points for other in rest], 2 * line.size) > 0.5

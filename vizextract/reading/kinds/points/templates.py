@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 
 from vizextract.geometry import Array, circle, distances, sample
-from vizextract.reading.kinds.grouping import APART, Groups, halves
+from vizextract.reading.kinds.grouping import Groups, halves
 from vizextract.reading.scene import glyphs, maps
-from vizextract.reading.scene.colors import HUE_FEATURES
+from vizextract.reading.scene.colors import APART, HUE_FEATURES
 from vizextract.reading.scene.markers import Markers
 from vizextract.reading.scene.view import View
 

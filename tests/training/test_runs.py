@@ -19,6 +19,8 @@ from training import monitor
 from training.__main__ import main
 from training.export import export
 from training.learned import generated_series, learned_task
+from training.learner import Learner
+from training.networks import MarkNet, adopt
 from training.tasks import TASKS
 from training.team import Team
 from training.verifier import fit
@@ -88,7 +90,7 @@ def test_a_run_goes_on_until_its_budget_is_spent_and_only_as_the_same_run(tmp_pa
 
 BARE = """
 import runpy, sys
-for name in "onnxruntime pypdfium2 pypdf pandas pyarrow openpyxl pydantic rich typer scipy resvg_py".split():
+for name in "onnxruntime pypdfium2 pypdf pandas pyarrow openpyxl pydantic rich typer scipy resvg_py lap".split():
     sys.modules[name] = None
 sys.modules["vizextract_models"] = None
 runpy.run_module("training", run_name="__main__")
@@ -139,10 +141,26 @@ def test_two_processes_learn_one_network_from_different_charts_and_stop_together
 
 
 @pytest.mark.parametrize("precision", ["bfloat16", "float16"])
-def test_half_precision_learns(tmp_path, undrawn, precision):
-    assert train(tmp_path, "relations", *ONE_STEP, "--precision", precision)["precision"] == precision
-    before, after = (float(row["validation loss"]) for row in logged(tmp_path, "relations"))
-    assert after != before and after == pytest.approx(before, rel=0.2)
+def test_half_precision_learns(precision):
+    torch.manual_seed(0)
+    task = TASKS["relations"]
+    learner = Learner(task, Team(torch.device("cpu")), None, getattr(torch, precision))
+    batch = {key: torch.as_tensor(array[:8]) for key, array in next(task.batches(iter(()), Random(0))).items()}
+    losses = [learner.step(batch, 0.3)["loss"].item() for _ in range(12)]
+    assert losses[-1] < losses[0] / 2
+
+
+@pytest.mark.parametrize("pool", [0, 3])
+def test_a_step_takes_several_batches_fresh_or_from_a_pool(tmp_path, undrawn, pool):
+    one, two = (train(tmp_path / n, "relations", *ONE_STEP, "--batch", n, "--pool", pool)["samples"] for n in "12")
+    assert two == 2 * one
+
+
+def test_a_wider_network_starts_by_doing_what_a_narrower_one_did():
+    torch.manual_seed(0)
+    narrow, wide, image = MarkNet(0.5).eval(), MarkNet(0.75).eval(), torch.rand(1, 3, 64, 64)
+    adopt(wide, narrow.state_dict())
+    assert all(torch.allclose(a, b, atol=1e-4) for a, b in zip(narrow(image), wide(image), strict=True))
 
 
 @pytest.mark.parametrize(
@@ -154,9 +172,9 @@ def test_precision_suits_the_hardware(monkeypatch, device, native, chosen):
 
 
 def test_only_a_terminal_gets_the_progress_bar(capsys, monkeypatch):
-    monitor.show_progress(30, 120, 7, 0.5)
+    monitor.show_progress(30, 120, 7, torch.tensor(0.5))
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
-    monitor.show_progress(30, 120, 7, 0.5)
+    monitor.show_progress(30, 120, 7, torch.tensor(0.5))
     assert capsys.readouterr().err.count("25% step 7, loss 0.500, 1:30 left") == 1
 
 
@@ -164,6 +182,8 @@ def test_only_a_terminal_gets_the_progress_bar(capsys, monkeypatch):
     ("arguments", "message"),
     [
         ("marks --minutes 0", "--minutes must be above 0"),
+        ("marks --crop 100", "a multiple of 32"),
+        ("glyphs --width 2", "for marks and facets"),
         ("marks --start .", "incomplete"),
         ("marks --charts .", "two or more images"),
         ("marks --set colour=red", "no such attribute"),

@@ -1,0 +1,1 @@
+"""Areas, stacked or overlapping, and bands round lines."""

@@ -1,0 +1,1 @@
+"""Estimates on categories: mean lines, single observations and forest plots."""
