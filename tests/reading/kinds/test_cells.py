@@ -15,6 +15,8 @@ from vizextract.reading.axes.ticks import Tick
 from vizextract.reading.kinds.cells.colour_bar import bare_bar
 from vizextract.reading.kinds.cells.edges import cell_edges
 from vizextract.reading.kinds.cells.heat_map import odd_labels
+from vizextract.reading.kinds.cells.panels import _short_of
+from vizextract.reading.layout.panel import Panel
 from vizextract.reading.text.reader import Reading
 
 COLUMNS, ROWS = ["Jan", "Feb", "Mar", "Apr", "May"], ["Oslo", "Bern", "Lyon", "Porto"]
@@ -127,6 +129,14 @@ def test_markers_coloured_by_value_are_one_series_with_z():
     (series,) = chart.series
     assert np.array(series.points) == pytest.approx(np.column_stack([x, y]), abs=0.5)
     assert (series.z, chart.z_axis.label, chart.y2_axis) == (pytest.approx(z, abs=0.15), "Depth", None)
+
+
+def test_a_colour_bar_is_cut_from_a_plot_area_that_has_taken_it_in():
+    image = colormaps["viridis"](np.linspace(0, 1, 300), bytes=True)[:, None, :3].repeat(500, axis=1)
+    area, nowhere = Box(40, 0, 480, 300), np.empty((0, 2))
+    panel = Panel(area, area, (), nowhere, nowhere, (), nowhere)
+    assert _short_of(panel, [bare_bar(image, Box(460, 0, 480, 300))]).area == Box(40, 0, 450, 300)
+    assert _short_of(panel, [bare_bar(image, Box(100, 0, 120, 300))]).area == area
 
 
 @settings(max_examples=25)

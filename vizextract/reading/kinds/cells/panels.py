@@ -130,6 +130,15 @@ def _numbered(bars: list[ColourBar], panels: list[Panel], sheet: Sheet) -> list[
     return [bar for bar in bars if len(bar.fit.ticks) > 1]
 
 
+def _short_of(panel: Panel, bars: list[ColourBar]) -> Panel:
+    """The panel without a bar on the right that its area has taken in, which would pass for a bar chart's."""
+    area = panel.area
+    for bar in bars:
+        if area.contains(bar.box.centre) and not _in_a_plot(bar, [panel]):
+            area = area._replace(right=min(area.right, bar.box.left - bar.box.width / 2))
+    return panel if area == panel.area else replace(panel, area=area)
+
+
 def _distance(bar: ColourBar, area: Box) -> float:
     return (area.gap(bar.box) + 1) * (UNUSUAL_SIDE if bar.box.right < area.left else 1)
 
@@ -186,5 +195,5 @@ def read_heat_maps(
             area = Box(*np.round(area).tolist()).clipped(Box(0, 0, *sheet.image.shape[1::-1]))
             maps[replace(panel, area=area)] = _chosen(own or bars, area)
         else:
-            rest[panel] = _chosen(bars, panel.area)
+            rest[panel if hints.area else _short_of(panel, bars)] = _chosen(bars, panel.area)
     return _read_maps(sheet, maps, panels, hints), rest
