@@ -118,6 +118,13 @@ def test_single_observations(mark):
     assert outcome(check(drawn(np.sort(RAW["Low"])[1:]), ROWS)) == INCONCLUSIVE
 
 
+def test_observations_against_their_means_accuse_nobody():
+    drawn = with_series(chart({1: MEANS}, GROUPS, "scatter", "Mass"), pixels=np.empty((0, 2)))
+    drawn = with_series(drawn, points=tuple(ROWS.itertuples(index=False, name=None)))
+    assert outcome(check(drawn, ROWS)) == SUPPORTED
+    assert outcome(check(drawn, SUMMARY)) == INCONCLUSIVE
+
+
 @pytest.mark.parametrize("x", [YEARS, list(map(str, YEARS))], ids=["numbers", "categories"])
 def test_areas(x):
     assert outcome(check(chart(x=x, mark="area"), LONG)) == SUPPORTED
@@ -271,6 +278,8 @@ def test_a_spectrum_without_y_values_is_compared_by_its_shape():
     assert outcome(check(drawn)) == NO_FINDINGS
     assert outcome(verdict := check(drawn, true)) == SUPPORTED and "only their shape" in verdict.notes[0]
     assert outcome(check(drawn, false)) == MISMATCH
+    short = with_series(drawn, points=drawn.series[0].points[40:], pixels=drawn.series[0].pixels[40:])
+    assert outcome(check(short, true)) == INCONCLUSIVE
     beyond = pd.DataFrame({"wavenumber": np.linspace(4100, 9000, 400), "intensity": np.linspace(6000, 9000, 400)})
     assert outcome(check(drawn, pd.concat([true, beyond]))) == SUPPORTED
 

@@ -48,6 +48,8 @@ def _other_measure(fit: Fit) -> str | None:
 
 def _finer(case: Case, fit: Fit) -> str | None:
     x, own = fit.candidate.data[0], fit.candidate.key.places(fit.drawn)
+    if fit.drawn.cloud and fit.drawn.x_gauge is None and not len(fit.candidate.repeats):
+        return "the chart has several points in a category and the source one, which may be their mean"
     within = ((x >= np.nanmin(own)) & (x <= np.nanmax(own))).sum()
     shown = max(len(own), BENDLESS * fit.drawn.bare)
     if fit.drawn.cloud or fit.share >= LIKELY or within < FINER * shown:

@@ -61,7 +61,8 @@ def _window(case: Case, fit: Fit, within: Array, unless: str | None, evidence: E
     spans = [f"{case.x_name(own[0])} to {case.x_name(own[-1])}" for own in (x[within], x)]
     if fit.drawn.axis.scale == "relative":  # a spectrum has no trend to change
         said = f"{fit.drawn.name!r} shows {spans[0]} of the source's {spans[1]}."
-        (evidence.doubts if _unread_ends(case, fit, within) else evidence.notes).append(said)
+        beyond_the_plot = _outside_the_plot(case, fit, x[~within]).all()
+        (evidence.notes if beyond_the_plot else evidence.doubts).append(said)
         return
     if not changed(part, whole):
         largest = largest_left_out(case, fit, ~within)
