@@ -139,7 +139,7 @@ def _filled_bar(
         return None
     if is_patterned:  # the pattern ends at an outline, which the blur has hidden
         low = max(start + skipped + first - 2 * thin, 0)
-        end = low + 0.5 + gaps(image[low : low + 4 * thin, left : right + 1].mean(axis=1), paper).argmax()
+        end = low + 0.5 + int(gaps(image[low : low + 4 * thin, left : right + 1].mean(axis=1), paper).argmax())
     else:
         end = start + _edge(rows, skipped + first, fill, thin)
     whole = np.median(even[max(foot, 0) : int(end) + 1], axis=0) if foot < end else profile

@@ -49,7 +49,7 @@ def _blob(view: View, at: Array) -> tuple[Array, float] | None:
     is_hole = facts[:, [cv2.CC_STAT_WIDTH, cv2.CC_STAT_HEIGHT]].max(axis=1) < LARGEST / 2
     solid = (ink >= strongest / 2) | is_hole[parts]
     depth = cv2.distanceTransform(solid.view(np.uint8), cv2.DIST_L2, 5)
-    deepest = np.unravel_index(np.where(away < REACH, depth - away / REACH, -np.inf).argmax(), ink.shape)
+    deepest = divmod(int(np.where(away < REACH, depth - away / REACH, -np.inf).argmax()), ink.shape[1])
     if depth[deepest] > LARGEST / 2:  # it is a fill
         return None
     parts = cv2.connectedComponents(solid.view(np.uint8))[1]
