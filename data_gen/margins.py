@@ -47,7 +47,7 @@ def table_depth(plot: Plot) -> float:
 
 
 def _draw_estimates(canvas: Canvas, rng: Random, plot: Plot, area: Box, reach: float) -> None:
-    (trace,), pen = plot.traces, plot.tick_pen
+    trace, pen = plot.traces[0], plot.tick_pen
     assert trace.errors is not None
     form = rng.choice(["{:.3g} [{:.3g}, {:.3g}]", "{:.3g} ({:.3g}, {:.3g})", "{:.3g} ({:.3g} to {:.3g})"])
     right = area.right + reach + table_depth(plot)

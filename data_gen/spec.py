@@ -235,6 +235,7 @@ def random_spec(rng: Random, fixed: Mapping[str, Any]) -> Spec:
     spec.loops &= spec.kind == "line" and spec.x_scale in ("linear", "log")
     spec.filled &= spec.kind == "line" and not spec.loops
     spec.violins &= spec.boxes
+    spec.errors |= spec.genre == "forest"
     spec.stacked &= spec.kind == "bar" or spec.filled or spec.genre == "spectrum"
     spec.samples &= (spec.kind == "bar" or spec.genre == "dots") and not spec.stacked and spec.points * spec.series < 15
     spec.through_origin &= spec.genre == "plain" and spec.kind != "bar" and spec.x_scale == spec.y_scale == "linear"

@@ -102,7 +102,9 @@ def _boxes(rng: Generator, spec: Spec, x: Scale, traces: list[Trace]) -> None:
 
 def _dots(rng: Generator, spec: Spec, x: Scale, traces: list[Trace]) -> None:
     places = _lanes(rng, spec, x, traces, spec.bar_fill * 0.8)
-    levels = rng.normal(0.5, 0.1, (1, spec.points)) if spec.genre == "forest" else _levels(rng, spec, len(traces))
+    levels = (
+        rng.normal(0.5, 0.1, (len(traces), spec.points)) if spec.genre == "forest" else _levels(rng, spec, len(traces))
+    )
     for trace, across, level in zip(traces, places, levels, strict=True):
         trace.points = np.column_stack([across, 0.2 + 0.6 * level])
         trace.pooled = spec.genre == "forest" and rng.random() < 0.85

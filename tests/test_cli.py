@@ -45,7 +45,7 @@ def test_the_table_names_each_series_and_its_relation(example):
 
 def test_an_unnamed_series_goes_by_its_number(capsys):
     print_result(Result("a.png", (chart_of(series_of([1, 2], [1, 2], "up"), series_of([1, 2], [2, 1], None)),)))
-    assert re.search(r"series 2 .* decreasing", capsys.readouterr().out)
+    assert re.search(r"Series 2 .* decreasing", capsys.readouterr().out)
 
 
 def test_an_engine_is_named_in_any_letter_case(tmp_path):
@@ -105,7 +105,7 @@ def test_a_folder_without_images_is_an_error(tmp_path, options):
 def test_names_are_shown_as_text(tmp_path):
     Image.new("RGB", (40, 30), "white").save(tmp_path / "[red]\x1b[2J.png")
     output = infer(tmp_path).stdout
-    assert "[red]\\x1b[2J.png: no line, scatter or bar chart found" in output
+    assert "[red]\\x1b[2J.png: no chart found" in output
 
 
 def test_overlays_of_files_with_one_name_are_all_kept(tmp_path, example):

@@ -31,6 +31,7 @@ from vizextract.networks import VERIFIER, Models
 from vizextract.reading.pipeline import conclude, study
 from vizextract.reading.text.reader import Engine
 from vizextract.reading.verify.compare import CHECKS
+from vizextract.reading.verify.ledger import MESSAGES
 from vizextract.reading.verify.risk import FAMILIES, evidence
 from vizextract.threads import one_thread
 
@@ -100,14 +101,14 @@ def _is_right(pair: Pairing, truth: Truth) -> bool:
 
 
 def samples(figure: Figure, models: Models, seed: int) -> Iterator[Sample]:
-    """The series that only the fitted model stands between `review` and `verified`.
+    """The series that nothing but the ledger and the fitted model can send to review.
 
     One is wrong if its points or their details are, if it has another's name, or if the chart has lost a series.
     """
     truth = Truth.from_dict(figure.labels.charts[0])
     for seen in study(Picture.of(figure.image), models, _true_text(figure), Hints())[:1]:
         chart = conclude(seen, models)
-        if chart.own_doubts:
+        if any(doubt.code not in MESSAGES for doubt in chart.own_doubts):
             continue
         pairs = {pair.found: pair for pair in paired(chart, truth)}
         whole = sum(not found.guide for found in pairs) == len(truth.series)

@@ -105,7 +105,7 @@ def test_a_hang_is_recorded_and_the_rest_go_on(job, shelf):
 
 
 def test_a_full_disk_gives_one_line_and_changes_no_row(job, shelf):
-    room = 130_000  # bytes: the tables and the first file fit in the log
+    room = 170_000  # bytes: the tables and the first file fit in the log
     with job.start(shelf.db, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))) as full:
         lines = full.communicate()[1].splitlines()
     assert full.returncode == 2 and "cannot write the catalog" in lines[-1] and len(lines) <= 2

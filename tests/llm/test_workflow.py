@@ -44,7 +44,7 @@ def test_the_four_steps_give_measured_and_verified_numbers(provider, server, rer
 def test_a_rejected_result_is_kept_for_review(provider, server, reread):
     server.answers["compare"] = ["No, the lines differ."]
     (chart,), _ = reread(provider)
-    assert (chart.reader, chart.status, chart.reasons) == ("llm", "review", (REJECTED,))
+    assert (chart.reader, chart.status, chart.reasons) == ("llm", "review", (REJECTED.message,))
     assert [(series.status, len(series.points)) for series in chart.series] == [("review", 7)] * 3
 
 

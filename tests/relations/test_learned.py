@@ -68,7 +68,7 @@ DAMAGE = {
     "incomplete.*verifier.json": lambda folder: (folder / "verifier.json").unlink(),
     "learned.onnx is damaged": lambda folder: (folder / "learned.onnx").write_bytes(b"half"),
     "manifest.json is damaged": lambda folder: (folder / "manifest.json").write_text("[]"),
-    "format 2": lambda folder: edit_manifest(folder, lambda manifest: manifest.update(format=2)),
+    "format 3": lambda folder: edit_manifest(folder, lambda manifest: manifest.update(format=3)),
     "classes in": lambda folder: edit_manifest(folder, lambda m: m["networks"]["learned"]["classes"]["starts"].pop()),
 }
 

@@ -25,7 +25,7 @@ def test_no_path_where_nothing_pays():
 def test_lines_that_bounce_off_each_other_are_made_to_cross():
     x = np.arange(101.0)
     bounced = [np.column_stack([x, 50 + sign * abs(x - 50)]) for sign in (1, -1)]
-    assert sorted(path[-1, 1] - path[0, 1] for path in untangle(bounced)) == [-100, 100]
+    assert sorted(path[-1, 1] - path[0, 1] for path in untangle(bounced, np.zeros_like)) == [-100, 100]
 
 
 def test_a_polyline_gives_back_its_evenly_spaced_vertices():

@@ -16,7 +16,7 @@ from vizextract.reading.text.reader import SURE, Reader
 REACH, LONGEST = 3.5, 9.0  # ems: from the end of the axis, and of the text
 _FACTOR = r"[1l][eE][-−]?\d{1,2}|1?[×xX*·⋅∙.]?10[⁻-]?[⁰¹²³⁴-⁹]{1,2}"
 _MULTIPLIER = re.compile(
-    rf"\(?(?P<factor>{_FACTOR})?(?P<offset>[-−+]\d[\d.]*(?:[eE][-−+]?\d+|[×xX·]10[⁻-]?[⁰¹²³⁴-⁹]{1, 2})?)?\)?"
+    rf"\(?(?P<factor>{_FACTOR})?(?P<offset>[-−+]\d[\d.]*(?:[eE][-−+]?\d+|[×xX·]10[⁻-]?[⁰¹²³⁴-⁹]{{1,2}})?)?\)?"
 )
 _FLATTENED = re.compile(r"\(?[×xX·⋅∙]10\S{1,3}")  # one whose exponent was read as ordinary digits
 

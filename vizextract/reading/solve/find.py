@@ -1,5 +1,6 @@
 """From the pixels of a figure's panels to their series."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -7,7 +8,6 @@ import numpy as np
 from vizextract.geometry import Array
 from vizextract.model.hints import Hints
 from vizextract.networks import Models
-from vizextract.reading.axes.numbers import parse_number
 from vizextract.reading.layout.maps import Role
 from vizextract.reading.layout.panel import Panel
 from vizextract.reading.scene.drawing import Drawing
@@ -15,10 +15,12 @@ from vizextract.reading.scene.prior import Prior
 from vizextract.reading.solve.looks import read_panel
 from vizextract.reading.text.reader import Reader
 
+_NUMERIC = re.compile(r"\W{0,2}\d")
+
 
 def _is_worded(panel: Panel, role: Role, reader: Reader) -> bool:
     texts = [reader.readings(line)[0].text for line in panel.with_role(role)]
-    return len(texts) > 1 and bool(np.mean([parse_number(text) is None for text in texts]) > 0.6)
+    return len(texts) > 1 and bool(np.mean([not _NUMERIC.match(text) for text in texts]) > 0.6)
 
 
 def find_all_series(image: Array, panels: list[Panel], reader: Reader, models: Models, hints: Hints) -> list[Drawing]:

@@ -12,6 +12,7 @@ from vizextract.networks import Models
 from vizextract.reading.kinds.bars.bar_chart import bar_tips
 from vizextract.reading.kinds.catalogue import DETAILS, KINDS
 from vizextract.reading.kinds.kind import Scene
+from vizextract.reading.kinds.points.point_chart import POINTS
 from vizextract.reading.layout.panel import Panel
 from vizextract.reading.scene import maps
 from vizextract.reading.scene.drawing import Drawing
@@ -66,13 +67,13 @@ def _as_many_as_given(tracks: list[Track], count: int | None) -> list[Track]:
 
 
 def _read(scene: Scene) -> Drawing:
-    """The kind that the user names goes first, and the others only if it finds nothing."""
+    """Where the user names a kind that is not found, any lines and markers are read in its place."""
     prior = scene.view.prior
     wanted = set(MARKS_OF[prior.kind]) if prior.kind else {mark for kind in KINDS for mark in kind.marks}
     for kind in (kind for kind in KINDS if wanted & set(kind.marks)):
         kind.propose(scene)
-    for kind in () if scene.tracks else [kind for kind in KINDS if not wanted & set(kind.marks)]:
-        kind.propose(scene)
+    if not scene.tracks and not wanted & set(POINTS.marks):
+        POINTS.propose(scene)
     scene.tracks = _as_many_as_given([replace(t, guide=t.guide and prior.guides) for t in scene.tracks], prior.count)
     for add_details in DETAILS if scene.tracks else ():
         add_details(scene)
@@ -89,10 +90,19 @@ def _steadiness(drawing: Drawing, others: list[Drawing]) -> Array:
     return np.array([agreement(drawing, other) for other in others if other is not drawing])
 
 
+def _is_lined(scene: Scene) -> bool:
+    """Whether a line runs across the plot. Words on its y axis are then values, such as low and high."""
+    view = scene.view
+    lined = (view.masks[maps.LINE] > 0.5) & view.plotted
+    return not bar_tips(scene) and bool(lined.any(axis=0).sum() > 0.6 * view.area.width)
+
+
 def read_panel(image: Array, panel: Panel, prior: Prior, models: Models) -> Drawing:
     scene = Scene(look_at(image, panel, prior, models), models)
-    if scene.view.is_picture and scene.view.fills[maps.AREA].mean() < 0.1:
+    if scene.view.is_picture:
         return Drawing([], False, scene.view, {})
+    if panel.in_rows and _is_lined(scene):
+        return read_panel(image, replace(panel, worded=(False, False)), prior, models)
     if (closer := _closer(scene)) != (1, 1):
         scene = Scene(look_at(image, panel, prior, models, closer), models)
     readings = [_read(scene)]

@@ -27,7 +27,12 @@ def _with_zeros(track: Track, tracks: list[Track], categories: Categories, axis:
     """A bar of no length, which is how zero is drawn, wherever the series' place in a labelled category is empty."""
     slots, everyone = categories.slots(track.points[:, axis]), _bar_places(tracks, axis)
     missing = [slot for slot, label in enumerate(categories.labels) if slot not in slots and label is not None]
-    if track.mark != "bar" or track.bases is None or not missing or len(set(slots)) < USUAL * len(set(categories.slots(everyone))):
+    if (
+        track.mark != "bar"
+        or track.bases is None
+        or not missing
+        or len(set(slots)) < USUAL * len(set(categories.slots(everyone)))
+    ):
         return track
     places = np.full((len(missing), 2), baseline)
     places[:, axis] = categories.pixels[missing] + np.median(track.points[:, axis] - categories.pixels[slots])

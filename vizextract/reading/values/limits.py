@@ -17,6 +17,8 @@ NEAR_FRAME = 0.03  # the same, from a line that has left it
 SAME_COLOR = 70  # RGB levels
 LEGEND_FRAME = 0.75  # ems round the entries of a legend
 UNDER_LEGEND = Doubt("cut_off", "a bar ends at the legend, which may hide the rest of it")
+OFF_ZERO = 0.013  # of the plot area: from a baseline to a zero that it should be on
+NOT_AT_ZERO = Doubt("axis", "The bars start just beside the zero of their axis, so its labels may be out of place.")
 CUT_OFF = Doubt("cut_off", "it reaches the edge of the plot area, so it may be cut off there")
 FLOATING = Doubt("floating_bars", "The bars start neither at zero nor at the end of their axis, so they may be ranges.")
 TURNED = Doubt("turned", "It seems to lie on its side, so x and y may be swapped. Turn it upright.")
@@ -81,7 +83,10 @@ def floating_bars(drawing: Drawing, scale: Scale | None) -> list[Doubt]:
         return []
     levels = np.r_[ends, scale.place(np.zeros(1))]
     floating = abs(levels - baseline).min() > AT_END * np.ptp(ends)
-    return [FLOATING.at(drawing.view.panel.area)] if floating else []
+    if floating:
+        return [FLOATING.at(drawing.view.panel.area)]
+    askew = OFF_ZERO < abs(levels[-1] - baseline) / np.ptp(ends) < AT_END
+    return [NOT_AT_ZERO.at(drawing.view.panel.area)] if askew and drawing.ledger is None else []
 
 
 def turned_page(panel: Panel, fits: AxisFits) -> list[Doubt]:

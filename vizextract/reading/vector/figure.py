@@ -167,7 +167,7 @@ def _one_series_an_entry(plot: Plot, named: dict[Found, Entry]) -> None:
             mark == "scatter" or mark.startswith("line") and (spans[1:, 0] > spans[:-1, 1] - 1).all()
         ):
             named[whole := merged(series, 0)] = entry
-            whole.track.notes = (GAP,) * (mark != "scatter")
+            whole.track.doubts += [GAP] * (mark != "scatter" and GAP not in whole.track.doubts)
             plot.found = [one for one in plot.found if one not in series] + [whole]
 
 

@@ -22,6 +22,7 @@ TICK = 0.9  # how far ticks and grid lines may stand out of a frame
 UNEVEN = 0.45  # what a label counts for off a scale, so that two panels do not outweigh one
 UNUSUAL = 0.6  # and what it counts for on the right or at the top
 INSET = 0.45  # of a plot area that another one within it covers at most
+MOST_PANELS = 64
 MOST_RULES, MOST_CANDIDATES = 400, 3000  # the longest, and the largest
 
 
@@ -135,6 +136,26 @@ def _size(box: Box) -> float:
     return box.width * box.height
 
 
+def _is_closed(box: Box, rules: Rules, em: float) -> bool:
+    """Whether four lines of just its size draw it."""
+    sides = ((axis_of(side), getattr(box, side)) for side in SIDES)
+    return all(
+        (abs(rules.whole[axis] - (place, *box[axis::2])).max(axis=1) < MEETING * em).any() for axis, place in sides
+    )
+
+
+def _without_straddlers(boxes: list[tuple[Box, bool]], rules: Rules, em: float) -> list[tuple[Box, bool]]:
+    """In a grid of framed panels, a box that is not itself drawn must not reach over one of those."""
+    closed = [box for box, meeting in boxes if meeting and _is_closed(box, rules, em)]
+    large = [box for box in closed if min(box.width, box.height) > 2 * SHORTEST * em][:MOST_PANELS]
+    panels = [box for box in large if any(_is_sibling(box, one, em) and box.gap(one) > MEETING * em for one in large)]
+
+    def straddles(box: Box) -> bool:
+        return any(encloses(box, one, 1) and not encloses(one, box, MEETING * em) for one in panels)
+
+    return [(box, meeting) for box, meeting in boxes if box in closed or not straddles(box)]
+
+
 def _is_free(frame: Frame, others: list[Frame], em: float) -> bool:
     """Whether it overlaps no other, except as an inset with two scales of its own or round one."""
     for other in others:
@@ -197,6 +218,7 @@ def find_frames(pieces: list[Piece], labels: Labels, rules: Rules, shown: Box, e
     found += [(box, True) for way in (0, 1) for box in _grids(_long(rules.lines[way], em), way, em)]
     found = [one for one in found if min(one[0].width, one[0].height) > SHORTEST * em and encloses(shown, one[0], 1)]
     found = sorted(found, key=lambda one: -_size(one[0]))[:MOST_CANDIDATES]
+    found = _without_straddlers(found, rules, em)
     ranked = sorted(
         ((_merit(box, labels, rules, em), meeting, box) for box, meeting in found),
         key=lambda one: one[:2],

@@ -19,7 +19,7 @@ MOST_LINKED = 3000  # markers on one line
 STEEPEST_GAP = 3.0  # the slope across a gap in one line
 BRIDGED = 2.0  # marker sizes between the end of a line and a marker that it stops short of
 LEAVES = Doubt("cut_off", "it leaves the plot area, and is given only as far as it is shown")
-GAP = "its line has a gap, where no points are given"
+GAP = Doubt("gap", "its line has a gap, where no points are given")
 
 
 def shown_part(curve: Curve, plot: Plot) -> Box:
@@ -39,7 +39,7 @@ def line_of(curves: list[Curve], plot: Plot) -> Found | None:
     points, style = np.vstack(stretches), curves[0].style
     track = Track("line", points, color_of(style), None, style.width, exact=points)
     track.doubts += [LEAVES] * leaves
-    track.notes = (GAP,) * any(b.box.left - a.box.right > plot.em for a, b in zip(curves, curves[1:], strict=False))
+    track.doubts += [GAP] * any(b.box.left - a.box.right > plot.em for a, b in zip(curves, curves[1:], strict=False))
     return Found(track, [piece for curve in curves for piece in curve.pieces], pen=style)
 
 

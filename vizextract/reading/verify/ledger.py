@@ -23,6 +23,7 @@ SLACK = 5  # pixels across the margin that an owner's ink may have
 RULE = 0.7  # of the plot area: a level or upright stroke so long is a rule, unless it is seen as a line
 FRAME = 0.6  # inside the plot area's sides, where ticks stand
 FURNITURE, DATA = 0.35, 0.5  # chances from which the network calls ink so
+FAINT_LINE = 0.15  # the chance of a line that matters where it is long, and neither level nor upright
 SMALLEST, FEWEST = 0.45, 0.1  # the extent of a piece of ink that matters, and its area in square ems
 LONG = 1.6  # the extent from which a piece matters though the network sees nothing in it
 SURE = 0.5  # the height of a bump from which it must have an owner
@@ -126,6 +127,13 @@ def left_over(view: View, tracks: list[Track], redrawn: Array) -> list[Piece]:
     loose = _pieces(view, "unexplained_ink", ink & free & ~dilated(data, SLACK) & ~_furniture(view, ink), SMALLEST)
     loose += _pieces(view, "unexplained_ink", _colored_on_frame(view) & free, SMALLEST / 2)
     marks += _pieces(view, "unexplained_marks", _running_out(view, redrawn), SMALLEST / 2)
+    faint = dilated((view.masks[maps.LINE] > FAINT_LINE) & free & ~view.written, SLACK) & view.plotted
+    slanted = [
+        one
+        for one in _pieces(view, "unexplained_marks", faint, 2 * LONG)
+        if min(one.box.width, one.box.height) > LONG * view.em
+    ]
+    marks += [one for one in slanted if not any(one.box.gap(other.box) == 0 for other in marks)]
     fills = (view.filled(maps.BAND) | view.filled(maps.AREA)) & free & all(track.mark != "area" for track in tracks)
     guided = any(track.guide and sample(fills, track.points + (0, SLACK + 2)).any() for track in tracks)
     pieces = marks + loose + ([] if guided else _pieces(view, "unexplained_fill", fills, 2 * LONG))

@@ -21,6 +21,7 @@ UNLIKE = 3 * SAME_FILL  # RGB levels from a layer's colour at which a pixel is s
 SPREAD = 0.25  # of the columns: the least that a layer spans
 SPANNING = 0.8  # of its points: where a stacked layer has some height
 MISFIT = 0.06  # of the filled pixels: the most that may have another colour than their layer
+MOST_UNLISTED = 8  # layers without a legend; more are the bands of a colour map
 STRAIGHT = 0.8  # pixels by which an edge may stray from its simplified form
 DEPTH = 4  # pixels from an edge to where its fill shows
 UNDER = 0.6  # the share of a line with a fill on one side that makes it an area's edge
@@ -48,7 +49,7 @@ def _layer_colors(view: View, filled: Array) -> Array:
 
 def _stacked(view: View, filled: Array) -> list[Track]:
     colors, (rows, columns) = _layer_colors(view, filled), view.area.grown(2).slices
-    if len(colors) < 2:
+    if not 1 < len(colors) <= max(MOST_UNLISTED, len(view.swatches) + 1):
         return []
     part = view.image[rows, columns].astype(np.float32)
     costs = np.array([np.linalg.norm(part - color, axis=2) for color in (view.paper, *colors)])
