@@ -184,7 +184,7 @@ def test_a_short_line_a_pale_hairline_and_a_gap(form):
 
     chart = read(draw, form)
     assert [(series.name, len(series.points)) for series in chart.series] == [("Ash", 7), ("Elm", 8), ("Oak", 2)]
-    assert chart.notes == ("Series 'Ash': its line has a gap, where no points are given.",)
+    assert chart.reasons == ("Series 'Ash': its line has a gap, where no points are given.",)
 
 
 def test_a_fit_is_a_guide_and_an_arrow_is_no_series(form):
