@@ -209,7 +209,7 @@ def figures(drawn: list[Graphic], parts: list[Figure], lines: list[Line], page: 
             for label, part in zip(labels, nearest, strict=True)
             if part is figure or _is_left_of(label, figure.box)
         ]
-        reach = LABEL_REACH if figure.pictured > area(figure.box) / 2 else LEGEND_REACH
+        reach: float = LABEL_REACH if figure.pictured > area(figure.box) / 2 else LEGEND_REACH
         reach = np.inf if alone else reach
         figure = replace(figure, caption=_caption_of(figure.box, captions, prose), cores=(figure.box,))
         for _ in range(LABEL_RINGS):

@@ -41,7 +41,7 @@ def _blob(view: View, at: Array) -> tuple[Array, float] | None:
     """The centre and the size of the ink at a place, without the lines that run through it."""
     left, top = np.maximum(at.astype(int) - LARGEST, 0)
     ink, place = view.ink[top : top + 2 * LARGEST, left : left + 2 * LARGEST], at - (left, top)
-    rows, columns = np.indices(ink.shape)
+    rows, columns = np.asarray(np.indices(ink.shape))
     away = np.hypot(columns + 0.5 - place[0], rows + 0.5 - place[1])
     if (strongest := ink[away < REACH].max(initial=0)) < FAINTEST:
         return None

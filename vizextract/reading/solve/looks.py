@@ -30,7 +30,7 @@ GOOD_LINE, THICK_LINE = 4.5, 7.0
 THIN_BAR, GOOD_BAR = 6.0, 10.0
 LEAST_CLOSER, MOST_CLOSER = 0.55, 3.0
 OTHER_SCALES = 1.3, 0.75  # of the first reading's; where that has no markers, the smaller is tried first
-EASY = 0.1  # the trouble below which one reading is enough
+EASY = 0.15  # the trouble below which one reading is enough
 AGREED = 0.95
 TROUBLE_WEIGHT = 0.4  # against a reading's agreement with the others
 

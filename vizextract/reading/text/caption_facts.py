@@ -100,7 +100,8 @@ def panel_fact(read: Callable[[str], str | None], caption: str, letter: str | No
 
 def group_sizes(caption: str, names: list[str]) -> dict[str, str]:
     """The `n` of each named group: `smokers (n = 12)`, `n = 12 smokers`, or `n = 12 and 9, respectively`."""
-    caption, sizes = " ".join(caption.split()), {}
+    caption = " ".join(caption.split())
+    sizes: dict[str, str] = {}
     mentions = sorted(
         (found.start(), found.end(), name)
         for name in names

@@ -65,9 +65,9 @@ def _look(text: str) -> Look:
     mark = "marker" if noun else "bar" if words[-1].startswith(("bar", "column", "box")) else None
     if words == ["solid"]:
         return Look(dashed=False)
-    hollow = True if is_open else False if is_filled or (color == "black" and mark) else None
-    shape = "down" if "inverted" in words else _NOUNS.get(noun or "")
-    return Look(mark, shape, hollow, None, None if color == "white" else color)
+    unfilled = True if is_open else False if is_filled or (color == "black" and mark) else None
+    outline = "down" if "inverted" in words else _NOUNS.get(noun or "")
+    return Look(mark, outline, unfilled, None, None if color == "white" else color)
 
 
 def _name_before(text: str) -> str:

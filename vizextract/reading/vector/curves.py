@@ -46,7 +46,7 @@ class Curve:
     def is_staircase(self) -> bool:
         steps = np.diff(self.points, axis=0)
         upright = np.sign(steps[:, 1]) * (abs(steps[:, 1]) > TOUCH)
-        onward = (steps[:, 0] > -TOUCH).all() or (steps[:, 0] < TOUCH).all()
+        onward = bool((steps[:, 0] > -TOUCH).all() or (steps[:, 0] < TOUCH).all())
         return self.ruled and len(steps) >= FEWEST_STEPS and onward and not (upright[1:] * upright[:-1] < 0).any()
 
     @property
@@ -106,7 +106,8 @@ def _in_order(pieces: list[Piece], em: float) -> list[Curve]:
 
 def _end_to_end(curves: list[Curve]) -> list[Curve]:
     """Joins curves of one pen, in whatever order they were drawn, where one ends on the right and one starts."""
-    starts, stops = defaultdict(list), defaultdict(list)
+    starts: dict[tuple[object, ...], list[Curve]] = defaultdict(list)
+    stops: dict[tuple[object, ...], list[Curve]] = defaultdict(list)
     for curve in curves:
         if (np.diff(np.vstack(curve.parts)[:, 0]) < JOINT).all() and curve.parts[0][0, 0] > curve.parts[-1][-1, 0]:
             curve.parts = [part[::-1] for part in curve.parts[::-1]]

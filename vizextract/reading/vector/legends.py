@@ -117,7 +117,8 @@ class _Swatches:
             abs(self._words[:, 1::2].mean(axis=1) - middle) < em / 2
         ]
         fitting &= far < others[others > 0].min(initial=np.inf) + 0.4
-        chosen, reach = [], REACH
+        chosen: list[int] = []
+        reach = REACH
         for index in sorted(np.flatnonzero(fitting).tolist(), key=near.__getitem__):
             if near[index] > reach or far[index] > REACH + WIDEST:
                 break

@@ -149,7 +149,7 @@ def read_slots(plot: Plot, kinds: list[list[Marker]]) -> list[list[Marker]]:
             one.track.samples = own
     elif not plot.found:
         _dot_plot(plot, kinds, axis)
-    return [own for kind in kinds if (own := [marker for marker in kind if marker.pieces[0].owner is None])]
+    return [free for kind in kinds if (free := [marker for marker in kind if marker.pieces[0].owner is None])]
 
 
 def diamonds_of(pieces: list[Piece], plot: Plot) -> list[Piece]:

@@ -195,7 +195,7 @@ class _Setting:
         """Each letter, raised or lowered as it is drawn, after its space if it has one."""
         gaps = [0.0] + [(self.starts[b] - self.ends[a]) / line.em for a, b in pairwise(line.letters)]
         tracking = min(max(sorted(gaps[1:])[(len(gaps) - 1) // 3], 0), 0.4) if len(gaps) > 5 else 0
-        written = []
+        written: list[str] = []
         for index, gap in zip(line.letters, gaps, strict=True):
             rise = (line.baseline - self.baselines[index]) / line.em
             shifted = self.sizes[index] < SCRIPT_SIZE * line.em or abs(rise) > 0.25

@@ -19,7 +19,7 @@ from vizextract.reading.verify.risk import FAMILIES, risk_of
 
 # The fitted chance of a wrong series, above which it goes to review. Generated charts are harder than most real ones,
 # so the real chance is far lower.
-MOST_RISK = {"lines": 0.25, "markers": 0.35, "bars": 0.45}
+MOST_RISK = {"lines": 0.25, "markers": 0.5, "bars": 0.45}
 # What the networks have never seen, the fit has not seen either. So the plainest signs have limits of their own.
 LIMITS = {
     "lines": {"gap": 0.04, "off_color": 0.35, "unsteady": 0.2},
