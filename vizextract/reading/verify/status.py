@@ -1,5 +1,6 @@
 """Decides between `verified` and `review`."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -22,11 +23,12 @@ from vizextract.reading.verify.risk import FAMILIES, risk_of
 MOST_RISK = {"lines": 0.25, "markers": 0.5, "bars": 0.45}
 # What the networks have never seen, the fit has not seen either. So the plainest signs have limits of their own.
 LIMITS = {
-    "lines": {"gap": 0.04, "off_color": 0.35, "unsteady": 0.2},
-    "markers": {"doubled": 0.1, "overlap": 0.55, "unsteady": 0.2},
+    "lines": {"gap": 0.04, "off_color": 0.35, "off_ink": 0.08, "unsteady": 0.2},
+    "markers": {"doubled": 0.1, "overlap": 0.55, "unexplained_ends": 0.8, "unsteady": 0.2},
     "bars": {"unsteady": 0.2},
 }
 MOST_OFF_INK = 0.1  # the share of a guide; it has no data to lose or to mix up, so it need only lie on its line
+LONE_MARKERS = 2
 MOST_AXIS_ERROR = 0.02  # of the data's range
 UNREAD_LEGEND = Doubt("not_in_legend", "It has a legend whose entries could not be matched with the series.")
 LOOSE_AXIS = Doubt("axis", "The ticks fit their scale too loosely for the range of the data.")
@@ -66,6 +68,19 @@ def legend_doubts(drawing: Drawing, reader: Reader) -> list[Doubt]:
     ]
 
 
+def odd_series_doubts(series: Sequence[Series]) -> list[Doubt]:
+    """Series that do not fit in with the others: one or two markers beside curves, or one without a name."""
+    data = [one for one in series if not one.guide]
+    doubts = []
+    if any(one.mark == "line" for one in data):  # such markers are often the heads of arrows
+        lone = [one for one in data if one.mark == "scatter" and len(one.points) <= LONE_MARKERS]
+        doubts += [Doubt("few", "Lone markers may belong to a note, not to the data.", box=o.extent) for o in lone]
+    unnamed = [one for one in data if one.name is None]
+    if len(unnamed) == 1 and len(data) > 2:
+        doubts.append(Doubt("not_in_legend", "Every series but one has a name.", box=unnamed[0].extent))
+    return doubts
+
+
 def _judged(series: Series, checks: dict[str, float], trusted_chart: bool, listed: bool, models: Models) -> Series:
     doubts = list(series.doubts)
     if series.guide:
@@ -87,6 +102,8 @@ def verify(chart: Chart, fits: AxisFits, drawing: Drawing, reader: Reader, model
     listed = [line.box for line in drawing.view.panel.with_role(Role.LEGEND)]
     if listed and sum(one.name is None and not one.guide for one in chart.series) > 1 >= len(drawing.view.panel.legend):
         doubts.append(UNREAD_LEGEND.at(listed[0].joined(listed[-1])))
+    if len(drawing.view.panel.legend) <= 1:  # otherwise the legend says which series there are
+        doubts += odd_series_doubts(chart.series)
     if inset := drawing.view.panel.inset:
         doubts.append(Doubt("inset", "It has an inset, which was left out with anything behind it.", box=inset))
     if _axis_error(fits, drawing) > MOST_AXIS_ERROR:
