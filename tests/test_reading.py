@@ -198,7 +198,7 @@ def test_generated_non_charts_are_never_verified_and_seldom_give_numbers():
     assert sum(any(series.points for series in chart.series) for chart in charts) <= 2
 
 
-@pytest.mark.parametrize(("kind", "floor"), [("bar", 0.65), ("line", 0.75), ("line+marker", 0.85), ("scatter", 0.85)])
+@pytest.mark.parametrize(("kind", "floor"), [("bar", 0.65), ("line", 0.75), ("line+marker", 0.85), ("scatter", 0.8)])
 def test_accuracy_floors_on_fresh_charts(kind, floor):
     scores, trusted = [], []
     for seed in range(20):

@@ -47,11 +47,22 @@ def _suits_integers(node: onnx.NodeProto) -> bool:
     return node.name.startswith("/body/") and not re.search(r"/stage\.[13]/|/down\.4\.[57]/", node.name)
 
 
+def _unshare(graph: onnx.GraphProto) -> None:
+    """The exporter stores equal weights once, but each layer's must be quantised with its own scale."""
+    stored = {tensor.name: tensor for tensor in graph.initializer}
+    for node in [node for node in graph.node if node.op_type == "Identity" and node.input[0] in stored]:
+        copy = graph.initializer.add()
+        copy.CopyFrom(stored[node.input[0]])
+        copy.name = node.output[0]
+        graph.node.remove(node)
+
+
 def quantise(name: str, folder: Path, fonts: Path | None, batches: int = BATCHES) -> None:
     """The heads stay in floats, and so do the trainable weights. A network that is in integers is left as it is."""
     facts, model = listed(folder)[name], onnx.load(folder / f"{name}.onnx")
     if facts.get("quantised"):
         return
+    _unshare(model.graph)
     network = quantised(
         quantize_static,
         model,

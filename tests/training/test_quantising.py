@@ -18,7 +18,7 @@ def test_a_network_in_integers_draws_the_same_masks(tmp_path, root):
     quantise("marks", integers := shutil.copytree(floats, tmp_path / "integers"), None, batches=2)
     before, after = (Models(folder).run("marks", network_input(image))[0] > 0.5 for folder in (floats, integers))
     assert (before != after).sum() < 0.1 * before.sum()
-    assert (integers / "marks.onnx").stat().st_size < (floats / "marks.onnx").stat().st_size / 3
+    assert (integers / "marks.onnx").stat().st_size < (floats / "marks.onnx").stat().st_size / 2.5  # heads stay floats
     entry = listed(integers)["marks"]
     quantise("marks", integers, None)
     assert listed(integers)["marks"] == entry

@@ -150,9 +150,21 @@ def _with_curve(image: Array, chart: Chart, click: TraceCurve, models: Models) -
     return Pointed(with_rows(chart, index, rows, models), index, f"traced {_count(len(points), 'point')}")
 
 
-def _series_by_colour(chart: Chart, bar: Bar, active: int | None) -> int | None:
-    """The series of a bar's colour; of several, the active one."""
-    unlike = {n: float(gaps(rgb(one.color), rgb(bar.color))) for n, one in enumerate(chart.series) if one.mark == "bar"}
+def _has_category_of(chart: Chart, series: Series, bar: Bar) -> bool:
+    frame = frame_for(chart, series)
+    if not isinstance(frame.x, Categories) or not len(series.pixels):
+        return False
+    slots = frame.x.slots(np.append(series.pixels[:, frame.axes[0]], bar.tip[frame.axes[0]]))
+    return bool(slots[-1] in slots[:-1])
+
+
+def _series_by_colour(chart: Chart, bar: Bar, active: int | None, stacked: bool) -> int | None:
+    """The series of a bar's colour; of several, the active one. One with a bar beside it in its category is not."""
+    unlike = {
+        index: float(gaps(rgb(one.color), rgb(bar.color)))
+        for index, one in enumerate(chart.series)
+        if one.mark == "bar" and (stacked or not _has_category_of(chart, one, bar))
+    }
     alike = [index for index in unlike if unlike[index] < min(min(unlike.values()) + OTHER_FILL, 3 * OTHER_FILL)]
     return min(alike, key=lambda index: (index != active, unlike[index]), default=None)
 
@@ -181,7 +193,7 @@ def _with_bars(image: Array, chart: Chart, click: SnapBar, models: Models) -> Po
     owner = None if stacked else _owner(near)
     if len(tips) == 1 and owner is None:
         there = [index for index in near if near[index].any() and not stacked]
-        owner = there[0] if there else _series_by_colour(chart, bars[0], click.series)
+        owner = there[0] if there else _series_by_colour(chart, bars[0], click.series, stacked)
     if owner is None:
         chart, owner = with_empty_series(chart, "bar", bars[0].color), len(chart.series)
     own = near.get(owner, np.zeros((0, len(tips)), bool))

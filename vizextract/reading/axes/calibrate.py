@@ -26,6 +26,7 @@ BESIDE_AXIS = 0.04  # of the plot area's shorter side: the strip to look at alon
 BESIDE_TOP = 1.5  # ems from the plot area to the labels of a second x axis; further ones are another panel's
 OF_MEANING = "suffix", "separator"  # the doubts that the ticks' places cannot settle
 LOOSE = 1.0  # pixels from the ticks to their scale, from which their marks are looked for
+ROUGH, ROUGH_PIXELS = 0.003, 0.6  # ticks that scatter by this share of their span, and by this, need marks to go by
 READERS_DIFFER = Doubt("readers_differ", "has labels that two readers read differently")
 FIRST_UNREAD = Doubt(
     "second_axis_unread", "is the one on the right, and some series may be on the left one, which has no readable ticks"
@@ -96,10 +97,11 @@ def _confirmed(ticks: list[Tick], notation: Notation, reader: Reader) -> Scale |
 def _on_marks(panel: Panel, side: Side, ticks: list[Tick], scale: Scale, reader: Reader) -> tuple[list[Tick], Scale]:
     """Ticks that fit badly, or whose labels slant, moved onto their marks. A slanted label points only roughly."""
     slanted = any(tick.slanted for tick in ticks)
-    if not (scale.doubts or scale.residual > LOOSE or slanted):
+    rough = slanted or scale.residual > max(ROUGH * np.ptp(scale.pixels), ROUGH_PIXELS)
+    if not (scale.doubts or scale.residual > LOOSE or rough):
         return ticks, scale
     if not (moved := on_marks(reader.image, panel, side, ticks)):
-        return ticks, replace(scale, doubts=scale.doubts or (NO_TICKS,) * slanted)
+        return ticks, replace(scale, doubts=scale.doubts or (NO_TICKS,) * bool(rough))
     new = _confirmed(moved, scale.notation, reader)
     bar = scale.agreeing, -len(scale.doubts), -scale.residual - LOOSE / 2
     return (moved, new) if new and (new.agreeing, -len(new.doubts), -new.residual) >= bar else (ticks, scale)
