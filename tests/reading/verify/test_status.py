@@ -21,3 +21,9 @@ def series(mark, count, name=None):
 )
 def test_series_that_do_not_fit_in_are_doubted(found, codes):
     assert [doubt.code for doubt in odd_series_doubts(found)] == codes
+
+
+def test_lone_markers_are_doubted_beside_a_curve_that_was_taken_for_a_guide():
+    curve = series("line", 30)
+    curve.guide = True
+    assert [doubt.code for doubt in odd_series_doubts([curve, series("scatter", 2)])] == ["few"]

@@ -72,7 +72,7 @@ def odd_series_doubts(series: Sequence[Series]) -> list[Doubt]:
     """Series that do not fit in with the others: one or two markers beside curves, or one without a name."""
     data = [one for one in series if not one.guide]
     doubts = []
-    if any(one.mark == "line" for one in data):  # such markers are often the heads of arrows
+    if any(one.mark == "line" for one in series):  # such markers are often the heads of arrows
         lone = [one for one in data if one.mark == "scatter" and len(one.points) <= LONE_MARKERS]
         doubts += [Doubt("few", "Lone markers may belong to a note, not to the data.", box=o.extent) for o in lone]
     unnamed = [one for one in data if one.name is None]
