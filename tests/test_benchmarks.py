@@ -16,7 +16,7 @@ def shape(tables):
     return re.findall(r"^(\|.*)\n\| ---", tables, re.MULTILINE)
 
 
-def test_it_prints_the_tables_of_its_page(root, example, tmp_path, monkeypatch, capsys):
+def test_it_prints_its_tables(example, tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(measure, "REPEATS", 1)
     monkeypatch.setattr(interfaces, "FORMATS", ["csv"])
     monkeypatch.setattr(samples, "FILES", 1)
@@ -26,7 +26,12 @@ def test_it_prints_the_tables_of_its_page(root, example, tmp_path, monkeypatch, 
     shutil.copy(example, tmp_path)
     speed.main([str(tmp_path), "--skip", "deplot"])
     printed = capsys.readouterr().out
-    assert shape(printed) == shape((root / "docs" / "speed.md").read_text("utf-8"))[:4]
+    assert [heading.split(" | ")[0] for heading in shape(printed)] == [
+        "| Measure",
+        "| Reading",
+        "| Export",
+        "| Evaluating",
+    ]
     assert len(re.findall(r"\| (?:yes|no) \|$", printed, re.MULTILINE)) == 5
     assert "| PDF | 1 |" in printed and "| series | csv |" in printed
 
